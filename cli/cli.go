@@ -1,0 +1,91 @@
+// Package cli is Gong's commands. A program that passes its own kernels to Main gets all of them.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/transport/launch"
+)
+
+// Exit statuses other than 0 for success.
+const (
+	exitFailure     = 1
+	exitBadInput    = 2
+	exitRegression  = 3
+	exitInterrupted = 130
+)
+
+// errRegression is wrapped by the error with which compare reports a slower cell.
+var errRegression = errors.New("regression")
+
+// An app is what every command shares.
+type app struct {
+	kernels []kernels.Kernel
+}
+
+// Main runs the gong command on the kernels, and exits.
+func Main(list ...kernels.Kernel) {
+	a := newApp(list)
+	root := &cobra.Command{
+		Use:   "gong",
+		Short: "Benchmark parallel programs under four programming models, and set the theory beside the clock",
+	}
+	// One command a line, in the order of the help.
+	cobra.EnableCommandSorting = false
+	for _, command := range []func() *cobra.Command{
+		// run, bench, probe, list
+
+		// predict
+
+		// report, compare, version
+
+		// kapl
+	} {
+		root.AddCommand(command())
+	}
+	_ = a
+	os.Exit(execute(root))
+}
+
+func newApp(list []kernels.Kernel) *app {
+	a := &app{kernels: list}
+	launch.Serve()
+	return a
+}
+
+func execute(root *cobra.Command) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// Whatever cobra refuses before a command starts is bad input.
+	started := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.SilenceErrors, root.SilenceUsage = true, true
+	command, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		fmt.Fprintf(os.Stderr, "%s: interrupted\n", root.Name())
+		return exitInterrupted
+	case !started:
+		fmt.Fprintf(os.Stderr, "%s: %v\nRun '%s --help' for usage.\n", root.Name(), err, command.CommandPath())
+		return exitBadInput
+	}
+	fmt.Fprintf(os.Stderr, "%s: %v\n", root.Name(), err)
+	switch {
+	case usage.Is(err):
+		return exitBadInput
+	case errors.Is(err, errRegression):
+		return exitRegression
+	}
+	return exitFailure
+}

@@ -1,0 +1,58 @@
+package kernels
+
+import "github.com/gongbench/gong/transport"
+
+// A Region is one rank's timed region, which a program repeats:
+//
+//	for region.Next() {
+//		// one execution
+//	}
+//
+// A program with untimed work in each repetition uses More, Start and Stop instead.
+type Region struct {
+	ep      transport.Endpoint
+	restore func()
+	// spans has room for every repetition.
+	spans   []Span
+	running bool
+}
+
+// A Span is the clock at the start and at the end of one repetition, on one rank.
+type Span struct{ Start, Stop float64 }
+
+// Next stops the repetition that is running, and starts another if one is due.
+func (r *Region) Next() bool {
+	if r.running {
+		r.Stop()
+	}
+	if !r.More() {
+		return false
+	}
+	r.Start()
+	return true
+}
+
+// More reports whether a repetition is due, and if so restores its inputs.
+func (r *Region) More() bool {
+	if len(r.spans) == cap(r.spans) {
+		return false
+	}
+	r.restore()
+	return true
+}
+
+// Start is the start gate: it waits for all ranks, then starts the clock.
+func (r *Region) Start() {
+	r.ep.Barrier(0)
+	r.ep.Mark(transport.RegionStart)
+	r.running = true
+	now := r.ep.Now()
+	r.spans = append(r.spans, Span{now, now})
+}
+
+// Stop says that this rank has its part of the result. It may be called again, and then the last call counts.
+func (r *Region) Stop() {
+	r.spans[len(r.spans)-1].Stop = r.ep.Now()
+	r.running = false
+	r.ep.Mark(transport.RegionStop)
+}

@@ -1,0 +1,45 @@
+package models
+
+// BSP is the communication parameters of the BSP model, as times: flop units are derived with the machine's rate.
+type BSP struct {
+	// G is the time for a word that travels in a put of its own, as bspbench measures it.
+	G float64 `json:"g"`
+	// L is the time for a sync.
+	L float64 `json:"l"`
+	// Block gives the time for a word by the words in its request. Where it is empty, G serves for all sizes.
+	Block Curve `json:"block,omitempty"`
+}
+
+// A Superstep is the cost of one superstep, or the total of several alike: a term of a BSP formula.
+type Superstep struct {
+	Name string `json:"name,omitempty"`
+	// Work is what the busiest rank computes, by step.
+	Work []Work `json:"work,omitempty"`
+	// H is the most words that any rank sends or receives, and Requests the puts, gets and sends that carry them.
+	H        float64 `json:"h"`
+	Requests float64 `json:"requests"`
+	// Syncs is 0 for the computation that follows the last sync.
+	Syncs float64 `json:"s"`
+}
+
+// W returns the superstep's operations.
+func (s Superstep) W() float64 {
+	var w float64
+	for _, work := range s.Work {
+		if !work.Overhead {
+			w += work.Operations
+		}
+	}
+	return w
+}
+
+// A BSPCost is a program's cost in the BSP model, term by term, from a formula or from counting.
+type BSPCost []Superstep
+
+// Totals returns the W, H and S of W + H·g + S·l.
+func (c BSPCost) Totals() (w, h, s float64) {
+	for _, term := range c {
+		w, h, s = w+term.W(), h+term.H, s+term.Syncs
+	}
+	return w, h, s
+}

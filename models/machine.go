@@ -1,0 +1,63 @@
+// Package models holds the cost models: what a machine is, and what work and messages cost on it.
+package models
+
+// A Machine is the parameters of the cost models for one p, runner and transport, measured or published.
+// Times are seconds, unless Abstract is set.
+type Machine struct {
+	Name   string `json:"name,omitempty"`
+	Source string `json:"source,omitempty"`
+	// P, Runner and Transport say what was measured, where that is known.
+	P         int    `json:"p,omitempty"`
+	Runner    string `json:"runner,omitempty"`
+	Transport string `json:"transport,omitempty"`
+	// Abstract means that times are in units in which one operation costs 1.
+	Abstract bool `json:"abstract,omitempty"`
+	// Rate is the DAXPY rate in operations a second, or 0 if unknown. It prices the steps that Steps lacks.
+	Rate float64 `json:"rate,omitempty"`
+	// Steps gives the time of one operation of each step, by its working set in bytes.
+	Steps map[string]Curve `json:"steps,omitempty"`
+	// Cores is the number of cores that the ranks share, or 0 if each has its own.
+	Cores int `json:"cores,omitempty"`
+	// Switch is the time that a shared core loses each time that it takes up a rank that had been waiting.
+	Switch float64 `json:"switch,omitempty"`
+
+	BSP   *BSP   `json:"bsp,omitempty"`
+	Link  *Link  `json:"link,omitempty"`
+	LogGP *LogGP `json:"loggp,omitempty"`
+}
+
+// Work is an amount of one step's computation.
+type Work struct {
+	Step string `json:"step"`
+	// Operations counts what the step really performed: flops, comparisons or divisions.
+	Operations float64 `json:"operations"`
+	// Bytes is the working set of one call, which selects the calibrated rate.
+	Bytes float64 `json:"bytes"`
+	// Overhead marks work that is not the kernel's arithmetic, such as packing or interpreting. It is not
+	// counted in w, and takes time only on a machine that has calibrated its step.
+	Overhead bool `json:"overhead,omitempty"`
+}
+
+// Compute returns the time that the work takes: 0 on a machine with no compute rate.
+func (m *Machine) Compute(w Work) float64 {
+	if curve, calibrated := m.Steps[w.Step]; calibrated {
+		return w.Operations * curve.At(w.Bytes)
+	}
+	switch {
+	case w.Overhead:
+		return 0
+	case m.Abstract:
+		return w.Operations
+	case m.Rate > 0:
+		return w.Operations / m.Rate
+	}
+	return 0
+}
+
+// LogGP is the parameters of the LogGP model.
+type LogGP struct {
+	Latency    float64 `json:"latency"`
+	Overhead   float64 `json:"overhead"`
+	Gap        float64 `json:"gap"`
+	GapPerByte float64 `json:"gap_per_byte"`
+}

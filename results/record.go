@@ -1,0 +1,135 @@
+// Package results holds the records of a benchmark run, and the file that keeps them.
+package results
+
+import (
+	"time"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
+)
+
+// A Cell is one experiment: every setting that affects its time. Cells compare with ==.
+type Cell struct {
+	kernels.Params
+	Transport string          `json:"transport"`
+	Topology  models.Topology `json:"topology,omitempty"`
+	// Delay is added to each link: seconds, or on sim the machine's unit.
+	Delay      float64 `json:"delay,omitempty"`
+	Congestion bool    `json:"congestion,omitempty"`
+}
+
+// A Record is one line of a result file. Exactly one field is set; the first line holds the Header.
+type Record struct {
+	Header      *Header      `json:"header,omitempty"`
+	Probe       *Probe       `json:"probe,omitempty"`
+	Check       *Check       `json:"check,omitempty"`
+	Sample      *Sample      `json:"sample,omitempty"`
+	Calibration *Calibration `json:"calibration,omitempty"`
+	Failure     *Failure     `json:"failure,omitempty"`
+}
+
+// A Header says what a run set out to measure, and where.
+type Header struct {
+	// Format is the version of the file format.
+	Format      int         `json:"format"`
+	Label       string      `json:"label,omitempty"`
+	Started     time.Time   `json:"started"`
+	Command     []string    `json:"command"`
+	Environment Environment `json:"environment"`
+	// Plan lists the cells; other records name one by its index.
+	Plan []Cell `json:"plan"`
+	// Samples is the number planned for each cell, from so many Launches.
+	Samples  int `json:"samples"`
+	Launches int `json:"launches"`
+	// Simulated is the machine of the cells on sim.
+	Simulated *models.Machine `json:"simulated,omitempty"`
+}
+
+// An Environment identifies the machine and the software.
+type Environment struct {
+	Gong       string `json:"gong"`
+	Go         string `json:"go"`
+	OS         string `json:"os"`
+	Arch       string `json:"arch"`
+	CPU        string `json:"cpu"`
+	Host       string `json:"host"`
+	Cores      int    `json:"cores"`
+	GOMAXPROCS int    `json:"gomaxprocs"`
+	// Launcher names the program that started the ranks, if Gong did not. All samples then come from one launch.
+	Launcher string `json:"launcher,omitempty"`
+	// Hosts gives the host of each of the launcher's ranks.
+	Hosts []string `json:"hosts,omitempty"`
+}
+
+// A Probe is bspbench's measurement of one transport and p.
+type Probe struct {
+	// Machine has the rate, g and l.
+	Machine models.Machine `json:"machine"`
+	// Relations are the points of the fit: seconds by h.
+	Relations []models.Point `json:"relations"`
+}
+
+// A Check is a cell's verified answer, and what it was counted to do.
+type Check struct {
+	Cell   int            `json:"cell"`
+	Answer kernels.Answer `json:"answer"`
+	Counts Counts         `json:"counts"`
+	// Operations is the sequential program's work, from which rates follow; 0 if the kernel only communicates.
+	Operations float64 `json:"operations,omitempty"`
+	// Oversubscribed means that the cell has more ranks than cores.
+	Oversubscribed bool `json:"oversubscribed"`
+	// Hosts gives the host of each of the cell's ranks, under a launcher.
+	Hosts []string `json:"hosts,omitempty"`
+}
+
+// Counts is the payload of one execution; W, H and S are set on the bsp runner.
+type Counts struct {
+	Messages int64    `json:"messages"`
+	Words    int64    `json:"words"`
+	Hops     int64    `json:"hops"`
+	W        *float64 `json:"w"`
+	H        *float64 `json:"h"`
+	S        *float64 `json:"s"`
+}
+
+// A Sample is one timing whose answer was verified.
+type Sample struct {
+	Cell   int `json:"cell"`
+	Launch int `json:"launch"`
+	// Seconds is the mean over the repetitions of one execution's time.
+	Seconds     float64 `json:"seconds"`
+	Repetitions int     `json:"repetitions"`
+}
+
+// A Calibration is what the probes beside one launch's samples of a cell measured, and what follows from them.
+// A cell's prediction under each name is the lower median over its calibrations.
+type Calibration struct {
+	Cell      int            `json:"cell"`
+	Launch    int            `json:"launch"`
+	Machine   models.Machine `json:"machine"`
+	Predicted Predicted      `json:"predicted"`
+	// BSP has the values with which predict reproduces Predicted.BSP.
+	BSP *BSPValues `json:"bsp,omitempty"`
+}
+
+// Predicted is a cell's predicted seconds. Nil means that the prediction does not apply.
+type Predicted struct {
+	Classic *float64 `json:"classic"`
+	BSP     *float64 `json:"bsp"`
+	Link    *float64 `json:"link"`
+	Replay  *float64 `json:"replay"`
+}
+
+// BSPValues is r in Mflop/s, with g and l in flops.
+type BSPValues struct {
+	R float64 `json:"r"`
+	G float64 `json:"g"`
+	L float64 `json:"l"`
+}
+
+// A Failure is why a cell has no more samples.
+type Failure struct {
+	Cell   int    `json:"cell"`
+	Launch int    `json:"launch"`
+	Error  string `json:"error"`
+}

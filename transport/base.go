@@ -1,0 +1,58 @@
+package transport
+
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gongbench/gong/models"
+)
+
+// Base is the part of an Endpoint that is the same in every implementation, which embeds it.
+type Base struct {
+	Pool
+	rank, size int
+}
+
+// NewBase returns the Base of one of size ranks.
+func NewBase(rank, size int) Base { return Base{rank: rank, size: size} }
+
+// Rank implements Endpoint.
+func (b *Base) Rank() int { return b.rank }
+
+// Size implements Endpoint.
+func (b *Base) Size() int { return b.size }
+
+// Charge does nothing: real work takes its own time.
+func (*Base) Charge(models.Work) {}
+
+// Mark does nothing: only observers need it.
+func (*Base) Mark(string) {}
+
+// Explain does nothing: only the deadlock detector needs it.
+func (*Base) Explain(func() string) {}
+
+// Abort implements Endpoint.
+func (b *Base) Abort(err error) { panic(NewFailure(b.rank, err)) }
+
+// Now reads the host's monotonic clock.
+func (*Base) Now() float64 { return clockOffset + float64(time.Since(clockStart))*1e-9 }
+
+// Go counts monotonic time from each process's start; the offset makes the ranks of a host agree.
+var clockStart, clockOffset = alignClock()
+
+func alignClock() (start time.Time, offset float64) {
+	// The tightest of a few readings, since any one of them may be preempted.
+	tightest := time.Hour
+	for range 16 {
+		var host unix.Timespec
+		before := time.Now()
+		if err := unix.ClockGettime(unix.CLOCK_MONOTONIC, &host); err != nil {
+			panic(err)
+		}
+		if took := time.Since(before); took < tightest {
+			tightest, start, offset = took, before.Add(took/2), float64(host.Nano())*1e-9
+		}
+	}
+	return start, offset
+}
