@@ -1,0 +1,158 @@
+package count
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/gongbench/gong/models"
+)
+
+// A Part is one rank's counts. Its fields are exported only so that it can travel as JSON.
+type Part struct {
+	Hops     int64 `json:"hops,omitempty"`
+	Barriers int   `json:"barriers,omitempty"`
+	// Sizes is indexed by the number of bits in a message's words.
+	Sizes      []sizeClass `json:"sizes,omitempty"`
+	Supersteps []superstep `json:"supersteps,omitempty"`
+}
+
+type sizeClass struct {
+	Messages int64 `json:"messages,omitempty"`
+	Words    int64 `json:"words,omitempty"`
+}
+
+type superstep struct {
+	Name     string        `json:"name,omitempty"`
+	Work     []models.Work `json:"work,omitempty"`
+	Sent     flow          `json:"sent,omitzero"`
+	Received flow          `json:"received,omitzero"`
+}
+
+type flow struct {
+	Words    float64 `json:"words"`
+	Requests float64 `json:"requests"`
+}
+
+func (f *flow) add(more flow) { f.Words, f.Requests = f.Words+more.Words, f.Requests+more.Requests }
+
+// element returns the list's element i, lengthening the list if need be.
+func element[T any](list *[]T, i int) *T {
+	if i >= len(*list) {
+		*list = append(*list, make([]T, i+1-len(*list))...)
+	}
+	return &(*list)[i]
+}
+
+func (p *Part) superstep(i int) *superstep { return element(&p.Supersteps, i) }
+
+func (p *Part) message(words, hops int) {
+	class := element(&p.Sizes, bits.Len(uint(words)))
+	class.Messages++
+	class.Words += int64(words)
+	p.Hops += int64(hops)
+}
+
+func (p *Part) addMessages(more Part) {
+	p.Hops += more.Hops
+	for i, counted := range more.Sizes {
+		class := element(&p.Sizes, i)
+		class.Messages += counted.Messages
+		class.Words += counted.Words
+	}
+}
+
+// add adds later counts of the same rank, which start at the given superstep.
+func (p *Part) add(more Part, first int) {
+	p.addMessages(more)
+	for i, counted := range more.Supersteps {
+		step := p.superstep(first + i)
+		step.Name = cmp.Or(counted.Name, step.Name)
+		step.Sent.add(counted.Sent)
+		step.Received.add(counted.Received)
+		step.Work = addWork(step.Work, counted.Work...)
+	}
+}
+
+func workingSetClass(work models.Work) int { return math.Ilogb(max(1, work.Bytes)) }
+
+// addWork keeps one entry for each step and working-set class.
+func addWork(list []models.Work, more ...models.Work) []models.Work {
+	for _, work := range more {
+		class := workingSetClass(work)
+		i := slices.IndexFunc(list, func(w models.Work) bool { return w.Step == work.Step && workingSetClass(w) == class })
+		if i < 0 {
+			list = append(list, work)
+			continue
+		}
+		entry := &list[i]
+		entry.Operations += work.Operations
+		entry.Bytes += (work.Bytes - entry.Bytes) * work.Operations / entry.Operations
+	}
+	return list
+}
+
+// Merge joins the parts of all ranks, in rank order.
+func Merge(parts []Part) models.Counts {
+	var (
+		counts models.Counts
+		all    Part
+	)
+	for _, part := range parts {
+		all.addMessages(part)
+		all.Barriers = max(all.Barriers, part.Barriers)
+		for i, step := range part.Supersteps {
+			counts.Work = addWork(counts.Work, step.Work...)
+			keepBusiest(element((*[]models.Superstep)(&counts.Supersteps), i), step)
+		}
+	}
+	counts.Hops = all.Hops
+	counts.Supersteps = closeSupersteps(counts.Supersteps, all.Barriers)
+	for _, class := range all.Sizes {
+		if class.Messages > 0 {
+			counts.Messages += class.Messages
+			counts.Words += class.Words
+			messages := float64(class.Messages)
+			counts.Sizes = append(counts.Sizes, models.Point{X: float64(class.Words) / messages, Y: messages})
+		}
+	}
+	slices.SortFunc(counts.Work, func(a, b models.Work) int {
+		return cmp.Or(cmp.Compare(a.Step, b.Step), cmp.Compare(a.Bytes, b.Bytes))
+	})
+	return counts
+}
+
+// keepBusiest raises a superstep's w and h to one rank's, where those are larger.
+func keepBusiest(term *models.Superstep, step superstep) {
+	term.Name = cmp.Or(term.Name, step.Name)
+	w := models.Superstep{Work: step.Work}.W()
+	if cmp.Or(cmp.Compare(w, term.W()), cmp.Compare(operations(step.Work), operations(term.Work))) > 0 {
+		term.Work = step.Work
+	}
+	for _, f := range []flow{step.Sent, step.Received} {
+		if cmp.Or(cmp.Compare(f.Words, term.H), cmp.Compare(f.Requests, term.Requests)) > 0 {
+			term.H, term.Requests = f.Words, f.Requests
+		}
+	}
+}
+
+// operations includes overhead, which decides between ranks with equal w.
+func operations(list []models.Work) (sum float64) {
+	for _, work := range list {
+		sum += work.Operations
+	}
+	return sum
+}
+
+// closeSupersteps leaves an entry for each barrier, and one more if anything happened after the last.
+func closeSupersteps(terms []models.Superstep, barriers int) models.BSPCost {
+	last := element(&terms, barriers)
+	for i := range barriers {
+		terms[i].Syncs = 1
+	}
+	if last.H == 0 && len(last.Work) == 0 {
+		return terms[:barriers]
+	}
+	return terms[:barriers+1]
+}
