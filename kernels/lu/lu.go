@@ -1,0 +1,83 @@
+// Package lu is the kernel that factors a dense matrix, PA = LU, with partial pivoting on a 2-D block-cyclic grid.
+package lu
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/gongbench/gong/kernels"
+)
+
+// The variants name the way that the panel and the pivot rows are broadcast.
+const (
+	twoPhase = "two-phase"
+	onePhase = "one-phase"
+)
+
+// Limits that keep every index and count within an int.
+const (
+	maxN     = 1 << 40
+	maxBlock = 1 << 14
+)
+
+// Kernel is the kernel.
+var Kernel = kernels.Kernel{
+	Name:     "lu",
+	Summary:  "LU decomposition with partial pivoting",
+	Variants: []string{twoPhase, onePhase},
+	Sizes:    kernels.Sizes{Default: 192, Large: 1500, Predict: 5000, Weak: weakN},
+	Settings: []string{"grid", "block"},
+	Defaults: defaults,
+	Memory:   memory,
+	Work:     sequentialWork,
+	Steps:    []kernels.Prober{&panelStep, &solveStep, &updateStep, &moveStep, &transposeStep},
+	Programs: []kernels.Program{
+		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequentialProgram)},
+	},
+}
+
+// weakN keeps each rank's operations constant.
+func weakN(n, p int) int { return int(math.Round(float64(n) * math.Cbrt(float64(p)))) }
+
+func defaults(params kernels.Params) (kernels.Params, error) {
+	if params.N > maxN {
+		return params, fmt.Errorf("n is %d: the limit is %d", params.N, maxN)
+	}
+	if params.Grid == (kernels.Grid{}) {
+		params.Grid = kernels.SquarestGrid(params.P)
+	}
+	params.Block = cmp.Or(params.Block, defaultBlock(params.N, params.Grid))
+	if min(params.Block, params.N) > maxBlock {
+		return params, fmt.Errorf("the block is %d: the limit is %d", params.Block, maxBlock)
+	}
+	return params, nil
+}
+
+// defaultBlock grows with n, since a wide block speeds up the product but leaves more work in the panel, where
+// most ranks wait. It shrinks until every rank has a block.
+func defaultBlock(n int, grid kernels.Grid) int {
+	block := 32
+	switch {
+	case n >= 3000:
+		block = 96
+	case n >= 750:
+		block = 48
+	}
+	for block > 4 && block > n/max(grid.Rows, grid.Columns) {
+		block /= 2
+	}
+	return block
+}
+
+// memory counts the matrix and, for each rank, the stage's buffers and messages and the check's vectors.
+func memory(params kernels.Params) float64 {
+	l := newLayout(params)
+	n, block := float64(l.n), float64(l.block)
+	rows, cols := n/float64(params.Grid.Rows), n/float64(params.Grid.Columns)
+	buffers := 3*block*(block+rows) + 2*block*float64(params.Grid.Rows) + 16*rows
+	if params.Grid.Rows > 1 {
+		buffers += 4 * block * cols
+	}
+	return 8 * (n*n + float64(params.P)*(buffers+12*n))
+}

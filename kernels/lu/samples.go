@@ -1,0 +1,102 @@
+package lu
+
+import (
+	"math"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/internal/dense"
+)
+
+// The probes' inputs have the cell's block, and the shape that its grid gives a rank's matrix.
+
+func randomMatrix(rows, cols int) dense.Matrix {
+	m := dense.NewMatrix(rows, cols)
+	for i := range m.Data {
+		m.Data[i] = kernels.RandomReal(1, i)
+	}
+	return m
+}
+
+// sampleShape returns the sides of a rank's matrix of about so many bytes. As in a run, it has whole blocks of columns.
+func sampleShape(l layout, bytes int) (rows, cols int) {
+	words := float64(bytes / 8)
+	cols = l.block * max(1, int(math.Round(math.Sqrt(words*float64(l.rows.owners)/float64(l.cols.owners))/float64(l.block))))
+	return max(1, bytes/8/cols), cols
+}
+
+func samplePanel(params kernels.Params, bytes int) func() panelTask {
+	width := newLayout(params).block
+	height := max(2, width, bytes/8/width)
+	original, columns := randomMatrix(width, height), dense.Shape(make([]float64, width*height), width, height)
+	p := newPanel(width, new(dense.Multiplier))
+	return func() panelTask {
+		dense.Copy(columns, original)
+		p.reset(columns, true)
+		return panelTask{panel: p, phase: factorAll}
+	}
+}
+
+func sampleSystem(params kernels.Params, bytes int) func() system {
+	// A block of 1 has nothing to solve, and so no rate.
+	width := max(2, newLayout(params).block)
+	cols := max(1, bytes/8/width)
+	top, original, b := randomMatrix(width, width), randomMatrix(width, cols), dense.NewMatrix(width, cols)
+	return func() system {
+		dense.Copy(b, original)
+		return system{top, b}
+	}
+}
+
+func sampleProduct(params kernels.Params, bytes int) func() product {
+	l := newLayout(params)
+	rows, cols := sampleShape(l, bytes)
+	p := product{new(dense.Multiplier), randomMatrix(rows, cols), randomMatrix(l.block, rows), randomMatrix(l.block, cols)}
+	return func() product { return p }
+}
+
+// A sampleMatrix hands out the panels of a matrix in turn, so that a step finds each as cold as in a run.
+type sampleMatrix struct {
+	dense.Matrix
+	block, calls int
+}
+
+func newSampleMatrix(params kernels.Params, bytes int) *sampleMatrix {
+	l := newLayout(params)
+	rows, cols := sampleShape(l, bytes)
+	return &sampleMatrix{Matrix: randomMatrix(max(rows, l.block+1), cols), block: l.block}
+}
+
+// next returns the first row and column of the next panel, which has rows below its top block.
+func (m *sampleMatrix) next() (row, col int) {
+	m.calls++
+	return m.calls * m.block % (m.Rows - m.block), m.calls * m.block % m.Cols
+}
+
+func sampleMoves(params kernels.Params, bytes int) func() rowMoves {
+	m := newSampleMatrix(params, bytes)
+	moves := make([]move, m.block)
+	return func() rowMoves {
+		first, _ := m.next()
+		for j := range moves {
+			top := first + j
+			pivot := top + 1 + int(kernels.RandomKey(1, m.calls*m.block+j))%(m.Rows-top-1)
+			moves[j] = move{m.Row(pivot), m.Row(top), true}
+		}
+		return rowMoves{moves, 8 * m.Rows * m.Cols}
+	}
+}
+
+func sampleTransposition(params kernels.Params, bytes int) func() transposition {
+	m := newSampleMatrix(params, bytes)
+	buffer := make([]float64, m.block*m.Rows)
+	var t transposition
+	var loaded bool
+	return func() transposition {
+		if loaded = !loaded; !loaded {
+			return transposition{t.src, t.dst, t.bytes}
+		}
+		row, col := m.next()
+		t = transposition{dense.Shape(buffer, m.block, m.Rows-row), m.View(row, col, m.Rows-row, m.block), 8 * m.Rows * m.Cols}
+		return t
+	}
+}
