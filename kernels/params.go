@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/runners/bsp"
 )
 
 // Params is everything that a kernel's program depends on. A setting that the kernel does not take is zero.
@@ -21,6 +22,17 @@ type Params struct {
 	Grid    Grid   `json:"grid,omitzero"`
 	Block   int    `json:"block,omitempty"`
 	Batch   int    `json:"batch,omitempty"`
+	// Order is NaiveOrder, or empty for the Latin square. Pace is in bytes a second. Both are for the bsp runner.
+	Order string  `json:"order,omitempty"`
+	Pace  float64 `json:"pace,omitempty"`
+}
+
+// NaiveOrder is the Order in which every rank sends to rank 0 first.
+const NaiveOrder = "naive"
+
+// BSP returns the configuration with which a program starts the bsp runner.
+func (p Params) BSP() bsp.Config {
+	return bsp.Config{Naive: p.Order == NaiveOrder, Seed: p.Seed, Pace: p.Pace}
 }
 
 // A Grid arranges the ranks in rows and columns. It is written "MxN".
@@ -135,6 +147,8 @@ func (k Kernel) refuse(program Program, params Params) error {
 		return usage.Errorf("--block does not apply to %s", k.Name)
 	case params.Batch != 0 && !k.Takes("batch"):
 		return usage.Errorf("--batch does not apply to %s", k.Name)
+	case params.Runner != "bsp" && (params.Order != "" || params.Pace != 0):
+		return usage.Errorf("--order and --pace apply to the bsp runner only")
 	case params.Grid == Grid{}:
 		return nil
 	case !k.Takes("grid"):

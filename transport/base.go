@@ -38,6 +38,9 @@ func (b *Base) Abort(err error) { panic(NewFailure(b.rank, err)) }
 // Now reads the host's monotonic clock.
 func (*Base) Now() float64 { return clockOffset + float64(time.Since(clockStart))*1e-9 }
 
+// Pause implements Endpoint.
+func (*Base) Pause(seconds float64) { time.Sleep(time.Duration(seconds * float64(time.Second))) }
+
 // Go counts monotonic time from each process's start; the offset makes the ranks of a host agree.
 var clockStart, clockOffset = alignClock()
 

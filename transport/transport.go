@@ -40,6 +40,8 @@ type Endpoint interface {
 
 	// Now reads the clock: seconds, the same on all ranks of a host, or virtual time in the machine's unit.
 	Now() float64
+	// Pause lets so much time pass on that clock, if it is positive.
+	Pause(duration float64)
 	// Mark tells observers that the timed region starts or stops. Any other label names the current superstep.
 	Mark(label string)
 	// Explain sets the function that says what this rank is waiting for, a line for each waiting process. It is

@@ -1,0 +1,144 @@
+package bsp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gongbench/gong/runners/internal/plain"
+	"github.com/gongbench/gong/transport"
+)
+
+// An Area is memory that other ranks may put into and get from. Offsets count values, not bytes.
+type Area[T any] struct{ *area }
+
+// Register is BSPlib's push_reg. All ranks must register in the same order, each its own memory of any length.
+// The area can be used after the next Sync.
+func Register[T any](b *Process, memory []T) Area[T] {
+	b.check(plain.Check[T]())
+	return Area[T]{b.push(transport.Bytes(memory), plain.Size[T]())}
+}
+
+// Put copies the values now. At the next Sync they are stored in pid's area, from the offset on.
+func (a Area[T]) Put(pid, offset int, values ...T) {
+	a.admit("a put", pid, offset, len(values))
+	if data := transport.Bytes(values); len(data) > 0 {
+		r := request{a.slot<<operationBits | putRequest, uint32(len(data)), int64(offset * a.valueSize)}
+		_, place := a.process.enqueue(pid, r, len(data))
+		store(place, data)
+	}
+}
+
+// Get fills into, at the next Sync, with what pid's area held from the offset on when the superstep ended.
+func (a Area[T]) Get(pid, offset int, into []T) {
+	a.admit("a get", pid, offset, len(into))
+	if data := transport.Bytes(into); len(data) > 0 {
+		b := a.process
+		r := request{a.slot<<operationBits | getRequest, uint32(len(data)), int64(offset * a.valueSize)}
+		box, _ := b.enqueue(pid, r, 0)
+		b.gets = append(b.gets, get{from: pid, position: envelopeSize + 8*box.load.Fetch, into: data})
+		box.load.Fetch += transport.Words(len(data))
+		b.checkMessageSize(pid, envelopeSize+8*box.load.Fetch)
+	}
+}
+
+// HPPut is a Put that may act at any time up to the next Sync: leave both ends alone until then.
+func (a Area[T]) HPPut(pid, offset int, values ...T) { a.Put(pid, offset, values...) }
+
+// HPGet is a Get that may act at any time up to the next Sync: leave both ends alone until then.
+func (a Area[T]) HPGet(pid, offset int, into []T) { a.Get(pid, offset, into) }
+
+// Pop is BSPlib's pop_reg. All ranks must pop the same areas. The area can be used until the next Sync.
+func (a Area[T]) Pop() {
+	a.mustExist()
+	a.process.pop(a.area)
+}
+
+func (a *area) mustExist() {
+	if a == nil {
+		panic(errors.New("this area is not registered: make it with bsp.Register"))
+	}
+}
+
+func (a *area) admit(operation string, pid, offset, count int) {
+	if a == nil || !a.usable || uint(pid) >= uint(a.process.nprocs) || offset < 0 || count > a.shortest-offset {
+		a.admitSlowly(operation, pid, offset, count)
+	}
+}
+
+func (a *area) admitSlowly(operation string, pid, offset, count int) {
+	a.mustExist()
+	b := a.process
+	b.checkPid(operation, pid)
+	switch {
+	case !a.usable && a.popped:
+		b.Abort(fmt.Errorf("%s uses the area registered at %s, which is no longer registered", operation, a.site))
+	case !a.usable:
+		b.Abort(fmt.Errorf("%s uses the area registered at %s in this superstep: sync first", operation, a.site))
+	case count == 0:
+	case offset < 0 || count > a.lengthOn(pid)-offset:
+		b.Abort(fmt.Errorf("%s of %d values at offset %d is out of bounds: pid %d registered %d at %s",
+			operation, count, offset, pid, a.lengthOn(pid), a.site))
+	}
+}
+
+// A get waits for its reply.
+type get struct {
+	from, position int
+	into           []byte
+}
+
+// serveGets answers every get before anything is written.
+func (b *Process) serveGets() {
+	for _, m := range b.arrived {
+		var reply []byte
+		load := transport.Load{Kind: transport.Reply}
+		for body := m.Bytes[envelopeSize:]; len(body) > 0; {
+			var r *request
+			if r, _, body = nextRequest(body); r.operation() != getRequest {
+				continue
+			}
+			if reply == nil {
+				reply = b.newMessage(replies, 0)
+			}
+			start := len(reply)
+			reply = transport.Grow(b.ep, reply, plain.Padded(int(r.bytes)))
+			copy(reply[start:], b.areas[r.slot()].memory[r.offset:][:r.bytes])
+			load.Words += transport.Words(int(r.bytes))
+			load.Requests++
+		}
+		if reply != nil {
+			b.tell(m.From, reply, load)
+		}
+	}
+}
+
+// tell sends a message that its receiver will await.
+func (b *Process) tell(to int, buffer []byte, load transport.Load) {
+	if to == b.pid {
+		b.early = append(b.early, transport.Message{From: to, Bytes: buffer})
+	} else {
+		b.ep.Send(to, buffer, load)
+	}
+}
+
+// finishGets writes in the order in which the program asked.
+func (b *Process) finishGets() {
+	servers := 0
+	for _, g := range b.gets {
+		if g.position == envelopeSize {
+			servers++
+		}
+	}
+	b.replies = b.await(replies, servers, b.replies[:0])
+	for _, g := range b.gets {
+		i, _ := slices.BinarySearchFunc(b.replies, g.from, func(m transport.Message, from int) int { return cmp.Compare(m.From, from) })
+		copy(g.into, b.replies[i].Bytes[g.position:])
+	}
+	for _, m := range b.replies {
+		b.ep.Release(m.Bytes)
+	}
+	clear(b.gets)
+	b.gets = b.gets[:0]
+}

@@ -1,0 +1,150 @@
+package bsp
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gongbench/gong/runners/internal/plain"
+	"github.com/gongbench/gong/transport"
+)
+
+// An envelope starts every message.
+type envelope struct {
+	superstep uint32
+	content   content
+}
+
+const envelopeSize = 8
+
+type content uint32
+
+const (
+	requests content = iota
+	replies
+	registrations
+	sizeTable
+)
+
+// A request is one put, get or send in a message. A put's or send's data follows it, padded to whole words.
+type request struct {
+	// target is a registration's slot or a queue's number, shifted left past the operation.
+	target uint32
+	bytes  uint32
+	// offset is in bytes; for a send it is the tag.
+	offset int64
+}
+
+const requestSize = 16
+
+const (
+	putRequest = iota
+	getRequest
+	sendRequest
+	operationBits = 2
+)
+
+func (r *request) operation() uint32 { return r.target & (1<<operationBits - 1) }
+func (r *request) slot() uint32      { return r.target >> operationBits }
+
+// nextRequest splits the first request, with its data, from the rest.
+func nextRequest(body []byte) (r *request, data, rest []byte) {
+	r, rest = plain.At[request](body), body[requestSize:]
+	if r.operation() == getRequest {
+		return r, nil, rest
+	}
+	return r, rest[:r.bytes], rest[plain.Padded(int(r.bytes)):]
+}
+
+// An outbox combines a superstep's traffic to one rank.
+type outbox struct {
+	to     int
+	buffer []byte
+	load   transport.Load
+	turn   uint64
+}
+
+type outboxes struct {
+	open []outbox
+	// index gives each rank's place in open, plus one.
+	index []int32
+}
+
+// enqueue adds a request with so many bytes of data, and returns the place for them.
+func (b *Process) enqueue(to int, r request, dataBytes int) (*outbox, []byte) {
+	needed := requestSize + plain.Padded(dataBytes)
+	if b.out.index[to] == 0 {
+		b.checkMessageSize(to, envelopeSize+needed)
+		b.out.open = append(b.out.open, outbox{to: to, buffer: b.newMessage(requests, needed)[:envelopeSize]})
+		b.out.index[to] = int32(len(b.out.open))
+	}
+	box := &b.out.open[b.out.index[to]-1]
+	start := len(box.buffer)
+	if start+needed <= cap(box.buffer) {
+		box.buffer = box.buffer[:start+needed]
+	} else {
+		b.checkMessageSize(to, start+needed)
+		box.buffer = transport.Grow(b.ep, box.buffer, needed)
+	}
+	*plain.At[request](box.buffer[start:]) = r
+	box.load.Requests++
+	box.load.Words += transport.Words(dataBytes)
+	return box, box.buffer[start+requestSize:]
+}
+
+func (b *Process) checkMessageSize(to, bytes int) {
+	if bytes > transport.MaxMessage {
+		b.Abort(fmt.Errorf("more than %d MiB go between this rank and pid %d in one superstep: sync more often", transport.MaxMessage>>20, to))
+	}
+}
+
+func (b *Process) newMessage(c content, bodyBytes int) []byte {
+	buffer := b.ep.Allocate(envelopeSize + bodyBytes)
+	*plain.At[envelope](buffer) = envelope{b.superstep, c}
+	return buffer
+}
+
+// flush sends every outbox. This rank's own waits among the arrivals.
+func (b *Process) flush() {
+	if len(b.out.open) > 1 {
+		for i := range b.out.open {
+			b.out.open[i].turn = b.turn(b.out.open[i].to)
+		}
+		slices.SortFunc(b.out.open, func(x, y outbox) int { return cmp.Compare(x.turn, y.turn) })
+	}
+	var due float64
+	if b.config.Pace > 0 {
+		due = b.ep.Now()
+	}
+	for i := range b.out.open {
+		box := &b.out.open[i]
+		b.out.index[box.to] = 0
+		b.deliver(box.to, box.buffer, box.load)
+		box.buffer = nil
+		if b.config.Pace > 0 && box.to != b.pid {
+			due += float64(8*box.load.Words) / b.config.Pace
+			b.ep.Pause(due - b.ep.Now())
+		}
+	}
+	b.out.open = b.out.open[:0]
+}
+
+func (b *Process) deliver(to int, buffer []byte, load transport.Load) {
+	if to == b.pid {
+		b.arrived = append(b.arrived, transport.Message{From: to, Bytes: buffer})
+	} else {
+		b.ep.Send(to, buffer, load)
+	}
+}
+
+// turn orders the destinations. All ranks shuffle the distances alike, anew for each superstep, so the orders
+// are the rows of a Latin square that nobody has to store.
+func (b *Process) turn(to int) uint64 {
+	if b.config.Naive {
+		return uint64(to)
+	}
+	distance := uint64((to - b.pid + b.nprocs) % b.nprocs)
+	z := (uint64(b.superstep)<<32|distance)*0x9E3779B97F4A7C15 + b.config.Seed
+	z = (z ^ z>>32) * 0xD6E8FEB86659FD93
+	return (z ^ z>>32) * 0xD6E8FEB86659FD93
+}
