@@ -1,4 +1,4 @@
-// Package results holds the records of a benchmark run, and the file that keeps them.
+// Package results holds the records of a benchmark run, the file that keeps them, and their statistics.
 package results
 
 import (

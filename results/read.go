@@ -1,0 +1,170 @@
+package results
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/gongbench/gong/internal/usage"
+)
+
+const (
+	// Format is the version of the result files that this release writes. It reads all versions up to it.
+	Format = 1
+	// MaxBytes is the size of the largest result file.
+	MaxBytes = 256 << 20
+	// maxTime bounds times, so that their ratios and sums stay finite.
+	maxTime = 1e30
+)
+
+// A Run is the contents of one result file.
+type Run struct {
+	Path   string
+	Header Header
+	// Records are those that follow the header, in the order of writing.
+	Records []Record
+	// Warnings say what could not be read.
+	Warnings []string
+}
+
+// Read reads a result file. One that was cut short is read up to its last whole record, with a warning.
+func Read(path string) (*Run, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, usage.Errorf("cannot read the results: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
+		return nil, tooLarge(path)
+	}
+	data, err := readLimited(path, transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, err
+	}
+	run, _, err := parse(path, data)
+	return run, err
+}
+
+func readLimited(path string, r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	if err != nil {
+		return nil, usage.Errorf("cannot read the results: %w", err)
+	}
+	if len(data) > MaxBytes {
+		return nil, tooLarge(path)
+	}
+	return data, nil
+}
+
+func tooLarge(path string) error {
+	return usage.Errorf("%s is larger than a result file can be (%d MiB)", path, MaxBytes>>20)
+}
+
+// parse also returns the offset at which the last whole record ends.
+func parse(path string, data []byte) (run *Run, whole int, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	run = &Run{Path: path}
+	if run.Header, err = parseHeader(path, decoder); err != nil {
+		return nil, 0, err
+	}
+	for {
+		whole = int(decoder.InputOffset())
+		rest := bytes.TrimLeft(data[whole:], " \t\r\n")
+		if len(rest) == 0 {
+			return run, whole, nil
+		}
+		var record Record
+		if err = decoder.Decode(&record); err == nil {
+			err = record.check(len(run.Header.Plan))
+		}
+		if err == nil {
+			run.Records = append(run.Records, record)
+			continue
+		}
+		line := 1 + bytes.Count(data[:len(data)-len(rest)], []byte("\n"))
+		if !isCut(err, rest) {
+			return nil, 0, usage.Errorf("%s, line %d: %w", path, line, err)
+		}
+		run.Warnings = append(run.Warnings, fmt.Sprintf("%s is cut short at line %d: the records before it are used", path, line))
+		return run, whole, nil
+	}
+}
+
+// isCut reports whether rest, which did not decode, is the start of a last record. After a crash it may end in zeros.
+func isCut(err error, rest []byte) bool {
+	var syntax *json.SyntaxError
+	return errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, &syntax) && !bytes.Contains(bytes.TrimSpace(rest), []byte("\n"))
+}
+
+func parseHeader(path string, decoder *json.Decoder) (Header, error) {
+	var line json.RawMessage
+	switch err := decoder.Decode(&line); {
+	case errors.Is(err, io.EOF):
+		return Header{}, usage.Errorf("%s is empty: it holds no results", path)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return Header{}, usage.Errorf("%s is cut short in its first line: it holds no results", path)
+	}
+	// The version is read alone, since a newer header may not fit this release's types.
+	var first struct{ Header struct{ Format int } }
+	if err := json.Unmarshal(line, &first); err != nil || first.Header.Format < 1 {
+		return Header{}, usage.Errorf("%s is not a result file: give the .jsonl file that gong bench saved", path)
+	}
+	if first.Header.Format > Format {
+		return Header{}, usage.Errorf("%s has format version %d, and this release of Gong reads up to version %d: use a newer one",
+			path, first.Header.Format, Format)
+	}
+	var record Record
+	if err := json.Unmarshal(line, &record); err != nil {
+		return Header{}, usage.Errorf("%s, line 1: %w", path, err)
+	}
+	if record.Header == nil {
+		return Header{}, usage.Errorf("%s, line 1: the header is missing", path)
+	}
+	for i, cell := range record.Header.Plan {
+		if cell.Kernel == "" || cell.P < 1 || cell.N < 1 {
+			return Header{}, usage.Errorf("%s, line 1: cell %d of the plan lacks its kernel, p or n", path, i)
+		}
+	}
+	return *record.Header, nil
+}
+
+// check refuses a record that could not follow the header of a plan with so many cells.
+func (r Record) check(cells int) error {
+	var indices []int
+	var times []*float64
+	if r.Check != nil {
+		indices = append(indices, r.Check.Cell)
+	}
+	if r.Sample != nil {
+		indices, times = append(indices, r.Sample.Cell), append(times, &r.Sample.Seconds)
+	}
+	if r.Calibration != nil {
+		indices = append(indices, r.Calibration.Cell)
+		for _, name := range Predictions() {
+			times = append(times, r.Calibration.Predicted.Named(name))
+		}
+	}
+	if r.Failure != nil {
+		indices = append(indices, r.Failure.Cell)
+	}
+	if r.Header != nil {
+		return errors.New("a second run starts here: keep each run in a file of its own, and name them all")
+	}
+	for _, index := range indices {
+		if index < 0 || index >= cells {
+			return fmt.Errorf("there is no cell %d in the plan, which has %d", index, cells)
+		}
+	}
+	for _, time := range times {
+		if time != nil && (*time < 0 || *time > maxTime) {
+			return fmt.Errorf("%g is not a possible time", *time)
+		}
+	}
+	return nil
+}

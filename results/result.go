@@ -1,0 +1,171 @@
+package results
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/results/table"
+)
+
+// A Result is what was measured and predicted for one cell on one machine. Nil means unknown.
+type Result struct {
+	Cell
+	// Machine is the Name of its Summary.
+	Machine string `json:"machine"`
+	// Verified means that the cell has samples, each with a checked answer, and that no launch of it failed.
+	Verified       bool `json:"verified"`
+	Oversubscribed bool `json:"oversubscribed"`
+	// Abstract means that the times are in a simulated machine's units, not in seconds.
+	Abstract bool `json:"abstract,omitempty"`
+	// Samples are the times in the order of measuring, from so many Launches.
+	Samples  []float64 `json:"samples"`
+	Launches int       `json:"launches"`
+	Median   *float64  `json:"median"`
+	// CI is the low and the high end of the median's 95% interval.
+	CI *[2]float64 `json:"ci"`
+	// Sequential is the median of the baseline on which SpeedUp and Efficiency rest.
+	Sequential *float64 `json:"sequential"`
+	SpeedUp    *float64 `json:"speedup"`
+	Efficiency *float64 `json:"efficiency"`
+	// Rate is the sequential program's operations a second, and Bandwidth the payload's bytes a second.
+	Rate      *float64  `json:"rate"`
+	Bandwidth *float64  `json:"bandwidth"`
+	Predicted Predicted `json:"predicted"`
+	// Errors has predicted/measured − 1 for each prediction.
+	Errors Predicted `json:"errors"`
+	// BSP has the values with which predict reproduces Predicted.BSP.
+	BSP      *BSPValues     `json:"bsp"`
+	Answer   kernels.Answer `json:"answer"`
+	Counts   *Counts        `json:"counts"`
+	Hosts    []string       `json:"hosts,omitempty"`
+	Failures []string       `json:"failures,omitempty"`
+}
+
+// Predictions returns the names of the predictions, from the plainest to the most detailed.
+func Predictions() []string { return []string{"classic", "bsp", "link", "replay"} }
+
+// Named returns one of the Predictions.
+func (p Predicted) Named(name string) *float64 { return *p.field(name) }
+
+func (p *Predicted) field(name string) **float64 {
+	return [...]**float64{&p.Classic, &p.BSP, &p.Link, &p.Replay}[slices.Index(Predictions(), name)]
+}
+
+// Time shows one of the result's times in its unit.
+func (r Result) Time(time *float64) table.Cell {
+	if r.Abstract {
+		return table.Optional(time, table.Real)
+	}
+	return table.Optional(time, table.Seconds)
+}
+
+// Faster reports whether r took significantly less time than the other, at the level Alpha.
+func (r Result) Faster(other Result) bool {
+	p := r.test(other, Alpha)
+	return p != nil && *p < Alpha && *r.Median < *other.Median
+}
+
+// test returns the chance that noise alone would set the two this far apart, or nil if that cannot be told.
+func (r Result) test(other Result, alpha float64) *float64 {
+	switch {
+	case r.Median == nil || other.Median == nil:
+		return nil
+	case !r.Simulated() || !other.Simulated():
+		return pValue(r.Samples, other.Samples, alpha)
+	case *r.Median == *other.Median: // virtual time has no noise
+		return new(1.0)
+	}
+	return new(0.0)
+}
+
+// noise returns the relative difference between the medians of the earlier and the later half of the samples.
+func (r Result) noise() *float64 {
+	half := len(r.Samples) / 2
+	if half == 0 {
+		return nil
+	}
+	return change(new(median(r.Samples[:half])), new(median(r.Samples[half:])))
+}
+
+// A tally gathers one cell's records.
+type tally struct {
+	Result
+	operations   float64
+	launches     map[[2]int]bool
+	calibrations []*Calibration
+}
+
+func (t *tally) finish() Result {
+	const wordBytes = 8
+	r := t.Result
+	r.Launches, r.Verified = len(t.launches), len(r.Samples) > 0 && len(r.Failures) == 0
+	if len(r.Samples) > 0 {
+		r.Median, r.CI = new(median(r.Samples)), interval(r.Samples)
+	}
+	if t.operations > 0 && !r.Abstract {
+		r.Rate = ratio(&t.operations, r.Median)
+	}
+	if r.Counts != nil && r.Counts.Words > 0 && !r.Abstract {
+		r.Bandwidth = ratio(new(wordBytes*float64(r.Counts.Words)), r.Median)
+	}
+	for _, name := range Predictions() {
+		middle := t.middleCalibration(name)
+		if middle == nil {
+			continue
+		}
+		*r.Predicted.field(name) = middle.Predicted.Named(name)
+		*r.Errors.field(name) = change(middle.Predicted.Named(name), r.Median)
+		if name == "bsp" {
+			r.BSP = middle.BSP
+		}
+	}
+	return r
+}
+
+// middleCalibration takes the lower median, so that the prediction is one that a saved calibration reproduces.
+func (t *tally) middleCalibration(name string) *Calibration {
+	known := slices.DeleteFunc(slices.Clone(t.calibrations), func(c *Calibration) bool { return c.Predicted.Named(name) == nil })
+	if len(known) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(known, func(a, b *Calibration) int {
+		return cmp.Compare(*a.Predicted.Named(name), *b.Predicted.Named(name))
+	})
+	return known[(len(known)-1)/2]
+}
+
+// setSpeedUps gives each result the sequential baseline of its kernel and n that shares most of its other settings.
+// Virtual time is compared only with virtual time.
+func setSpeedUps(cells []Result) {
+	type problem struct {
+		kernel    string
+		n         int
+		simulated bool
+	}
+	baselines := map[problem][]Result{}
+	for _, r := range cells {
+		if r.Runner == kernels.Sequential && r.Verified {
+			key := problem{r.Kernel, r.N, r.Simulated()}
+			baselines[key] = append(baselines[key], r)
+		}
+	}
+	for i := range cells {
+		r := &cells[i]
+		if candidates := baselines[problem{r.Kernel, r.N, r.Simulated()}]; candidates != nil {
+			baseline := slices.MaxFunc(candidates, func(a, b Result) int { return r.shared(a.Cell) - r.shared(b.Cell) })
+			r.Sequential, r.SpeedUp = baseline.Median, ratio(baseline.Median, r.Median)
+			r.Efficiency = ratio(r.SpeedUp, new(float64(r.P)))
+		}
+	}
+}
+
+// shared counts the settings that two cells have in common.
+func (c Cell) shared(other Cell) (count int) {
+	for _, setting := range settingNames {
+		if c.field(setting).Equal(other.field(setting)) {
+			count++
+		}
+	}
+	return count
+}
