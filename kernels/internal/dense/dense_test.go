@@ -31,8 +31,11 @@ func (m Matrix) clone() Matrix {
 	return m
 }
 
+// interpreted holds loops that are tested even on a processor that cannot run them.
+var interpreted []*loops
+
 func eachSet(t *testing.T, test func(t *testing.T, l *loops, r *rand.Rand)) {
-	for _, l := range available() {
+	for _, l := range append(available(), interpreted...) {
 		t.Run(l.name, func(t *testing.T) { test(t, l, rand.New(rand.NewPCG(1, 2))) })
 	}
 }

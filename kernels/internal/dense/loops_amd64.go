@@ -2,6 +2,8 @@ package dense
 
 import "golang.org/x/sys/cpu"
 
+const avx512TileCols = 32
+
 // available lists the loops that this processor runs, fastest first.
 func available() []*loops {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
@@ -17,7 +19,7 @@ func available() []*loops {
 		return []*loops{&avx2, portable()}
 	}
 	avx512 := avx2
-	avx512.name, avx512.tileCols = "avx512", 32
+	avx512.name, avx512.tileCols = "avx512", avx512TileCols
 	avx512.dot, avx512.tiles = dotAVX512, tilesAVX512
 	return []*loops{&avx512, &avx2, portable()}
 }

@@ -13,13 +13,15 @@ func Shape(data []float64, rows, cols int) Matrix {
 
 // NewMatrix returns a matrix of zeros whose rows are padded to suit the caches.
 func NewMatrix(rows, cols int) Matrix {
-	stride := PaddedStride(cols)
-	return Matrix{Rows: rows, Cols: cols, Stride: stride, Data: make([]float64, rows*stride)}
+	stride := paddedStride(cols)
+	data := make([]float64, rows*stride)
+	preferHugePages(data)
+	return Matrix{Rows: rows, Cols: cols, Stride: stride, Data: data}
 }
 
-// PaddedStride rounds long rows up to an odd number of cache lines, so that the elements of a
+// paddedStride rounds long rows up to an odd number of cache lines, so that the elements of a
 // column spread over all of a cache's sets.
-func PaddedStride(cols int) int {
+func paddedStride(cols int) int {
 	const line = 8
 	if cols < 8*line {
 		return cols
