@@ -1,0 +1,29 @@
+package broadcast
+
+import (
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/internal/keys"
+)
+
+// root is the rank that has the keys at first.
+const root = 0
+
+// A share is one rank's keys, which only the root has, and the list that it ends with.
+type share struct {
+	kernels.Params
+	keys, list []int64
+}
+
+func newShare(params kernels.Params, rank int) *share {
+	s := &share{Params: params, list: make([]int64, params.N)}
+	if rank == root {
+		s.keys = keys.Make(params.Seed, 0, params.N)
+	}
+	return s
+}
+
+func (s *share) Restore() { keys.Wipe(s.list) }
+
+func (s *share) Check(group kernels.Group) (kernels.Answer, error) {
+	return keys.CheckShared(group, s.Seed, keys.Source{Count: len(s.keys)}, s.list)
+}

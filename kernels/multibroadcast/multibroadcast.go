@@ -1,0 +1,29 @@
+// Package multibroadcast is the multiple broadcast, or all-gather: each rank has n keys, and all end with the p·n
+// keys in rank order.
+package multibroadcast
+
+import (
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/internal/keys"
+)
+
+// Kernel returns the kernel.
+func Kernel() kernels.Kernel {
+	return kernels.Kernel{
+		Name:     "multibroadcast",
+		Summary:  "all-gather: each rank has n keys, and all end with the p·n keys in rank order",
+		Variants: []string{"hypercube", "direct"},
+		Sizes:    kernels.Sizes{Default: 8192, Latency: 1, Predict: 1024, Weak: func(n, _ int) int { return n }},
+		Memory:   memory,
+		Steps:    []kernels.Prober{&keys.Copy},
+		Programs: []kernels.Program{
+			{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
+		},
+	}
+}
+
+// memory allows for every rank's list, and for twice as much in messages.
+func memory(params kernels.Params) float64 {
+	p := float64(params.P)
+	return 8 * float64(params.N) * p * (1 + 3*p)
+}

@@ -1,0 +1,60 @@
+// Package sieve finds the primes up to n: the candidates 2 to n flow through a line of filters, one for each prime
+// up to √n, and each filter drops its prime's other multiples.
+package sieve
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/internal/keys"
+	"github.com/gongbench/gong/kernels/internal/pipeline"
+	"github.com/gongbench/gong/models"
+)
+
+// onlyStaged is the variants of a runner that cannot create processes, and fixedProcesses the reason.
+var onlyStaged = []string{"staged"}
+
+const fixedProcesses = "this runner cannot create a process while it runs"
+
+// Kernel returns the kernel.
+func Kernel() kernels.Kernel {
+	return kernels.Kernel{
+		Name:     "sieve",
+		Summary:  "the primes up to n: candidates flow through a filter for each prime up to √n",
+		Variants: []string{"staged", "dynamic"},
+		Sizes:    kernels.Sizes{Default: 20_000, Latency: 256, Predict: 10_000_000, Weak: weak},
+		Settings: []string{"batch"},
+		Defaults: defaults,
+		Memory:   memory,
+		Work:     work,
+		Steps:    []kernels.Prober{&generate, &sift, &keys.Copy},
+		Programs: []kernels.Program{
+			{Runner: kernels.Sequential, Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, sequential)},
+		},
+	}
+}
+
+// weak neglects the logarithms in the work, which grows about as n√n.
+func weak(n, p int) int { return int(math.Round(float64(n) * math.Pow(float64(p), 2.0/3))) }
+
+func defaults(params kernels.Params) (kernels.Params, error) {
+	params.Batch = cmp.Or(params.Batch, pipeline.DefaultBatch(params.N/4))
+	return params, nil
+}
+
+// memory allows for the primes and their check, each stage's batch, and the first filter's survivors waiting in messages.
+func memory(params kernels.Params) float64 {
+	const smallestMessage = 128
+	n, stream := float64(params.N), newStream(params)
+	stages := float64(params.P)
+	if params.Variant == "dynamic" {
+		stages += primesUpTo(math.Sqrt(n))
+	}
+	return 40*primesUpTo(n) + n + 24*float64(stream.batch)*stages + 8*n + smallestMessage*float64(stream.batches)
+}
+
+func work(params kernels.Params) []models.Work {
+	flow := newFlow(params.N)
+	return []models.Work{sift.Work(flow.divisions(0, flow.filters), 8*float64(newStream(params).batch))}
+}

@@ -1,0 +1,97 @@
+package sieve
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gongbench/gong/kernels"
+)
+
+// A run is room for consecutive candidates, and the first of them.
+type run struct {
+	first int64
+	batch []int64
+}
+
+// generate fills a run. An operation is one candidate.
+var generate = kernels.Step[run]{
+	Name:     "generate candidates",
+	Overhead: true,
+	Do: func(r run) (operations, bytes int) {
+		for i := range r.batch {
+			r.batch[i] = r.first + int64(i)
+		}
+		return len(r.batch), 8 * len(r.batch)
+	},
+	Sample: func(_ kernels.Params, bytes int) func() run {
+		r := run{2, make([]int64, max(1, bytes/8))}
+		return func() run { return r }
+	},
+}
+
+// A sifting is a batch of candidates, and the primes whose other multiples are to be dropped from it.
+type sifting struct{ batch, filters []int64 }
+
+// sift passes the batch through each filter in turn, in place, and shortens it. An operation is one division.
+var sift = kernels.Step[*sifting]{Name: "sift candidates", Do: siftBatch, Sample: sampleSifting}
+
+func siftBatch(s *sifting) (divisions, bytes int) {
+	bytes = 8 * len(s.batch)
+	for _, prime := range s.filters {
+		if len(s.batch) == 0 {
+			break
+		}
+		divisions += len(s.batch)
+		s.batch = filter(s.batch, uint64(prime))
+	}
+	return divisions, bytes
+}
+
+// filter has no branch on the data, so that a division takes the same time whatever share of the batch survives.
+func filter(batch []int64, prime uint64) []int64 {
+	passed := 0
+	for _, candidate := range batch {
+		batch[passed] = candidate
+		// This is 0 for the prime's other multiples only.
+		passed += int(min(1, uint64(candidate)%prime|one(uint64(candidate) == prime)))
+	}
+	return batch[:passed]
+}
+
+func one(condition bool) uint64 {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// sampleSifting imitates the stage that batches of this size reach: the shorter they are, the more filters they have
+// passed. It takes its batches in turn from a long stretch of that stage's input, so that none is learnt by heart.
+func sampleSifting(params kernels.Params, bytes int) func() *sifting {
+	const mostFilters, stretch = 512, 1 << 14
+	length := max(1, bytes/8)
+	primes := smallPrimes(min(max(2, squareRoot(params.N)), mostFilters*8))
+	each := 1
+	if params.Variant != "dynamic" {
+		each = max(1, len(primes)/params.P)
+	}
+	passed, reaching := 0, float64(params.Batch)
+	for ; passed+2*each <= len(primes) && reaching > math.Sqrt2*float64(length); passed += each {
+		for _, prime := range primes[passed : passed+each] {
+			reaching *= 1 - 1/float64(prime)
+		}
+	}
+	var input []int64
+	for first := int64(params.N/2 + 2); len(input) < length+stretch/8; first += stretch {
+		earlier := sifting{make([]int64, stretch), primes[:passed]}
+		generate.Do(run{first, earlier.batch})
+		siftBatch(&earlier)
+		input = append(input, earlier.batch...)
+	}
+	next, s := 0, &sifting{filters: slices.Clone(primes[passed : passed+each])}
+	return func() *sifting {
+		next = (next + length) % (len(input) - length)
+		s.batch = append(s.batch[:0], input[next:next+length]...)
+		return s
+	}
+}
