@@ -7,12 +7,13 @@ import (
 	"math"
 
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/runners/schedule"
 )
 
 // The variants name the way that the panel and the pivot rows are broadcast.
 const (
-	twoPhase = "two-phase"
-	onePhase = "one-phase"
+	twoPhase = string(schedule.TwoPhase)
+	onePhase = string(schedule.OnePhase)
 )
 
 // Limits that keep every index and count within an int.
@@ -33,6 +34,8 @@ var Kernel = kernels.Kernel{
 	Work:     sequentialWork,
 	Steps:    []kernels.Prober{&panelStep, &solveStep, &updateStep, &moveStep, &transposeStep},
 	Programs: []kernels.Program{
+		{Runner: "bsp", Run: kernels.Bind(newShare, bspProgram), BSP: bspCost,
+			Note: "h counts the rows that a random matrix is expected to swap"},
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequentialProgram)},
 	},
 }

@@ -2,7 +2,6 @@ package lu
 
 import (
 	"github.com/gongbench/gong/kernels"
-	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/transport"
 )
 
@@ -14,9 +13,4 @@ func sequentialProgram(ep transport.Endpoint, s *share, region *kernels.Region) 
 			s.update(ep)
 		}
 	}
-}
-
-func sequentialWork(params kernels.Params) []models.Work {
-	n := float64(params.N)
-	return []models.Work{updateStep.Work(n*(n-1)*(4*n+1)/6, 8*n*n)}
 }

@@ -3,6 +3,7 @@ package lu
 import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/dense"
+	"github.com/gongbench/gong/runners/schedule"
 	"github.com/gongbench/gong/transport"
 )
 
@@ -76,6 +77,17 @@ func (s *share) nextPanel() bool {
 	return true
 }
 
+// gridRow and gridCol return the ranks that share this rank's rows, and those that share its columns.
+func (s *share) gridRow() schedule.Team {
+	return schedule.Team{First: s.rank(s.row, 0), Stride: 1, Size: s.cols.owners}
+}
+
+func (s *share) gridCol() schedule.Team {
+	return schedule.Team{First: s.col, Stride: s.cols.owners, Size: s.rows.owners}
+}
+
+func (s *share) algorithm() schedule.Algorithm { return schedule.Algorithm(s.params.Variant) }
+
 func (s *share) hasPanel() bool    { return s.col == s.panelCol }
 func (s *share) hasDiagonal() bool { return s.row == s.diagonalRow }
 
@@ -94,9 +106,13 @@ func (s *share) lowerMatrix() dense.Matrix {
 	return dense.Shape(s.lowerBuffer, s.width, s.width+s.below())
 }
 
-// upper returns the pivot rows, right of the panel, as they travel along this grid column. The grid must have
-// several rows.
-func (s *share) upper() []float64 { return s.upperBuffer[:s.width*s.right()] }
+// upper returns the pivot rows, right of the panel, as they travel along this grid column: nil if they need not.
+func (s *share) upper() []float64 {
+	if s.rows.owners == 1 {
+		return nil
+	}
+	return s.upperBuffer[:s.width*s.right()]
+}
 
 // pivotRows returns their place in the matrix of the diagonal grid row.
 func (s *share) pivotRows() dense.Matrix {

@@ -1,0 +1,93 @@
+package lu
+
+import (
+	"errors"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/runners/bsp"
+	"github.com/gongbench/gong/runners/schedule"
+	"github.com/gongbench/gong/transport"
+)
+
+// bspProgram is Bisseling's LU, a panel at a time. With a block of 1 a stage has his five supersteps.
+func bspProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
+	var rowPlan, colPlan schedule.Plan
+	s.params.BSP().Run(ep, func(b *bsp.Process) {
+		offers, arriving := bsp.Register(b, s.offerBuffer), bsp.Register(b, s.arriving)
+		lower, upper := bsp.Register(b, s.lowerBuffer), bsp.Register(b, s.upperBuffer)
+		b.Sync()
+		for region.Next() {
+			for s.nextPanel() {
+				bspPanel(b, s, offers)
+
+				b.Name("pivots")
+				bsp.Broadcast(b, s.gridRow(), schedule.OnePhase, s.panelPivots(), s.panelCol)
+
+				b.Name("swaps")
+				for _, t := range s.swapRows(b) {
+					arriving.Put(s.rank(t.gridRow, s.col), t.from, s.leaving[t.from:t.to]...)
+				}
+				if s.rows.owners > 1 {
+					b.Sync()
+				}
+				s.finishSwaps(b)
+
+				// The two broadcasts share their supersteps.
+				for phase := range s.planBroadcasts(b, &rowPlan, &colPlan) {
+					b.Name("broadcasts")
+					putPhase(lower, s.lowerBuffer, s.gridRow(), &rowPlan, phase)
+					putPhase(upper, s.upperBuffer, s.gridCol(), &colPlan, phase)
+					b.Sync()
+				}
+				s.update(b)
+			}
+		}
+	})
+}
+
+// bspPanel factors the panel. The ranks outside its grid column only sync.
+func bspPanel(b *bsp.Process, s *share, offers bsp.Area[float64]) {
+	if s.rows.owners == 1 {
+		if s.hasPanel() {
+			s.factorPanel(b)
+		}
+		return
+	}
+	for j := range s.width {
+		b.Name("pivot search")
+		if !s.hasPanel() {
+			b.Sync()
+			continue
+		}
+		offer := s.search(b, j)
+		for row := range s.rows.owners {
+			if row != s.row {
+				offers.Put(s.rank(row, s.col), s.offerSlot(s.row), offer...)
+			}
+		}
+		b.Sync()
+		s.eliminate(b, j)
+	}
+}
+
+// planBroadcasts plans the stage's broadcasts along the grid's rows and columns, and returns their supersteps.
+func (s *share) planBroadcasts(b *bsp.Process, rowPlan, colPlan *schedule.Plan) int {
+	if s.last {
+		return 0
+	}
+	if err := errors.Join(
+		rowPlan.Broadcast(s.algorithm(), s.col, s.cols.owners, len(s.lower()), s.panelCol),
+		colPlan.Broadcast(s.algorithm(), s.row, s.rows.owners, len(s.upper()), s.diagonalRow),
+	); err != nil {
+		b.Abort(err)
+	}
+	return max(len(rowPlan.Rounds), len(colPlan.Rounds))
+}
+
+func putPhase(area bsp.Area[float64], values []float64, team schedule.Team, plan *schedule.Plan, phase int) {
+	if phase < len(plan.Rounds) {
+		for _, t := range plan.Rounds[phase].Sends {
+			area.HPPut(team.Rank(t.Peer), t.Offset, values[t.Offset:][:t.Length]...)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package lu
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
+)
+
+// sampledStages is the most stages that a formula evaluates.
+const sampledStages = 8192
+
+// eachStage visits every stage with a weight of 1. Of a long run it visits the last, and one from each of
+// sampledStages equal stretches, with the stretch's length as its weight.
+func (l layout) eachStage(visit func(st stage, weight float64)) {
+	others := l.panels() - 1
+	stretches := min(others, sampledStages)
+	for i := range stretches {
+		from, to := i*others/stretches, (i+1)*others/stretches
+		// A fixed place in each stretch could fall in step with the grid.
+		panel := from + int(kernels.Random(0, i)%uint64(to-from))
+		visit(l.stageAt(panel*l.block), float64(to-from))
+	}
+	visit(l.stageAt(others*l.block), 1)
+}
+
+// A costing gives the local work of any stage, on any rank, without running it.
+type costing struct {
+	layout
+	// topFlops remembers the part of a panel's work that does not grow with its height.
+	topFlops map[[2]int]float64
+}
+
+func newCosting(params kernels.Params) costing {
+	return costing{newLayout(params), map[[2]int]float64{}}
+}
+
+// below returns the rows below the top block in the grid row so many places after the diagonal's, and right
+// the columns right of the panel in the grid column so many places after the panel's. One place on has the most.
+func (c costing) below(st stage, places int) int {
+	return c.rows.from(st.end, (st.diagonalRow+places)%c.rows.owners)
+}
+
+func (c costing) right(st stage, places int) int {
+	return c.cols.from(st.end, (st.panelCol+places)%c.cols.owners)
+}
+
+func (c costing) lowerWords(st stage, places int) int {
+	return st.width * (st.width + c.below(st, places))
+}
+
+func (c costing) upperWords(st stage, places int) int { return st.width * c.right(st, places) }
+
+// matrixBytes is the size of the largest rank's matrix.
+func (c costing) matrixBytes() float64 {
+	return 8 * float64(c.rows.from(0, 0)) * float64(c.cols.from(0, 0))
+}
+
+// panelWork is the sum, over the panel's columns, of the work of whichever rank has the most free rows then.
+func (c costing) panelWork(st stage) models.Work {
+	fewest := c.below(st, 0)
+	key := [2]int{st.width, c.below(st, 1) - fewest}
+	flops, known := c.topFlops[key]
+	if !known {
+		for j := range st.width {
+			flops += float64(searchFlops(j, st.width, max(st.width-j, key[1])))
+			flops += float64(eliminateFlops(j, st.width, max(st.width-j-1, key[1])))
+		}
+		c.topFlops[key] = flops
+	}
+	return panelStep.Work(flops+float64(fewest)*float64(st.width*st.width), 8*float64(c.lowerWords(st, 1)))
+}
+
+func (c costing) loadWork(st stage) models.Work {
+	return transposeStep.Work(float64(st.width*c.rows.from(st.start, st.diagonalRow)), c.matrixBytes())
+}
+
+func (c costing) storeWork(st stage) models.Work {
+	return transposeStep.Work(float64(st.width*c.below(st, 1)), c.matrixBytes())
+}
+
+// swapWork is the diagonal grid row's: it writes two rows for each interchange.
+func (c costing) swapWork(st stage) models.Work {
+	words := 2 * st.width * c.cols.from(0, 0)
+	if c.rows.owners > 1 {
+		words += 2 * c.upperWords(st, 1)
+	}
+	return moveStep.Work(float64(words), c.matrixBytes())
+}
+
+func (c costing) solveWork(st stage, colPlaces int) models.Work {
+	words := float64(c.upperWords(st, colPlaces))
+	return solveStep.Work(float64(st.width-1)*words, 8*words)
+}
+
+func (c costing) updateWork(st stage, rowPlaces, colPlaces int) models.Work {
+	elements := float64(c.below(st, rowPlaces)) * float64(c.right(st, colPlaces))
+	return updateStep.Work(2*float64(st.width)*elements, 8*elements)
+}
+
+// travellers returns how many of so many rows are expected among the stage's pivots, if all rows are as likely.
+func (c costing) travellers(st stage, rows int) float64 {
+	return float64(st.width) * float64(rows) / float64(c.n-st.start)
+}
+
+// addWork adds to a list that has an entry for each step and each power of two in the working set.
+func addWork(list []models.Work, weight float64, works ...models.Work) []models.Work {
+	for _, work := range works {
+		if work.Operations *= weight; work.Operations == 0 {
+			continue
+		}
+		i := slices.IndexFunc(list, func(entry models.Work) bool {
+			return entry.Step == work.Step && math.Ilogb(entry.Bytes) == math.Ilogb(work.Bytes)
+		})
+		if i < 0 {
+			list = append(list, work)
+			continue
+		}
+		list[i].Operations += work.Operations
+		list[i].Bytes += (work.Bytes - list[i].Bytes) * work.Operations / list[i].Operations
+	}
+	return list
+}
+
+// sequentialWork is the work of one rank that has the whole matrix.
+func sequentialWork(params kernels.Params) (list []models.Work) {
+	params.Grid = kernels.Grid{Rows: 1, Columns: 1}
+	params.Block = cmp.Or(params.Block, defaultBlock(params.N, params.Grid))
+	c := newCosting(params)
+	c.eachStage(func(st stage, weight float64) {
+		list = addWork(list, weight, c.loadWork(st), c.panelWork(st), c.swapWork(st), c.storeWork(st), c.solveWork(st, 0), c.updateWork(st, 0, 0))
+	})
+	return list
+}
