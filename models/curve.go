@@ -29,3 +29,12 @@ func (c Curve) At(x float64) float64 {
 	piece := c[max(0, sort.Search(len(c), func(i int) bool { return c[i].From > x })-1)]
 	return max(0, piece.Fixed+piece.Slope*x)
 }
+
+// Scaled returns the curve with its cost multiplied by the factor.
+func (c Curve) Scaled(factor float64) Curve {
+	var scaled Curve
+	for _, piece := range c {
+		scaled = append(scaled, Piece{piece.From, piece.Fixed * factor, piece.Slope * factor})
+	}
+	return scaled
+}

@@ -30,9 +30,15 @@ type Link struct {
 	// Barrier is the time from the last rank's arrival at a barrier until all leave it.
 	Barrier float64 `json:"barrier,omitempty"`
 
+	// Lumped means that messages were timed only from end to end. Send is then the time in which the words stream
+	// onto the link, and counts as link delay.
+	Lumped bool `json:"lumped,omitempty"`
+
 	// Node is the link between ranks of one node, on a cluster with RanksPerNode consecutive ranks on each.
 	Node         *Link `json:"node,omitempty"`
 	RanksPerNode int   `json:"ranks_per_node,omitempty"`
+	// Card is a word's time in the network card that a node's ranks share; 0 means that they never wait for it.
+	Card float64 `json:"card,omitempty"`
 }
 
 // A Passage is the cost of one message: the source is busy for Send, the message then travels for Delay,
@@ -61,12 +67,24 @@ func (l *Link) Over(hops int, words float64) Passage {
 	return passage
 }
 
-// Message prices a message between two of p ranks on an idle network.
+// Message prices a message between two of p ranks on an idle network. On a cluster, the source's neighbours are taken
+// to send as far at the same time, as in an exchange or a shift, and those whose messages leave the node share its card.
 func (l *Link) Message(p, from, to int, words float64) Passage {
 	if l.Node != nil && from/l.RanksPerNode == to/l.RanksPerNode {
 		return l.Node.Message(l.RanksPerNode, from%l.RanksPerNode, to%l.RanksPerNode, words)
 	}
-	return l.Over(l.Topology.Hops(p, from, to), words)
+	passage := l.Over(l.Topology.Hops(p, from, to), words)
+	if others := min(l.RanksPerNode, max(to-from, from-to)) - 1; others > 0 {
+		passage.Send += float64(others) * words * l.Card
+	}
+	return passage
+}
+
+// Alone returns the link as a rank finds it when no other rank of its node is sending.
+func (l *Link) Alone() *Link {
+	alone := *l
+	alone.Card = 0
+	return &alone
 }
 
 // A LinkTerm is one stretch of a program's critical path.

@@ -24,6 +24,59 @@ type Machine struct {
 	BSP   *BSP   `json:"bsp,omitempty"`
 	Link  *Link  `json:"link,omitempty"`
 	LogGP *LogGP `json:"loggp,omitempty"`
+
+	// Ranges and Spread say how far a measured machine can be trusted.
+	Ranges Ranges `json:"ranges,omitzero"`
+	Spread Spread `json:"spread,omitzero"`
+}
+
+// Ranges are the sizes that were measured. A prediction outside one of them carries a warning.
+type Ranges struct {
+	// Words is the size of a message or a request, and H that of an h-relation.
+	Words Range `json:"words,omitzero"`
+	H     Range `json:"h,omitzero"`
+	// Steps has each step's working sets, in bytes.
+	Steps map[string]Range `json:"steps,omitempty"`
+}
+
+// A Range is a closed interval. The zero Range is unknown, and excludes nothing.
+type Range struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Excludes reports whether x is known to lie outside the range.
+func (r Range) Excludes(x float64) bool { return r != Range{} && (x < r.Low || x > r.High) }
+
+// Spread is the uncertainty of each parameter, as a fraction of its value: 0.1 is ±10%, and 0 is unknown.
+type Spread struct {
+	// Compute covers the rate and the steps, and Link every time of the link.
+	Compute float64 `json:"compute,omitempty"`
+	G       float64 `json:"g,omitempty"`
+	L       float64 `json:"l,omitempty"`
+	Link    float64 `json:"link,omitempty"`
+}
+
+// Computes reports whether the machine can price computation.
+func (m *Machine) Computes() bool { return m.Abstract || m.Rate > 0 || len(m.Steps) > 0 }
+
+// Seconds converts one of the machine's times. An abstract time has seconds only if the machine has a rate.
+func (m *Machine) Seconds(time float64) (seconds float64, known bool) {
+	switch {
+	case !m.Abstract:
+		return time, true
+	case m.Rate > 0:
+		return time / m.Rate, true
+	}
+	return 0, false
+}
+
+// Sharing returns the number of ranks, of p, that take turns on each core: 1 if each has its own.
+func (m *Machine) Sharing(p int) float64 {
+	if m.Cores == 0 {
+		return 1
+	}
+	return max(1, float64(p)/float64(m.Cores))
 }
 
 // Work is an amount of one step's computation.
