@@ -86,33 +86,47 @@ func sized(buf []float64, n int) []float64 {
 	return buf[:n]
 }
 
+// packRows is how many rows are packed together: few enough streams for the prefetchers, yet writes of whole lines.
+const packRows = 8
+
 // packA cuts a into strips of tileRows columns, and stores one after another.
 func packA(dst []float64, a Matrix) {
-	const band = 16 * tileRows
-	for start := 0; start < a.Cols; start += band {
-		for d := range a.Rows {
-			row, at := a.Data[d*a.Stride:][start:min(start+band, a.Cols)], start*a.Rows+d*tileRows
-			for ; len(row) >= tileRows; row, at = row[tileRows:], at+tileRows*a.Rows {
-				words := [tileRows]float64(row)
-				*(*[tileRows]float64)(dst[at:]) = words
-			}
+	for first := 0; first < a.Rows; first += packRows {
+		rows := min(packRows, a.Rows-first)
+		for j := 0; j < a.Cols; j += tileRows {
+			gatherA(dst[j*a.Rows+first*tileRows:][:rows*tileRows], a.Data[first*a.Stride+j:], a.Stride)
 		}
+	}
+}
+
+func gatherA(dst, src []float64, stride int) {
+	for at := 0; len(dst) >= tileRows; dst, at = dst[tileRows:], at+stride {
+		s := src[at : at+tileRows]
+		dst[0], dst[1], dst[2], dst[3], dst[4], dst[5] = s[0], s[1], s[2], s[3], s[4], s[5]
 	}
 }
 
 // packB cuts b into strips of width columns, a multiple of eight, and pads the last with zeros.
 func packB(dst []float64, b Matrix, width int) {
-	for d := range b.Rows {
-		row, at := b.Row(d), d*width
-		for ; len(row) >= width; row, at = row[width:], at+width*b.Rows {
-			for j := 0; j < width; j += 8 {
-				words := [8]float64(row[j:])
-				*(*[8]float64)(dst[at+j:]) = words
+	whole := b.Cols - b.Cols%width
+	for first := 0; first < b.Rows; first += packRows {
+		rows := min(packRows, b.Rows-first)
+		for j := 0; j < whole; j += width {
+			strip := dst[j*b.Rows+first*width:][:rows*width]
+			for c := 0; c < width; c += 8 {
+				gatherB(strip[c:], b.Data[first*b.Stride+j+c:], width, b.Stride)
 			}
 		}
-		if len(row) > 0 {
-			last := dst[at : at+width]
-			clear(last[copy(last, row):])
-		}
+	}
+	for d := 0; d < b.Rows && whole < b.Cols; d++ {
+		last := dst[whole*b.Rows+d*width:][:width]
+		clear(last[copy(last, b.Row(d)[whole:]):])
+	}
+}
+
+func gatherB(dst, src []float64, width, stride int) {
+	for to, from := 0, 0; to < len(dst); to, from = to+width, from+stride {
+		d, s := dst[to:to+8], src[from:from+8]
+		d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
 	}
 }
