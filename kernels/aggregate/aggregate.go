@@ -7,20 +7,19 @@ import (
 	"github.com/gongbench/gong/models"
 )
 
-// Kernel returns the kernel.
-func Kernel() kernels.Kernel {
-	return kernels.Kernel{
-		Name:     "aggregate",
-		Summary:  "all-reduce: each rank has n keys, and all end with the n sums",
-		Variants: []string{"butterfly", "tree", "direct"},
-		Sizes:    kernels.Sizes{Default: 8192, Latency: 1, Predict: 1024, Weak: func(n, _ int) int { return n }},
-		Memory:   memory,
-		Work:     work,
-		Steps:    []kernels.Prober{&keys.Copy, &add},
-		Programs: []kernels.Program{
-			{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
-		},
-	}
+// Kernel is the kernel.
+var Kernel = kernels.Kernel{
+	Name:     "aggregate",
+	Summary:  "all-reduce: each rank has n keys, and all end with the n sums",
+	Variants: []string{"butterfly", "tree", "direct"},
+	Sizes:    kernels.Sizes{Default: 8192, Latency: 1, Predict: 1024, Weak: func(n, _ int) int { return n }},
+	Memory:   memory,
+	Work:     work,
+	Steps:    []kernels.Prober{&keys.Copy, &add},
+	Programs: []kernels.Program{
+		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost},
+		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
+	},
 }
 
 // memory allows for a rank's keys and sums, and for its messages at both ends.

@@ -4,6 +4,7 @@ import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/dense"
 	"github.com/gongbench/gong/kernels/internal/keys"
+	"github.com/gongbench/gong/transport"
 )
 
 // A share is one rank's keys, and the sums that it ends with.
@@ -32,3 +33,6 @@ var add = kernels.Step[keys.Pair]{
 	},
 	Sample: keys.SamplePair,
 }
+
+// plus is add as the operator of a reduction.
+func plus(meter transport.Meter, into, from []int64) { add.Run(meter, keys.Pair{To: into, From: from}) }

@@ -6,19 +6,18 @@ import (
 	"github.com/gongbench/gong/kernels/internal/keys"
 )
 
-// Kernel returns the kernel.
-func Kernel() kernels.Kernel {
-	return kernels.Kernel{
-		Name:     "broadcast",
-		Summary:  "rank 0 has n keys, and all end with them",
-		Variants: []string{"two-phase", "one-phase"},
-		Sizes:    kernels.Sizes{Default: 32768, Latency: 1, Predict: 100_000, Weak: func(n, _ int) int { return n }},
-		Memory:   memory,
-		Steps:    []kernels.Prober{&keys.Copy},
-		Programs: []kernels.Program{
-			{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
-		},
-	}
+// Kernel is the kernel.
+var Kernel = kernels.Kernel{
+	Name:     "broadcast",
+	Summary:  "rank 0 has n keys, and all end with them",
+	Variants: []string{"two-phase", "one-phase"},
+	Sizes:    kernels.Sizes{Default: 32768, Latency: 1, Predict: 100_000, Weak: func(n, _ int) int { return n }},
+	Memory:   memory,
+	Steps:    []kernels.Prober{&keys.Copy},
+	Programs: []kernels.Program{
+		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost},
+		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
+	},
 }
 
 // memory allows for the keys, every rank's list, and twice as much in messages.

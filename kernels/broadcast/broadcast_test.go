@@ -6,7 +6,7 @@ import (
 	"github.com/gongbench/gong/kernels/kerneltest"
 )
 
-var tester = kerneltest.New(Kernel())
+var tester = kerneltest.New(Kernel)
 
 func TestMain(m *testing.M) { tester.Main(m) }
 

@@ -6,18 +6,17 @@ import (
 	"github.com/gongbench/gong/models"
 )
 
-// Kernel returns the kernel.
-func Kernel() kernels.Kernel {
-	return kernels.Kernel{
-		Name:     "dot",
-		Summary:  "the inner product of two vectors of n reals, on every rank",
-		Variants: []string{"butterfly", "tree", "direct"},
-		Sizes:    kernels.Sizes{Default: 65536, Latency: 64, Predict: 10_000_000},
-		Memory:   func(params kernels.Params) float64 { return 16 * float64(params.N) },
-		Work:     func(params kernels.Params) []models.Work { return []models.Work{multiplying(params.N)} },
-		Steps:    []kernels.Prober{&multiply, &add},
-		Programs: []kernels.Program{
-			{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
-		},
-	}
+// Kernel is the kernel.
+var Kernel = kernels.Kernel{
+	Name:     "dot",
+	Summary:  "the inner product of two vectors of n reals, on every rank",
+	Variants: []string{"butterfly", "tree", "direct"},
+	Sizes:    kernels.Sizes{Default: 65536, Latency: 64, Predict: 10_000_000},
+	Memory:   func(params kernels.Params) float64 { return 16 * float64(params.N) },
+	Work:     func(params kernels.Params) []models.Work { return []models.Work{multiplying(params.N)} },
+	Steps:    []kernels.Prober{&multiply, &add},
+	Programs: []kernels.Program{
+		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost},
+		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
+	},
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/runners/schedule"
 )
 
 // A share is one rank's block of the two vectors, and the value that it ends with.
@@ -16,15 +17,9 @@ type share struct {
 	product
 }
 
-// block returns the bounds of a rank's block. The first n mod p blocks are one longer than the others.
-func block(params kernels.Params, rank int) (first, end int) {
-	size, longer := params.N/params.P, params.N%params.P
-	return rank*size + min(rank, longer), (rank+1)*size + min(rank+1, longer)
-}
-
 func newShare(params kernels.Params, rank int) *share {
-	first, end := block(params, rank)
-	return &share{params, first, newProduct(params.Seed, first, end-first)}
+	first, length := schedule.Share(params.N, params.P, rank)
+	return &share{params, first, newProduct(params.Seed, first, length)}
 }
 
 func (s *share) Restore() { s.value[0] = math.NaN() }

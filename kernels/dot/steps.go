@@ -4,6 +4,7 @@ import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/dense"
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/transport"
 )
 
 // A product is two vectors, and a list of one element for their inner product.
@@ -48,3 +49,6 @@ var add = kernels.Step[addition]{
 		return func() addition { return a }
 	},
 }
+
+// plus is add as the operator of a reduction.
+func plus(meter transport.Meter, into, from []float64) { add.Run(meter, addition{into, from}) }

@@ -7,19 +7,18 @@ import (
 	"github.com/gongbench/gong/kernels/internal/keys"
 )
 
-// Kernel returns the kernel.
-func Kernel() kernels.Kernel {
-	return kernels.Kernel{
-		Name:     "multibroadcast",
-		Summary:  "all-gather: each rank has n keys, and all end with the p·n keys in rank order",
-		Variants: []string{"hypercube", "direct"},
-		Sizes:    kernels.Sizes{Default: 8192, Latency: 1, Predict: 1024, Weak: func(n, _ int) int { return n }},
-		Memory:   memory,
-		Steps:    []kernels.Prober{&keys.Copy},
-		Programs: []kernels.Program{
-			{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
-		},
-	}
+// Kernel is the kernel.
+var Kernel = kernels.Kernel{
+	Name:     "multibroadcast",
+	Summary:  "all-gather: each rank has n keys, and all end with the p·n keys in rank order",
+	Variants: []string{"hypercube", "direct"},
+	Sizes:    kernels.Sizes{Default: 8192, Latency: 1, Predict: 1024, Weak: func(n, _ int) int { return n }},
+	Memory:   memory,
+	Steps:    []kernels.Prober{&keys.Copy},
+	Programs: []kernels.Program{
+		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost},
+		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
+	},
 }
 
 // memory allows for every rank's list, and for twice as much in messages.

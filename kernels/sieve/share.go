@@ -19,6 +19,9 @@ func newStream(params kernels.Params) stream {
 	return stream{params.N, batch, pipeline.Batches(params.N-1, batch)}
 }
 
+// length returns the number of candidates in batch j.
+func (s stream) length(j int) int { return min(s.batch, s.n-1-j*s.batch) }
+
 // A share is one rank's filters, and the primes that end up on it.
 type share struct {
 	kernels.Params
@@ -69,9 +72,8 @@ func smallPrimes(limit int) []int64 {
 
 // candidates returns batch j of the stream, in the share's buffer.
 func (s *share) candidates(meter transport.Meter, j int) []int64 {
-	first := 2 + j*s.batch
-	batch := s.buffer[:min(s.batch, s.n+1-first)]
-	generate.Run(meter, run{int64(first), batch})
+	batch := s.buffer[:s.length(j)]
+	generate.Run(meter, run{int64(2 + j*s.batch), batch})
 	return batch
 }
 

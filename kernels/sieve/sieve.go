@@ -17,22 +17,21 @@ var onlyStaged = []string{"staged"}
 
 const fixedProcesses = "this runner cannot create a process while it runs"
 
-// Kernel returns the kernel.
-func Kernel() kernels.Kernel {
-	return kernels.Kernel{
-		Name:     "sieve",
-		Summary:  "the primes up to n: candidates flow through a filter for each prime up to √n",
-		Variants: []string{"staged", "dynamic"},
-		Sizes:    kernels.Sizes{Default: 20_000, Latency: 256, Predict: 10_000_000, Weak: weak},
-		Settings: []string{"batch"},
-		Defaults: defaults,
-		Memory:   memory,
-		Work:     work,
-		Steps:    []kernels.Prober{&generate, &sift, &keys.Copy},
-		Programs: []kernels.Program{
-			{Runner: kernels.Sequential, Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, sequential)},
-		},
-	}
+// Kernel is the kernel.
+var Kernel = kernels.Kernel{
+	Name:     "sieve",
+	Summary:  "the primes up to n: candidates flow through a filter for each prime up to √n",
+	Variants: []string{"staged", "dynamic"},
+	Sizes:    kernels.Sizes{Default: 20_000, Latency: 256, Predict: 10_000_000, Weak: weak},
+	Settings: []string{"batch"},
+	Defaults: defaults,
+	Memory:   memory,
+	Work:     work,
+	Steps:    []kernels.Prober{&generate, &sift, &keys.Copy},
+	Programs: []kernels.Program{
+		{Runner: "bsp", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Note: approximate},
+		{Runner: kernels.Sequential, Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, sequential)},
+	},
 }
 
 // weak neglects the logarithms in the work, which grows about as n√n.

@@ -11,22 +11,21 @@ import (
 	"github.com/gongbench/gong/models"
 )
 
-// Kernel returns the kernel.
-func Kernel() kernels.Kernel {
-	return kernels.Kernel{
-		Name:     "sort",
-		Summary:  "pipelined insertion sort: each stage keeps its ⌈n/p⌉ smallest keys and passes the rest on",
-		Variants: []string{"pipeline"},
-		Sizes:    kernels.Sizes{Default: 2048, Latency: 64, Predict: 100_000, Weak: weak},
-		Settings: []string{"batch"},
-		Defaults: defaults,
-		Memory:   memory,
-		Work:     work,
-		Steps:    []kernels.Prober{&insert},
-		Programs: []kernels.Program{
-			{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
-		},
-	}
+// Kernel is the kernel.
+var Kernel = kernels.Kernel{
+	Name:     "sort",
+	Summary:  "pipelined insertion sort: each stage keeps its ⌈n/p⌉ smallest keys and passes the rest on",
+	Variants: []string{"pipeline"},
+	Sizes:    kernels.Sizes{Default: 2048, Latency: 64, Predict: 100_000, Weak: weak},
+	Settings: []string{"batch"},
+	Defaults: defaults,
+	Memory:   memory,
+	Work:     work,
+	Steps:    []kernels.Prober{&insert},
+	Programs: []kernels.Program{
+		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Note: approximate},
+		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
+	},
 }
 
 func weak(n, p int) int { return int(float64(n) * math.Sqrt(float64(p))) }

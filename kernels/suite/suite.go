@@ -15,7 +15,6 @@ import (
 // All returns the seven kernels.
 func All() []kernels.Kernel {
 	return []kernels.Kernel{
-		sieve.Kernel(), sort.Kernel(), aggregate.Kernel(), multibroadcast.Kernel(), broadcast.Kernel(), dot.Kernel(),
-		lu.Kernel,
+		sieve.Kernel, sort.Kernel, aggregate.Kernel, multibroadcast.Kernel, broadcast.Kernel, dot.Kernel, lu.Kernel,
 	}
 }

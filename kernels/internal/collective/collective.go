@@ -1,0 +1,36 @@
+// Package collective holds the cost formulas of the kernels that are some local work and then one collective operation.
+package collective
+
+import (
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/runners/schedule"
+)
+
+// An Operation is local work on each of P ranks, and then a collective operation on N words. Rank 0 is any root.
+type Operation struct {
+	Algorithm schedule.Algorithm
+	P, N      int
+	// Local is a rank's work beforehand, of which no rank has more than rank 0. LocalName names its term.
+	LocalName string
+	Local     func(rank int) models.Work
+	// Combine is the work of adding N words in, or nil unless the operation is a reduction.
+	Combine *models.Work
+}
+
+// The terms that both models have.
+const (
+	foldIn   = "ranks beyond a power of two hand in"
+	foldOut  = "ranks beyond a power of two are told"
+	treeUp   = "add up the tree"
+	treeDown = "spread down the tree"
+	fromRoot = "the root sends everything to all"
+	scatter  = "the root hands out shares"
+	passOn   = "all pass their shares on"
+)
+
+func (o Operation) directName() string {
+	if o.Combine == nil {
+		return "all send to all"
+	}
+	return "all send to all, and add"
+}

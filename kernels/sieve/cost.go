@@ -1,0 +1,37 @@
+package sieve
+
+import (
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/internal/keys"
+	"github.com/gongbench/gong/kernels/internal/pipeline"
+	"github.com/gongbench/gong/models"
+)
+
+const approximate = "the survivors of each filter are estimated, and taken to be spread evenly over the batches"
+
+func bspCost(params kernels.Params) models.BSPCost { return staged(params).BSP() }
+
+// staged describes the p stages.
+func staged(params kernels.Params) pipeline.Line {
+	stream, flow := newStream(params), newFlow(params.N)
+	first := func(stage int) int { return firstFilter(flow.filters, params.P, stage) }
+	part := func(j int) float64 { return float64(stream.length(j)) / float64(params.N-1) }
+	return pipeline.Line{
+		Stages: params.P, Batches: stream.batches,
+		Work: func(stage, j int) (work [3]models.Work) {
+			arriving := part(j) * flow.after(first(stage))
+			work[0] = sift.Work(part(j)*flow.divisions(first(stage), first(stage+1)), 8*max(1, arriving))
+			if stage == 0 {
+				work[1] = generate.Work(arriving, 8*arriving)
+			}
+			if stage == params.P-1 {
+				work[2] = keys.Copying(part(j) * flow.after(flow.filters))
+			}
+			return work
+		},
+		Passed: func(stage, j int) pipeline.Traffic {
+			words := part(j) * flow.after(first(stage+1))
+			return pipeline.Traffic{Messages: min(1, words), Words: words}
+		},
+	}
+}
