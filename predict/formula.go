@@ -1,0 +1,111 @@
+package predict
+
+import (
+	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
+)
+
+// HasFormula reports whether the kernel's program for the runner has a formula under the model.
+func HasFormula(k kernels.Kernel, runner, model string) bool {
+	program, err := k.Program(runner)
+	return err == nil && (model == "bsp" && program.BSP != nil || model == "link" && program.Link != nil)
+}
+
+// Formula prices the kernel's formula for settled params. It answers at once for any size.
+func (t Target) Formula(k kernels.Kernel, params kernels.Params) (Prediction, error) {
+	program, err := formulaOf(k, params, t.Model)
+	if err != nil {
+		return Prediction{}, err
+	}
+	var p Prediction
+	if t.Model == "bsp" {
+		cost := program.BSP(params)
+		p = t.bspPrediction(cost, params.P)
+		p.Warnings = t.outsideSupersteps(cost, p.Time)
+	} else {
+		p = t.linkPrediction(Link(program, params, t.Machine))
+		// A link formula keeps no sizes, but the variant's BSP formula has the same steps and much the same messages.
+		if twin, err := formulaOf(k, withRunner(params, "bsp"), "bsp"); err == nil && t.calibrated() {
+			if _, err := k.Settle(withRunner(params, "bsp")); err == nil {
+				p.Warnings = t.outsideSupersteps(twin.BSP(withRunner(params, "bsp")), p.Time)
+			}
+		}
+	}
+	p.Params, p.Note = &params, program.Note
+	if k.Work != nil {
+		p.compareWith(compute(t.Machine, k.Work(params)), params.P)
+	}
+	return p, nil
+}
+
+// Time is Formula's time alone, for a search.
+func (t Target) Time(k kernels.Kernel, params kernels.Params) (float64, error) {
+	program, err := formulaOf(k, params, t.Model)
+	switch {
+	case err != nil:
+		return 0, err
+	case t.Model == "bsp":
+		split, _ := BSP(program.BSP(params), t.Machine, params.P)
+		return split.Total(), nil
+	}
+	return Link(program, params, t.Machine).Sum().Total(), nil
+}
+
+func formulaOf(k kernels.Kernel, params kernels.Params, model string) (kernels.Program, error) {
+	if !HasFormula(k, params.Runner, model) {
+		return kernels.Program{}, usage.Errorf("%s on %s has no %s formula", k.Name, params.Runner, model)
+	}
+	return k.Program(params.Runner)
+}
+
+func withRunner(params kernels.Params, runner string) kernels.Params {
+	params.Runner = runner
+	return params
+}
+
+// Link evaluates the program's link-delay formula, which it must have. Ranks that share a core take turns at their
+// computation and their overheads.
+func Link(program kernels.Program, params kernels.Params, m *models.Machine) models.LinkCost {
+	cost := program.Link(params, m)
+	for i := range cost {
+		cost[i].Compute *= m.Sharing(params.P)
+		cost[i].Overhead *= m.Sharing(params.P)
+	}
+	return cost
+}
+
+func (t Target) bspPrediction(cost models.BSPCost, ranks int) Prediction {
+	m := t.Machine
+	split, values := BSP(cost, m, ranks)
+	p := t.newPrediction("formula", split.Total(), split)
+	p.Counts = countsOf(cost)
+	for _, s := range cost {
+		p.Terms = append(p.Terms, Term{Name: s.Name, Time: priceSuperstep(s, m, ranks).Total(), Counts: &Counts{s.W(), s.H, s.Syncs}})
+	}
+	if values.R > 0 && (len(m.Steps) > 0 || len(m.BSP.Block) > 0 || m.Sharing(ranks) > 1) {
+		p.Effective = &values
+	}
+	return p
+}
+
+func countsOf(cost models.BSPCost) *Counts {
+	w, h, s := cost.Totals()
+	return &Counts{w, h, s}
+}
+
+func (t Target) linkPrediction(cost models.LinkCost) Prediction {
+	var terms []Term
+	var sum Delays
+	for _, term := range cost {
+		if link := t.Machine.Link; link.Lumped && link.Send.At(0) == 0 && link.Receive.At(0) == 0 {
+			term.Delay, term.Overhead = term.Delay+term.Overhead, 0
+		}
+		terms = append(terms, Term{Name: term.Name, Time: term.Total(), Delays: &Delays{term.Compute, term.Delay, term.Overhead}})
+		sum = Delays{sum.Compute + term.Compute, sum.Delay + term.Delay, sum.Overhead + term.Overhead}
+	}
+	split := Split{Computation: sum.Compute, Communication: sum.Delay + sum.Overhead}
+	p := t.newPrediction("formula", split.Total(), split)
+	p.Terms, p.Communication = terms, &sum.Delay
+	return p
+}

@@ -1,0 +1,142 @@
+// Package predict prices kernels, messages and simulated runs on a machine, and answers questions about the prices:
+// where variants cross over, which p or grid is best, and which parameters fit a table of timings.
+package predict
+
+import (
+	"strconv"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
+)
+
+// A Target is a machine, and the cost model under which it is priced: "bsp", "link" or "loggp".
+type Target struct {
+	Machine *models.Machine
+	Model   string
+}
+
+// A Split divides a time by its cause.
+type Split struct {
+	Computation     float64 `json:"computation"`
+	Communication   float64 `json:"communication"`
+	Synchronisation float64 `json:"synchronisation"`
+}
+
+// Total returns the whole time.
+func (s Split) Total() float64 { return s.Computation + s.Communication + s.Synchronisation }
+
+// Dominant names the largest part, or is empty if there is no time at all.
+func (s Split) Dominant() string {
+	switch max(s.Computation, s.Communication, s.Synchronisation) {
+	case 0:
+		return ""
+	case s.Computation:
+		return "computation"
+	case s.Communication:
+		return "communication"
+	}
+	return "synchronisation"
+}
+
+func (s Split) plus(t Split) Split {
+	return Split{s.Computation + t.Computation, s.Communication + t.Communication, s.Synchronisation + t.Synchronisation}
+}
+
+// A Prediction is one price. Its times are in the machine's unit: seconds, unless the machine is abstract.
+// A nil value is unknown, or does not apply.
+type Prediction struct {
+	// Params is set for a kernel, and Message for one message.
+	*kernels.Params
+	*Message
+	// Method is "formula" or "replay".
+	Method string  `json:"method"`
+	Time   float64 `json:"time"`
+	// Cost is in flops under the bsp model, and otherwise the same as Time.
+	Cost    *float64 `json:"cost"`
+	Seconds *float64 `json:"seconds"`
+	// Band is the range of Time over the spread of the machine's parameters.
+	Band *models.Range `json:"band"`
+
+	// Counts is set under the bsp model, and for a replay of a BSP program.
+	*Counts
+	// Effective is set where calibrated steps or blocks were used: the plain formula gives the same seconds with it.
+	Effective *BSPValues `json:"effective,omitempty"`
+	// Communication is the part of the time that is due to link delay, under the link model.
+	Communication *float64 `json:"communication,omitempty"`
+
+	Split    Split  `json:"split"`
+	Dominant string `json:"dominant"`
+	Terms    []Term `json:"terms,omitempty"`
+	// Sequential is the time of the same work on one rank.
+	Sequential *float64 `json:"sequential"`
+	Speedup    *float64 `json:"speedup"`
+	Efficiency *float64 `json:"efficiency"`
+	// Finish is the time at which each rank of a schedule ends.
+	Finish []float64 `json:"finish,omitempty"`
+
+	// Note says how a formula is approximate, and Warnings where the machine's measurements do not reach.
+	Note     string   `json:"note,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Counts is the W, H and S of W + H·g + S·l.
+type Counts struct {
+	W float64 `json:"w"`
+	H float64 `json:"h"`
+	S float64 `json:"s"`
+}
+
+// Delays is the parts of a link-delay formula.
+type Delays struct {
+	Compute  float64 `json:"compute"`
+	Delay    float64 `json:"delay"`
+	Overhead float64 `json:"overhead"`
+}
+
+// A Term is one named part of a formula. It has Counts under the bsp model, and Delays under the link model.
+type Term struct {
+	Name string  `json:"name"`
+	Time float64 `json:"time"`
+	*Counts
+	*Delays
+}
+
+// newPrediction fills in whatever follows from the split.
+func (t Target) newPrediction(method string, time float64, split Split) Prediction {
+	m := t.Machine
+	p := Prediction{Method: method, Time: time, Cost: &time, Split: split, Dominant: split.Dominant()}
+	if seconds, known := m.Seconds(time); known {
+		p.Seconds = &seconds
+	}
+	if t.Model == "bsp" && !m.Abstract {
+		p.Cost = t.Flops(time)
+	}
+	words, syncs := m.Spread.Link, m.Spread.Link
+	if t.Model == "bsp" {
+		words, syncs = m.Spread.G, m.Spread.L
+	}
+	// The parameters' errors are added, not combined as if independent: a busy machine moves them all one way.
+	if width := split.Computation*m.Spread.Compute + split.Communication*words + split.Synchronisation*syncs; width > 0 {
+		p.Band = &models.Range{Low: max(0, time-width), High: time + width}
+	}
+	return p
+}
+
+// Flops converts one of the machine's times, or returns nil if it has no rate. The result is rounded to twelve
+// figures, so that a g given as 688.6 flops comes back as that.
+func (t Target) Flops(time float64) *float64 {
+	switch {
+	case t.Machine.Abstract:
+		return &time
+	case t.Machine.Rate == 0:
+		return nil
+	}
+	flops, _ := strconv.ParseFloat(strconv.FormatFloat(time*t.Machine.Rate, 'g', 12, 64), 64)
+	return &flops
+}
+
+func (p *Prediction) compareWith(sequential float64, ranks int) {
+	if sequential > 0 && p.Time > 0 {
+		p.Sequential, p.Speedup, p.Efficiency = &sequential, new(sequential/p.Time), new(sequential/p.Time/float64(ranks))
+	}
+}

@@ -1,0 +1,75 @@
+package predict
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/transport"
+	"github.com/gongbench/gong/transport/launch"
+)
+
+// Replay runs the kernel's real program for settled params in virtual time, and checks its answer. It needs no
+// formula, but takes as long as the computation does on one core, and as much memory as all ranks together.
+func (t Target) Replay(ctx context.Context, k kernels.Kernel, params kernels.Params) (Prediction, error) {
+	seen, err := t.simulate(ctx, k, params)
+	if err != nil {
+		return Prediction{}, err
+	}
+	p := t.Simulated(*seen.Simulation)
+	p.Params = &params
+	if params.Runner == "bsp" {
+		p.Counts = countsOf(seen.Counts.Supersteps)
+	}
+	if k.Work != nil {
+		p.compareWith(compute(t.Machine, k.Work(params)), params.P)
+	}
+	p.Warnings = t.outsideWork(seen.Counts.Work, p.Time*float64(params.P))
+	for _, size := range seen.Counts.Sizes {
+		p.Warnings = append(p.Warnings, t.outsideMessage(size.X)...)
+	}
+	slices.Sort(p.Warnings)
+	p.Warnings = slices.Compact(p.Warnings)
+	return p, nil
+}
+
+func (t Target) simulate(ctx context.Context, k kernels.Kernel, params kernels.Params) (launch.Observations, error) {
+	wrong := make([]string, params.P)
+	options := launch.Options{P: params.P, Machine: t.Machine, Model: t.Model, Count: true}
+	seen, err := launch.Run(ctx, "sim", options, func(ep transport.Endpoint) { wrong[ep.Rank()] = k.Execute(ep, params, 1).Wrong })
+	if err != nil {
+		return seen, fmt.Errorf("replaying %s on %s: %w", k.Name, params.Runner, err)
+	}
+	if rank := slices.IndexFunc(wrong, func(reason string) bool { return reason != "" }); rank >= 0 {
+		return seen, fmt.Errorf("%s on %s gave a wrong answer on rank %d: %s", k.Name, params.Runner, rank, wrong[rank])
+	}
+	return seen, nil
+}
+
+// Simulated describes a run in virtual time, such as a priced trace. Its split is the mean over the ranks.
+func (t Target) Simulated(run models.Simulation) Prediction {
+	var split Split
+	ranks := float64(len(run.Ranks))
+	for _, a := range run.Ranks {
+		split = split.plus(Split{a.Computation / ranks, a.Communication / ranks, a.Synchronisation / ranks})
+	}
+	p := t.newPrediction("replay", run.Time, split)
+	if t.Model == "link" {
+		p.Communication = &split.Communication
+	}
+	p.compareWith(run.Sequential, len(run.Ranks))
+	return p
+}
+
+// Scheduled describes the finish times of a GOAL schedule's ranks, which say nothing of the split.
+func (t Target) Scheduled(finish []float64) Prediction {
+	latest := 0.0
+	for _, time := range finish {
+		latest = max(latest, time)
+	}
+	p := t.newPrediction("replay", latest, Split{})
+	p.Finish = finish
+	return p
+}
