@@ -1,0 +1,108 @@
+// Package sim is the transport that runs a real program in deterministic virtual time.
+//
+// The bytes really move and the answer is really computed, but the clock advances only by what a cost model charges
+// for the program's messages, barriers and declared work.
+package sim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/engine"
+	"github.com/gongbench/gong/transport"
+	"github.com/gongbench/gong/transport/deadlock"
+)
+
+// basicDelay is Multi-Pascal's default link delay, in abstract units.
+const basicDelay = 10
+
+func config(p int, machine *models.Machine, model string) engine.Config {
+	if machine == nil {
+		machine = &models.Machine{Abstract: true, Link: &models.Link{Transmit: basicDelay / 2, Process: basicDelay / 2}}
+	}
+	return engine.Config{P: p, Machine: machine, Model: model}
+}
+
+// Check refuses what Run would refuse, without running anything.
+func Check(p int, machine *models.Machine, model string) error {
+	return config(p, machine, model).Check()
+}
+
+// Run runs the program on p ranks, priced by the model ("link" or empty, "bsp" or "loggp") on the machine.
+// A nil machine is fully connected, with a link delay of 10 operations.
+//
+// An Abort or a panic is returned as a *transport.Failure, and a deadlock as a *deadlock.Error.
+// Every rank has ended when Run returns.
+func Run(ctx context.Context, p int, machine *models.Machine, model string, program func(transport.Endpoint)) (models.Simulation, error) {
+	// Only one rank runs at a time, so all can share their buffers.
+	pool := new(transport.Pool)
+	simulation, err := engine.Run(ctx, config(p, machine, model), func(rank *engine.Rank) {
+		defer func() {
+			switch cause := recover().(type) {
+			case nil, engine.Halted:
+			case *transport.Failure:
+				rank.Fail(cause)
+			default:
+				rank.Fail(transport.NewFailure(rank.ID(), fmt.Errorf("panic: %v", cause)))
+			}
+		}()
+		program(&endpoint{Pool: pool, rank: rank, size: p})
+	})
+	if stuck, ok := errors.AsType[*engine.Deadlock](err); ok {
+		return simulation, deadlockError(stuck)
+	}
+	return simulation, err
+}
+
+func deadlockError(stuck *engine.Deadlock) error {
+	states := [...]deadlock.State{
+		engine.Receiving: deadlock.Receiving, engine.AtBarrier: deadlock.AtBarrier, engine.Ended: deadlock.Ended,
+	}
+	err := new(deadlock.Error)
+	for rank, state := range stuck.States {
+		err.Ranks = append(err.Ranks, deadlock.Rank{Rank: rank, State: states[state], Explanation: stuck.Explanations[rank]})
+	}
+	return err
+}
+
+type endpoint struct {
+	*transport.Pool
+	rank *engine.Rank
+	size int
+}
+
+func (e *endpoint) Rank() int                     { return e.rank.ID() }
+func (e *endpoint) Size() int                     { return e.size }
+func (e *endpoint) Now() float64                  { return e.rank.Now() }
+func (e *endpoint) Charge(work models.Work)       { e.rank.Compute(work) }
+func (e *endpoint) Mark(label string)             { e.rank.Mark(label) }
+func (e *endpoint) Barrier(flags uint64) uint64   { return e.rank.Barrier(flags) }
+func (e *endpoint) Explain(waiting func() string) { e.rank.Explain = waiting }
+func (e *endpoint) Receive() transport.Message    { return transport.Message(e.rank.Receive()) }
+
+func (e *endpoint) Poll() (transport.Message, bool) {
+	delivery, ok := e.rank.Poll()
+	return transport.Message(delivery), ok
+}
+
+func (e *endpoint) Abort(err error) {
+	failure := transport.NewFailure(e.Rank(), err)
+	e.rank.Fail(failure)
+	panic(failure)
+}
+
+func (e *endpoint) Send(to int, buffer []byte, load transport.Load) {
+	if to < 0 || to >= e.size {
+		e.Abort(fmt.Errorf("send to rank %d, but the ranks are 0 to %d", to, e.size-1))
+	}
+	if len(buffer) > transport.MaxMessage {
+		e.Abort(fmt.Errorf("a message of %d bytes is over the limit of %d: send it in parts", len(buffer), transport.MaxMessage))
+	}
+	priced := models.Load{Kind: models.Kind(load.Kind), Words: load.Words, Requests: load.Requests, Fetch: load.Fetch}
+	if e.rank.Send(to, buffer, priced) > transport.MaxUnread {
+		e.Abort(fmt.Errorf("rank %d has more than the limit of %d GiB of unread messages: make the sender wait for its reader",
+			to, transport.MaxUnread>>30))
+	}
+}
