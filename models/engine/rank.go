@@ -78,6 +78,18 @@ func (r *Rank) Compute(work models.Work) {
 	r.compute(duration)
 }
 
+// Pause lets a duration pass, in the machine's unit, in which the rank holds no core.
+func (r *Rank) Pause(duration float64) {
+	r.keepStep()
+	if duration > 0 {
+		r.releaseCore()
+		r.advance(r.world.scale.Ticks(duration))
+		r.catchUp(phaseRun | uint64(r.id))
+		r.acquireCore(true)
+		r.spin = spin{}
+	}
+}
+
 func (r *Rank) compute(duration Time) {
 	r.spent.computation += duration
 	r.advance(duration)

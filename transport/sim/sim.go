@@ -76,6 +76,7 @@ type endpoint struct {
 func (e *endpoint) Rank() int                     { return e.rank.ID() }
 func (e *endpoint) Size() int                     { return e.size }
 func (e *endpoint) Now() float64                  { return e.rank.Now() }
+func (e *endpoint) Pause(duration float64)        { e.rank.Pause(duration) }
 func (e *endpoint) Charge(work models.Work)       { e.rank.Compute(work) }
 func (e *endpoint) Mark(label string)             { e.rank.Mark(label) }
 func (e *endpoint) Barrier(flags uint64) uint64   { return e.rank.Barrier(flags) }
