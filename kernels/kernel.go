@@ -57,6 +57,9 @@ type Program struct {
 	// BSP and Link are arithmetic: they answer at once for any size. Link's machine has a Link.
 	BSP  func(Params) models.BSPCost
 	Link func(Params, *models.Machine) models.LinkCost
+	// LinkSharesCores says that Link itself prices ranks that outnumber the machine's cores. Otherwise a prediction
+	// multiplies its computation and overheads by the ranks on each core.
+	LinkSharesCores bool
 	// Note is shown beside the formulas: that they are approximate, or that this runner moves different data.
 	Note string
 }

@@ -17,7 +17,7 @@ var Kernel = kernels.Kernel{
 	Work:     work,
 	Steps:    []kernels.Prober{&keys.Copy, &add},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost},
+		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true},
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
 	},
 }

@@ -15,7 +15,7 @@ var Kernel = kernels.Kernel{
 	Memory:   memory,
 	Steps:    []kernels.Prober{&keys.Copy},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost},
+		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true},
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
 	},
 }

@@ -20,3 +20,11 @@ func operation(params kernels.Params) collective.Operation {
 }
 
 func bspCost(params kernels.Params) models.BSPCost { return operation(params).BSP() }
+
+func syncedCost(params kernels.Params, machine *models.Machine) models.LinkCost {
+	return operation(params).SyncedLink(machine)
+}
+
+func linkCost(params kernels.Params, machine *models.Machine) models.LinkCost {
+	return operation(params).Link(machine)
+}

@@ -16,7 +16,7 @@ var Kernel = kernels.Kernel{
 	Work:     func(params kernels.Params) []models.Work { return []models.Work{multiplying(params.N)} },
 	Steps:    []kernels.Prober{&multiply, &add},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost},
+		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true},
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
 	},
 }

@@ -17,7 +17,7 @@ func staged(params kernels.Params) pipeline.Line {
 	first := func(stage int) int { return firstFilter(flow.filters, params.P, stage) }
 	part := func(j int) float64 { return float64(stream.length(j)) / float64(params.N-1) }
 	return pipeline.Line{
-		Stages: params.P, Batches: stream.batches,
+		P: params.P, Stages: params.P, Batches: stream.batches,
 		Work: func(stage, j int) (work [3]models.Work) {
 			arriving := part(j) * flow.after(first(stage))
 			work[0] = sift.Work(part(j)*flow.divisions(first(stage), first(stage+1)), 8*max(1, arriving))
@@ -34,4 +34,12 @@ func staged(params kernels.Params) pipeline.Line {
 			return pipeline.Traffic{Messages: min(1, words), Words: words}
 		},
 	}
+}
+
+func syncedCost(params kernels.Params, machine *models.Machine) models.LinkCost {
+	return staged(params).SyncedLink(machine)
+}
+
+func linkCost(params kernels.Params, machine *models.Machine) models.LinkCost {
+	return staged(params).Link(machine)
 }

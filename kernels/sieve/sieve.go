@@ -29,7 +29,7 @@ var Kernel = kernels.Kernel{
 	Work:     work,
 	Steps:    []kernels.Prober{&generate, &sift, &keys.Copy},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Note: approximate},
+		{Runner: "bsp", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true, Note: approximate},
 		{Runner: kernels.Sequential, Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, sequential)},
 	},
 }

@@ -15,7 +15,7 @@ func bspCost(params kernels.Params) models.BSPCost { return expected(params).BSP
 func expected(params kernels.Params) pipeline.Line {
 	l := newLine(params)
 	return pipeline.Line{
-		Stages: l.stages, Batches: l.batches,
+		P: params.P, Stages: l.stages, Batches: l.batches,
 		Work: func(stage, j int) [3]models.Work {
 			return [3]models.Work{insert.Work(l.comparisons(stage, j), 8*float64(l.room))}
 		},
@@ -44,4 +44,12 @@ func (l line) comparisons(stage, j int) float64 {
 		sum += end - from + (room-1)*(before+(room+2)/2)*math.Log1p((end-from)/(from+0.5))
 	}
 	return sum
+}
+
+func syncedCost(params kernels.Params, machine *models.Machine) models.LinkCost {
+	return expected(params).SyncedLink(machine)
+}
+
+func linkCost(params kernels.Params, machine *models.Machine) models.LinkCost {
+	return expected(params).Link(machine)
 }

@@ -23,7 +23,7 @@ var Kernel = kernels.Kernel{
 	Work:     work,
 	Steps:    []kernels.Prober{&insert},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Note: approximate},
+		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true, Note: approximate},
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
 	},
 }

@@ -16,18 +16,18 @@ func (o Operation) BSP() models.BSPCost {
 	others, n := float64(o.P-1), float64(o.N)
 	switch o.Algorithm {
 	case schedule.Butterfly:
-		stages := o.exchanges("exchange and add, ⌊log₂ p⌋ times", bits.Len(uint(o.P))-1, true)
+		stages := o.exchanges(butterfly, bits.Len(uint(o.P))-1, true)
 		if bits.OnesCount(uint(o.P)) == 1 {
 			return append(cost, stages)
 		}
 		return append(cost, o.exchanges(foldIn, 1, true), stages, o.exchanges(foldOut, 1, false))
 	case schedule.Tree:
 		levels := bits.Len(uint(o.P - 1))
-		return append(cost, o.exchanges(treeUp+", ⌈log₂ p⌉ levels", levels, true), o.exchanges(treeDown+", ⌈log₂ p⌉ levels", levels, false))
+		return append(cost, o.exchanges(treeUp, levels, true), o.exchanges(treeDown, levels, false))
 	case schedule.Direct:
 		return append(cost, models.Superstep{Name: o.directName(), Work: o.combining(others), H: others * n, Requests: others, Syncs: 1})
 	case schedule.Hypercube:
-		return append(cost, o.doubling())
+		return append(cost, o.hypercube())
 	case schedule.OnePhase:
 		return append(cost, models.Superstep{Name: fromRoot, H: others * n, Requests: others, Syncs: 1})
 	}
@@ -56,9 +56,9 @@ func (o Operation) combining(times float64) []models.Work {
 	return []models.Work{work}
 }
 
-// doubling moves (p−1)·n words at a power of two. Otherwise the ranks of a subcube's short half serve several partners.
-func (o Operation) doubling() models.Superstep {
-	term := models.Superstep{Name: "exchange all that is known, ⌈log₂ p⌉ times"}
+// hypercube moves (p−1)·n words at a power of two. Otherwise the ranks of a subcube's short half serve several partners.
+func (o Operation) hypercube() models.Superstep {
+	term := models.Superstep{Name: doubling}
 	for bit := 1; bit < o.P; bit *= 2 {
 		blocks, requests := bit, 1
 		if present := o.P%(2*bit) - bit; present > 0 {

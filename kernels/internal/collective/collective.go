@@ -19,13 +19,15 @@ type Operation struct {
 
 // The terms that both models have.
 const (
-	foldIn   = "ranks beyond a power of two hand in"
-	foldOut  = "ranks beyond a power of two are told"
-	treeUp   = "add up the tree"
-	treeDown = "spread down the tree"
-	fromRoot = "the root sends everything to all"
-	scatter  = "the root hands out shares"
-	passOn   = "all pass their shares on"
+	foldIn    = "ranks beyond a power of two hand in"
+	foldOut   = "ranks beyond a power of two are told"
+	butterfly = "exchange and add, ⌊log₂ p⌋ times"
+	doubling  = "exchange all that is known, ⌈log₂ p⌉ times"
+	treeUp    = "add up the tree, ⌈log₂ p⌉ levels"
+	treeDown  = "spread down the tree, ⌈log₂ p⌉ levels"
+	fromRoot  = "the root sends everything to all"
+	scatter   = "the root hands out shares"
+	passOn    = "all pass their shares on"
 )
 
 func (o Operation) directName() string {

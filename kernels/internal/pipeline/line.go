@@ -4,7 +4,8 @@ import "github.com/gongbench/gong/models"
 
 // A Line describes a pipeline by what happens, on average, when a batch visits a stage.
 type Line struct {
-	Stages, Batches int
+	// Stage s is on rank s mod P.
+	P, Stages, Batches int
 	// Work is the visit's work, by step. A step has the same place in every visit, and the first is the arithmetic.
 	Work func(stage, batch int) [3]models.Work
 	// Passed is what the visit sends on. It is not called for the last stage.
@@ -41,7 +42,7 @@ func samples(first, end, most int) []sample {
 }
 
 // budget is about the most visits that a formula evaluates. It samples the stages and batches of a larger pipeline.
-const budget, mostStages = 1 << 16, 128
+const budget, mostStages = 1 << 14, 64
 
 func (l Line) mostBatches() int { return budget / min(l.Stages, mostStages) }
 

@@ -1,0 +1,141 @@
+package collective
+
+import (
+	"github.com/gongbench/gong/kernels/internal/timeshare"
+	"github.com/gongbench/gong/runners/schedule"
+)
+
+// Up to everyRank ranks the longest path to each is found. Above that, only the longest path into each of so many
+// equal groups of ranks is followed, which is still the longest of all where the ranks are alike.
+const everyRank, groups = 256, 32
+
+// A chain is a path that ends on a rank.
+type chain struct {
+	path
+	rank  int
+	found bool
+}
+
+// inRounds prices an operation in which a rank receives at most one message a round. It is given the number of rounds
+// in each term. After a round, a rank's time is
+//
+//	max(its own time + its sends, its partner's time + the partner's sends so far + delay) + receive + addition
+func (c *pricing) inRounds(roundsInTerm ...int) path {
+	samples, sampled := stands(c.P, everyRank, groups)
+	r := rounds{pricing: c, plans: map[int]*schedule.Plan{}, now: make([]chain, samples+2), next: make([]chain, samples+2)}
+	for i := range samples {
+		r.offer(r.now, chain{c.local(sampled(i)), sampled(i), true})
+	}
+	for _, rank := range []int{0, c.P - 1} {
+		r.offer(r.now, chain{c.local(rank), rank, true})
+	}
+	for term, count := range roundsInTerm {
+		for range count {
+			r.advance(1 + term)
+			for i := 0; i < samples && timeshare.Applies(c.machine, c.P); i++ {
+				c.loads[1+term].Add(r.load(sampled(i)), float64(c.P)/float64(samples))
+			}
+			c.loads[1+term].OnPath++
+			r.round++
+		}
+	}
+	var longest path
+	for i := range r.now {
+		longest.await(&r.now[i].path)
+	}
+	return longest
+}
+
+type rounds struct {
+	*pricing
+	plans     map[int]*schedule.Plan
+	round     int
+	now, next []chain
+}
+
+func (r *rounds) of(rank int) *schedule.Round {
+	plan := r.plans[rank]
+	if plan == nil {
+		plan = new(schedule.Plan)
+		planner := plan.AllGather
+		if r.Combine != nil {
+			planner = plan.AllReduce
+		}
+		if err := planner(r.Algorithm, rank, r.P, r.N); err != nil {
+			panic(err)
+		}
+		r.plans[rank] = plan
+	}
+	return &plan.Rounds[r.round]
+}
+
+// offer keeps the chain if it is the longest into its group. The first and the last rank, which have the most to do
+// in a tree and in an incomplete hypercube, are groups of their own.
+func (r *rounds) offer(chains []chain, offered chain) {
+	group := 1 + offered.rank*(len(chains)-2)/r.P
+	switch offered.rank {
+	case 0:
+		group = 0
+	case r.P - 1:
+		group = len(chains) - 1
+	}
+	if held := &chains[group]; !held.found || offered.total > held.total {
+		*held = offered
+	}
+}
+
+func (r *rounds) advance(term int) {
+	link := r.machine.Link
+	clear(r.next)
+	var barrier path
+	for _, own := range r.now {
+		if !own.found {
+			continue
+		}
+		for _, send := range r.of(own.rank).Sends {
+			passage := link.Message(r.P, own.rank, send.Peer, float64(send.Length))
+			own.add(term, 0, 0, passage.Send)
+			arrival := chain{own.path, send.Peer, true}
+			arrival.add(term, 0, passage.Delay, 0)
+			r.offer(r.next, arrival)
+			barrier.await(&arrival.path)
+		}
+		r.offer(r.next, own)
+		barrier.await(&own.path)
+	}
+	barrier.add(term, 0, 0, link.Barrier)
+	for i := range r.next {
+		if to := &r.next[i]; to.found {
+			if r.synced {
+				to.path = barrier
+			}
+			taking := r.receiving(to.rank)
+			to.add(term, taking.Compute, 0, taking.Overhead)
+		}
+	}
+	r.now, r.next = r.next, r.now
+}
+
+func (r *rounds) receiving(rank int) (load timeshare.Load) {
+	round := r.of(rank)
+	for _, receive := range round.Receives {
+		load.Overhead += r.machine.Link.Message(r.P, receive.Peer, rank, float64(receive.Length)).Receive
+		if round.Combine {
+			load.Compute += r.addition
+		}
+	}
+	return load
+}
+
+// load is a rank's in this round. Of two ranks that exchange, only the earlier waits.
+func (r *rounds) load(rank int) timeshare.Load {
+	load, round := r.receiving(rank), r.of(rank)
+	for _, send := range round.Sends {
+		load.Overhead += r.machine.Link.Message(r.P, rank, send.Peer, float64(send.Length)).Send
+	}
+	load.Wakings = float64(len(round.Receives)) / float64(1+min(1, len(round.Sends)))
+	if r.synced {
+		load.Wakings = 1
+	}
+	return load
+}

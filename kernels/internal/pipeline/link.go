@@ -1,0 +1,148 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/internal/timeshare"
+	"github.com/gongbench/gong/models"
+)
+
+// A visit is what a batch costs a stage.
+type visit struct{ compute, receive, send, delay, messages float64 }
+
+func (v visit) busy() float64 { return v.compute + v.receive + v.send }
+
+func (v visit) addTo(term *models.LinkTerm, times float64) {
+	term.Compute += times * v.compute
+	term.Overhead += times * (v.receive + v.send)
+}
+
+func (v visit) load(wakings float64) timeshare.Load {
+	return timeshare.Load{Compute: v.compute, Overhead: v.receive + v.send, Wakings: wakings}
+}
+
+// passage prices the traffic out of a stage.
+func (l Line) passage(link *models.Link, stage int, traffic Traffic) models.Passage {
+	from, to := stage%l.P, (stage+1)%l.P
+	if traffic.Messages == 0 || from == to {
+		return models.Passage{}
+	}
+	return link.Message(l.P, from, to, traffic.Words/traffic.Messages)
+}
+
+func (l Line) visit(machine *models.Machine, stage, batch int) visit {
+	in, out := l.passed(stage-1, batch), l.passed(stage, batch)
+	leaving := l.passage(machine.Link, stage, out)
+	v := visit{
+		receive:  in.Messages * l.passage(machine.Link, stage-1, in).Receive,
+		send:     out.Messages * leaving.Send,
+		delay:    min(1, out.Messages) * leaving.Delay,
+		messages: in.Messages,
+	}
+	for _, work := range l.Work(stage, batch) {
+		if work.Operations > 0 {
+			v.compute += machine.Compute(work)
+		}
+	}
+	return v
+}
+
+// stages samples the stages from first up to end. On a cluster the two on either side of a node's edge stand for
+// themselves, since the slower link may make them the busiest.
+func (l Line) stages(link *models.Link, first, end int) []sample {
+	if size := link.RanksPerNode; link.Node != nil && end-first > mostStages {
+		if edge := (first/size + 1) * size; edge < end {
+			return slices.Concat(samples(first, edge-1, mostStages/4), samples(edge-1, edge+1, 2), samples(edge+1, end, mostStages))
+		}
+	}
+	return samples(first, end, mostStages)
+}
+
+// Link returns the cost when each stage runs as soon as its input allows. Batch j leaves stage s at
+//
+//	T(s, j) = max(T(s−1, j) + delay, T(s, j−1)) + receive + work + send
+//
+// so the critical path crosses every link once, and waits for each batch at whichever stage is then the busiest.
+func (l Line) Link(machine *models.Machine) models.LinkCost {
+	type path struct{ down, along models.LinkTerm }
+	total := func(p *path) float64 { return p.down.Total() + p.along.Total() }
+	batches := samples(0, l.Batches, l.mostBatches())
+	paths := make([]path, max(1, len(batches)))
+	links := models.LinkTerm{Name: "a message crosses each link"}
+	load := timeshare.Load{OnPath: float64(l.Stages - 1), Wakings: float64(max(0, l.P-machine.Cores))}
+	for _, stage := range l.stages(machine.Link, 0, l.Stages) {
+		for j, batch := range batches {
+			v := l.visit(machine, stage.index, batch.index)
+			if j > 0 && (stage.index == 0 || total(&paths[j-1])+batch.weight*v.busy() > total(&paths[j])+stage.weight*v.busy()) {
+				paths[j] = paths[j-1]
+				v.addTo(&paths[j].along, batch.weight)
+			} else {
+				v.addTo(&paths[j].down, stage.weight)
+			}
+			load.Add(v.load(0), stage.weight*batch.weight)
+		}
+		load.Wakings += stage.weight
+		links.Delay += l.delays(machine.Link, stage)
+	}
+	longest := paths[len(paths)-1]
+	longest.down.Name, longest.along.Name = "one batch at each stage", "the other batches, at the busiest stage"
+	cost := models.LinkCost{longest.down, longest.along, links}
+	if timeshare.Applies(machine, l.P) {
+		cost = append(cost, timeshare.Wait(machine, cost.Sum(), load))
+	}
+	return cost
+}
+
+// delays returns those of the links out of the stages that a sample stands for. Where they are many it draws some at
+// random, because long links recur at regular intervals.
+func (l Line) delays(link *models.Link, stage sample) float64 {
+	const mostLinks = 64
+	var traffic Traffic
+	for batch := max(0, l.Batches-2); batch < l.Batches; batch++ {
+		if passed := l.passed(stage.index, batch); passed.Messages > 0 {
+			traffic = Traffic{1, max(traffic.Words, passed.Words/min(1, passed.Messages))}
+		}
+	}
+	width, sum := int(stage.weight), 0.0
+	for i := range min(width, mostLinks) {
+		offset := i
+		if width > mostLinks {
+			offset = int(kernels.Random(uint64(stage.index), i) % uint64(width))
+		}
+		sum += l.passage(link, stage.index-width/2+offset, traffic).Delay
+	}
+	return sum * stage.weight / float64(min(width, mostLinks))
+}
+
+// SyncedLink returns the cost when every batch moves one stage on in each superstep, which lasts until the last
+// message has arrived.
+func (l Line) SyncedLink(machine *models.Machine) models.LinkCost {
+	supersteps := l.Batches + l.Stages - 1
+	slowest := models.LinkTerm{Name: "the slowest stage of each superstep"}
+	barriers := models.LinkTerm{Name: "barriers", Overhead: float64(max(0, supersteps-1)) * machine.Link.Barrier}
+	var waits models.LinkTerm
+	for _, superstep := range samples(0, supersteps, l.mostBatches()/2) {
+		var longest visit
+		load := timeshare.Load{Wakings: float64(l.P), OnPath: 1}
+		for _, stage := range l.stages(machine.Link, max(0, superstep.index-l.Batches+1), min(l.Stages, superstep.index+1)) {
+			v := l.visit(machine, stage.index, superstep.index-stage.index)
+			if v.busy()+v.delay > longest.busy()+longest.delay {
+				longest = v
+			}
+			load.Add(v.load(0), stage.weight)
+		}
+		longest.addTo(&slowest, superstep.weight)
+		slowest.Delay += superstep.weight * longest.delay
+		if timeshare.Applies(machine, l.P) {
+			wait := timeshare.Wait(machine, models.LinkTerm{Compute: longest.busy()}, load)
+			waits.Name = wait.Name
+			waits.Compute += superstep.weight * wait.Compute
+			waits.Overhead += superstep.weight * wait.Overhead
+		}
+	}
+	if waits.Name != "" {
+		return models.LinkCost{slowest, barriers, waits}
+	}
+	return models.LinkCost{slowest, barriers}
+}
