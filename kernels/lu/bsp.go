@@ -13,7 +13,7 @@ import (
 func bspProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 	var rowPlan, colPlan schedule.Plan
 	s.params.BSP().Run(ep, func(b *bsp.Process) {
-		offers, arriving := bsp.Register(b, s.offerBuffer), bsp.Register(b, s.arriving)
+		offers, arriving := bsp.Register(b, s.panel.offers.Data), bsp.Register(b, s.arriving)
 		lower, upper := bsp.Register(b, s.lowerBuffer), bsp.Register(b, s.upperBuffer)
 		b.Sync()
 		for region.Next() {
@@ -59,10 +59,11 @@ func bspPanel(b *bsp.Process, s *share, offers bsp.Area[float64]) {
 			b.Sync()
 			continue
 		}
-		offer := s.search(b, j)
+		at := s.row * offerWords(s.width)
+		offer := s.search(b, j)[at:][:offerWords(s.width)]
 		for row := range s.rows.owners {
 			if row != s.row {
-				offers.Put(s.rank(row, s.col), s.offerSlot(s.row), offer...)
+				offers.Put(s.rank(row, s.col), at, offer...)
 			}
 		}
 		b.Sync()

@@ -5,7 +5,6 @@ import (
 
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
-	"github.com/gongbench/gong/runners/schedule"
 )
 
 // bspCost adds up the supersteps of bspProgram, stage by stage.
@@ -14,7 +13,7 @@ func bspCost(params kernels.Params) models.BSPCost {
 	otherRows, otherCols := float64(c.rows.owners-1), float64(c.cols.owners-1)
 	cost := models.BSPCost{{Name: "panel"}, {Name: "pivots"}, {Name: "swaps"}, {Name: "broadcasts"}, {Name: "update"}}
 	search, pivots, swaps, broadcasts, update := &cost[0], &cost[1], &cost[2], &cost[3], &cost[4]
-	c.eachStage(func(st stage, weight float64) {
+	c.eachStage(exactStages, func(st stage, weight float64) {
 		add := func(term *models.Superstep, times float64, r relation) {
 			term.Syncs += weight * times
 			term.H += weight * times * r.words
@@ -31,7 +30,7 @@ func bspCost(params kernels.Params) models.BSPCost {
 			add(pivots, 1, relation{otherCols * width, otherCols})
 		}
 		if otherRows > 0 {
-			add(search, width, relation{otherRows * float64(offerWords(st.width, true)), otherRows})
+			add(search, width, relation{otherRows * float64(offerWords(st.width)), otherRows})
 			rows := c.travellers(st, c.n-st.end-c.below(st, 0))
 			add(swaps, 1, relation{rows * float64(c.cols.from(0, 0)), min(rows, otherRows)})
 		}
@@ -47,51 +46,6 @@ func bspCost(params kernels.Params) models.BSPCost {
 // storeDelays reports whether the ranks that store the panel are also among the last to finish the stage's update.
 func (c costing) storeDelays(st stage) bool {
 	return c.cols.owners == 1 || c.rows.owners > 1 && c.right(st, 0) == c.right(st, 1)
-}
-
-// A relation is what a rank sends, or what it receives, in a superstep.
-type relation struct{ words, requests float64 }
-
-func (r relation) plus(other relation) relation {
-	return relation{r.words + other.words, r.requests + other.requests}
-}
-
-// A phase gives one round of a broadcast of so many words to a team, for the member so many places after the root.
-type phase func(words, size, places int) (sent, received relation)
-
-func phases(variant string) []phase {
-	if variant == onePhase {
-		return []phase{sendAll}
-	}
-	return []phase{scatter, passOn}
-}
-
-// transfer describes so many words in at most so many requests, none of them empty.
-func transfer(words float64, requests int) relation {
-	return relation{words, min(words, float64(requests))}
-}
-
-func sendAll(words, size, places int) (sent, received relation) {
-	if places == 0 {
-		return transfer(float64(words)*float64(size-1), size-1), relation{}
-	}
-	return relation{}, transfer(float64(words), 1)
-}
-
-func scatter(words, size, places int) (sent, received relation) {
-	_, own := schedule.Share(words, size, places)
-	if places == 0 {
-		return transfer(float64(words-own), size-1), relation{}
-	}
-	return relation{}, transfer(float64(own), 1)
-}
-
-func passOn(words, size, places int) (sent, received relation) {
-	_, own := schedule.Share(words, size, places)
-	if places == 0 {
-		return transfer(float64(own)*float64(size-1), size-1), relation{}
-	}
-	return transfer(float64(own)*float64(size-2), size-2), transfer(float64(words-own), size-1)
 }
 
 // broadcastRelation returns the h-relation of one phase of both broadcasts. The busiest rank is at the roots' grid

@@ -36,7 +36,7 @@ func TestTextbookCost(t *testing.T) {
 	for _, c := range []struct{ n, side int }{{100_000, 32}, {1e9, 1024}} {
 		n, side := float64(c.n), float64(c.side)
 		w, h, s := textbook(twoPhase, c.n, c.side, c.side)
-		within(t, "w", w, 2*n*n*n/(3*side*side)+3*n*n/(2*side), 1e-4)
+		within(t, "w", w, 2*n*n*n/(3*side*side)+3*n*n/(2*side), 1e-3)
 		within(t, "h", h, 3*n*n/side, 0.03)
 		within(t, "s", s, 5*n, 1e-4)
 		_, h, s = textbook(onePhase, c.n, c.side, c.side)

@@ -19,11 +19,11 @@ type panel struct {
 	columns dense.Matrix
 	// top collects the pivot rows, on every rank of the grid column. It ends as the factored top block.
 	top dense.Matrix
-	// diagonal says that this rank owns the rows of the top block.
-	diagonal bool
-	// offer is this rank's bid for the next pivot: the row's place in columns, or noRow, then its elements.
-	// On the diagonal rank the row that the pivot will displace follows.
-	offer []float64
+	// self is this rank's grid row, and diagonalRow the one that owns the rows of the top block.
+	self, diagonalRow int
+	// offers has each grid row's bid for the next pivot: the row's place in columns, or noRow, then its elements.
+	// In the diagonal grid row's, the row that the pivot will displace follows.
+	offers dense.Matrix
 	// pivots says, for each column, which rank's offer won and from which place.
 	pivots     []pivot
 	multiplier *dense.Multiplier
@@ -33,32 +33,27 @@ type pivot struct{ gridRow, place int }
 
 const noRow = -1
 
-// offerWords returns the length of an offer.
-func offerWords(width int, diagonal bool) int {
-	if diagonal {
-		return 1 + 2*width
-	}
-	return 1 + width
-}
+func offerWords(width int) int { return 1 + 2*width }
 
-func newPanel(block int, multiplier *dense.Multiplier) *panel {
+func newPanel(block, gridRows, self int, multiplier *dense.Multiplier) *panel {
 	return &panel{
 		top:        dense.Shape(make([]float64, block*block), block, block),
-		offer:      make([]float64, offerWords(block, true)),
+		self:       self,
+		offers:     dense.Shape(make([]float64, gridRows*offerWords(block)), gridRows, offerWords(block)),
 		pivots:     make([]pivot, block),
 		multiplier: multiplier,
 	}
 }
 
-func (p *panel) reset(columns dense.Matrix, diagonal bool) {
-	p.width, p.columns, p.diagonal = columns.Rows, columns, diagonal
+func (p *panel) reset(columns dense.Matrix, diagonalRow int) {
+	p.width, p.columns, p.diagonalRow = columns.Rows, columns, diagonalRow
 	p.top = dense.Shape(p.top.Data, p.width, p.width)
-	p.offer = p.offer[:offerWords(p.width, diagonal)]
+	p.offers = dense.Shape(p.offers.Data, p.offers.Rows, offerWords(p.width))
 }
 
 // first returns the place of the first row that is still free to be the pivot of column j.
 func (p *panel) first(j int) int {
-	if p.diagonal {
+	if p.self == p.diagonalRow {
 		return j
 	}
 	return p.width
@@ -105,32 +100,33 @@ func (p *panel) search(j int) (flops int) {
 			p.multiplier.SubtractProduct(p.columns.View(j, first, count, free), factors, earlier)
 		}
 	}
-	p.offer[0] = noRow
+	offer := p.offers.Row(p.self)
+	offer[0] = noRow
 	if free > 0 {
 		place := first + dense.ArgMaxAbs(column)
-		p.offer[0] = float64(place)
-		p.read(place, p.offer[1:1+p.width])
+		offer[0] = float64(place)
+		p.read(place, offer[1:1+p.width])
 	}
-	if p.diagonal {
-		p.read(j, p.offer[1+p.width:])
+	if p.self == p.diagonalRow {
+		p.read(j, offer[1+p.width:])
 	}
 	return searchFlops(j, p.width, free)
 }
 
 // eliminate takes the best of the grid column's offers as the pivot of column j, and divides the column by it.
-func (p *panel) eliminate(j int, offers [][]float64, self, diagonalRow int) (flops int) {
-	winner := diagonalRow
-	for row, offer := range offers {
-		if offer[0] != noRow && math.Abs(offer[1+j]) > math.Abs(offers[winner][1+j]) {
-			winner = row
+func (p *panel) eliminate(j int) (flops int) {
+	winner, best := p.diagonalRow, p.offers.Row(p.diagonalRow)
+	for row := range p.offers.Rows {
+		if offer := p.offers.Row(row); offer[0] != noRow && math.Abs(offer[1+j]) > math.Abs(best[1+j]) {
+			winner, best = row, offer
 		}
 	}
-	p.pivots[j] = pivot{winner, int(offers[winner][0])}
-	if winner == self {
-		p.write(p.pivots[j].place, offers[diagonalRow][1+p.width:])
+	p.pivots[j] = pivot{winner, int(best[0])}
+	if winner == p.self {
+		p.write(p.pivots[j].place, p.offers.Row(p.diagonalRow)[1+p.width:])
 	}
 	row, end := p.top.Row(j), leafEnd(j, p.width)
-	copy(row, offers[winner][1:])
+	copy(row, best[1:])
 	for d := j - j%leaf; d < j; d++ {
 		factor, above := row[d], p.top.Row(d)
 		for c := j + 1; c < end; c++ {
@@ -146,10 +142,9 @@ func (p *panel) eliminate(j int, offers [][]float64, self, diagonalRow int) (flo
 
 // factor does the whole panel on a rank that has all of its rows.
 func (p *panel) factor() (flops int) {
-	offers := [][]float64{p.offer}
 	for j := range p.width {
 		flops += p.search(j)
-		flops += p.eliminate(j, offers, 0, 0)
+		flops += p.eliminate(j)
 	}
 	return flops
 }

@@ -28,10 +28,10 @@ func samplePanel(params kernels.Params, bytes int) func() panelTask {
 	width := newLayout(params).block
 	height := max(2, width, bytes/8/width)
 	original, columns := randomMatrix(width, height), dense.Shape(make([]float64, width*height), width, height)
-	p := newPanel(width, new(dense.Multiplier))
+	p := newPanel(width, 1, 0, new(dense.Multiplier))
 	return func() panelTask {
 		dense.Copy(columns, original)
-		p.reset(columns, true)
+		p.reset(columns, 0)
 		return panelTask{panel: p, phase: factorAll}
 	}
 }

@@ -11,7 +11,7 @@ import (
 //
 //	for s.nextPanel() {
 //		the panel's grid column: factorPanel if the grid has one row; if not, for each column j,
-//			search(j), send the offer to the rest of the grid column, eliminate(j)
+//			search(j), share the offers within the grid column, eliminate(j)
 //		broadcast panelPivots along the grid rows
 //		carry out the trades that swapRows returns, then finishSwaps
 //		unless s.last, broadcast lower along the grid rows and upper along the grid columns
@@ -28,12 +28,11 @@ type share struct {
 	matrix dense.Matrix
 	pivots []float64
 
-	// Messages arrive in these. offerBuffer has a slot for each grid row.
-	offerBuffer, lowerBuffer, upperBuffer []float64
+	// Messages arrive in these.
+	lowerBuffer, upperBuffer []float64
 	swaps
 
 	panel      *panel
-	offers     [][]float64
 	multiplier dense.Multiplier
 }
 
@@ -42,11 +41,9 @@ func newShare(params kernels.Params, rank int) *share {
 	s.row, s.col = s.place(rank)
 	rows, cols := s.rows.from(0, s.row), s.cols.from(0, s.col)
 	s.matrix, s.pivots = dense.NewMatrix(rows, cols), make([]float64, s.n)
-	s.panel = newPanel(s.block, &s.multiplier)
+	s.panel = newPanel(s.block, s.rows.owners, s.row, &s.multiplier)
 	s.lowerBuffer = make([]float64, s.block*(s.block+rows))
 	if s.rows.owners > 1 {
-		s.offers = make([][]float64, s.rows.owners)
-		s.offerBuffer = make([]float64, s.offerSlot(s.rows.owners))
 		s.upperBuffer = make([]float64, s.block*cols)
 		s.leaving, s.arriving = make([]float64, s.block*cols), make([]float64, s.block*cols)
 	}
@@ -127,7 +124,7 @@ func (s *share) panelRows(from int) dense.Matrix {
 // loadPanel copies the panel out of the matrix, turning its columns into rows.
 func (s *share) loadPanel(meter transport.Meter) {
 	columns, rows := s.lowerMatrix(), s.panelRows(s.start)
-	s.panel.reset(columns, s.hasDiagonal())
+	s.panel.reset(columns, s.diagonalRow)
 	transposeStep.Run(meter, transposition{columns.View(0, columns.Cols-rows.Rows, s.width, rows.Rows), rows, s.bytes()})
 }
 
@@ -150,29 +147,19 @@ func (s *share) factorPanel(meter transport.Meter) {
 	s.closePanel()
 }
 
-// search returns this rank's offer for the pivot of the panel's column j.
-func (s *share) search(meter transport.Meter, j int) []float64 {
+// search makes this rank's offer for the pivot of the panel's column j. It returns the offers of all grid rows,
+// side by side, for the program to fill in the others.
+func (s *share) search(meter transport.Meter, j int) (offers []float64) {
 	if j == 0 {
 		s.loadPanel(meter)
 	}
-	panelStep.Run(meter, panelTask{panel: s.panel, phase: searchColumn, j: j})
-	return s.panel.offer
+	panelStep.Run(meter, panelTask{s.panel, searchColumn, j})
+	return s.panel.offers.Data
 }
 
-// offerSlot returns where in offerBuffer a grid row's offer belongs, and offerFrom returns that memory.
-func (s *share) offerSlot(row int) int { return row * offerWords(s.block, true) }
-
-func (s *share) offerFrom(row int) []float64 {
-	return s.offerBuffer[s.offerSlot(row):][:offerWords(s.width, row == s.diagonalRow)]
-}
-
-// eliminate finishes column j, once the other ranks' offers are in their slots.
+// eliminate finishes column j, once all the offers are in.
 func (s *share) eliminate(meter transport.Meter, j int) {
-	for row := range s.offers {
-		s.offers[row] = s.offerFrom(row)
-	}
-	s.offers[s.row] = s.panel.offer
-	panelStep.Run(meter, panelTask{s.panel, eliminateColumn, j, s.offers, s.row, s.diagonalRow})
+	panelStep.Run(meter, panelTask{s.panel, eliminateColumn, j})
 	if j == s.width-1 {
 		s.closePanel()
 	}

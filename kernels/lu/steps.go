@@ -7,11 +7,9 @@ import (
 
 // A panelTask is some or all of the factoring of a panel.
 type panelTask struct {
-	panel             *panel
-	phase             panelPhase
-	j                 int
-	offers            [][]float64
-	self, diagonalRow int
+	panel *panel
+	phase panelPhase
+	j     int
 }
 
 type panelPhase int
@@ -31,7 +29,7 @@ var panelStep = kernels.Step[panelTask]{
 		case searchColumn:
 			flops = t.panel.search(t.j)
 		case eliminateColumn:
-			flops = t.panel.eliminate(t.j, t.offers, t.self, t.diagonalRow)
+			flops = t.panel.eliminate(t.j)
 		}
 		return flops, 8 * len(t.panel.columns.Data)
 	},

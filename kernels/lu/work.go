@@ -9,14 +9,20 @@ import (
 	"github.com/gongbench/gong/models"
 )
 
-// sampledStages is the most stages that a formula evaluates.
-const sampledStages = 8192
+// exactStages is the most stages for which the work and the BSP cost are exact sums.
+const exactStages = 8192
 
-// eachStage visits every stage with a weight of 1. Of a long run it visits the last, and one from each of
-// sampledStages equal stretches, with the stretch's length as its weight.
-func (l layout) eachStage(visit func(st stage, weight float64)) {
+// sampledStages is the number of stages that a formula evaluates when a run has too many for it.
+const sampledStages = 512
+
+// eachStage visits every stage with a weight of 1, up to a limit. Past it, it visits the last stage, and one from each
+// of sampledStages equal stretches, with the stretch's length as its weight.
+func (l layout) eachStage(limit int, visit func(st stage, weight float64)) {
 	others := l.panels() - 1
-	stretches := min(others, sampledStages)
+	stretches := others
+	if others > limit {
+		stretches = sampledStages
+	}
 	for i := range stretches {
 		from, to := i*others/stretches, (i+1)*others/stretches
 		// A fixed place in each stretch could fall in step with the grid.
@@ -129,7 +135,7 @@ func sequentialWork(params kernels.Params) (list []models.Work) {
 	params.Grid = kernels.Grid{Rows: 1, Columns: 1}
 	params.Block = cmp.Or(params.Block, defaultBlock(params.N, params.Grid))
 	c := newCosting(params)
-	c.eachStage(func(st stage, weight float64) {
+	c.eachStage(exactStages, func(st stage, weight float64) {
 		list = addWork(list, weight, c.loadWork(st), c.panelWork(st), c.swapWork(st), c.storeWork(st), c.solveWork(st, 0), c.updateWork(st, 0, 0))
 	})
 	return list

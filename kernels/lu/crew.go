@@ -1,0 +1,119 @@
+package lu
+
+import (
+	"slices"
+
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/runners/schedule"
+)
+
+// A path is the longest chain of computation and messages that leads to some point in a rank's program.
+type path = models.LinkTerm
+
+func longer(a, b path) path {
+	if b.Total() > a.Total() {
+		return b
+	}
+	return a
+}
+
+func extend(a, b path, times float64) path {
+	a.Compute += times * b.Compute
+	a.Delay += times * b.Delay
+	a.Overhead += times * b.Overhead
+	return a
+}
+
+// A crew stands for a row or column of the grid in the link formula. It follows only the members that can lie on the
+// critical path: the root, those next to it, and those that a topology is likely to put farthest from it.
+type crew struct {
+	link    *models.Link
+	p       int
+	size    int
+	members []member
+}
+
+type member struct {
+	// places counts from the root.
+	places, rank int
+	path, next   path
+}
+
+// enrol starts the crew afresh. The root is its first member and the one after the root its second.
+func (c *crew) enrol(team schedule.Team, root int) {
+	c.size, c.members = team.Size, c.members[:0]
+	for _, index := range [...]int{root, root + 1, root + team.Size/2, root + team.Size - 1, team.Size - 1 - root, 0, team.Size - 1} {
+		places := (index + team.Size - root) % team.Size
+		if !slices.ContainsFunc(c.members, func(m member) bool { return m.places == places }) {
+			c.members = append(c.members, member{places: places, rank: team.Rank(index % team.Size)})
+		}
+	}
+}
+
+// second returns the path of the member after the root, which is the root itself in a crew of one.
+func (c *crew) second() path { return c.members[1%len(c.members)].path }
+
+func (c *crew) longest() (longest path) {
+	for _, m := range c.members {
+		longest = longer(longest, m.path)
+	}
+	return longest
+}
+
+func (c *crew) extendAll(by path) {
+	for i := range c.members {
+		c.members[i].path = extend(c.members[i].path, by, 1)
+	}
+}
+
+// busy returns the path of a rank that spends so long on sending and receiving.
+func (c *crew) busy(sending, receiving float64) path {
+	if c.link.Lumped {
+		return path{Delay: sending, Overhead: receiving}
+	}
+	return path{Overhead: sending + receiving}
+}
+
+// communicate takes the crew through one round. A member is through when it has had the time to send and receive
+// all its messages, and to receive the last to arrive, and to receive all of them after the first has arrived.
+func (c *crew) communicate(round phase, words int) {
+	for i := range c.members {
+		to := &c.members[i]
+		sent, received := round(words, c.size, to.places)
+		all := c.busy(0, received.requests*c.passage(*to, c.members[(i+1)%len(c.members)], received).Receive)
+		to.next = extend(extend(to.path, all, 1), c.sending(*to, sent, sent.requests), 1)
+		first, heard := path{}, false
+		for _, from := range c.members {
+			if theirs, _ := round(words, c.size, from.places); from.places != to.places && theirs.requests > 0 && received.requests > 0 {
+				passage := c.passage(from, *to, theirs)
+				turn := min(theirs.requests, float64((to.places-from.places+c.size)%c.size))
+				arrival := extend(from.path, c.sending(from, theirs, turn), 1)
+				arrival.Delay += passage.Delay
+				to.next = longer(to.next, extend(arrival, c.busy(0, passage.Receive), 1))
+				if !heard || arrival.Total() < first.Total() {
+					first, heard = arrival, true
+				}
+			}
+		}
+		to.next = longer(to.next, extend(first, all, 1))
+	}
+	for i := range c.members {
+		c.members[i].path = c.members[i].next
+	}
+}
+
+// passage prices one of a relation's messages.
+func (c *crew) passage(from, to member, r relation) models.Passage {
+	return c.link.Message(c.p, from.rank, to.rank, r.words/max(1, r.requests))
+}
+
+// sending is the time for the first so many of a member's messages, at their mean over the crew.
+func (c *crew) sending(from member, sent relation, messages float64) path {
+	var sum float64
+	for _, to := range c.members {
+		if to.places != from.places && messages > 0 {
+			sum += c.passage(from, to, sent).Send
+		}
+	}
+	return c.busy(messages*sum/float64(max(1, len(c.members)-1)), 0)
+}
