@@ -178,7 +178,7 @@ func (w *world) fail(err error) {
 
 // isNext reports whether no event comes before this time and order.
 func (w *world) isNext(at Time, order uint64) bool {
-	return w.events.Len() == 0 || !w.events.heap[0].before(at, order)
+	return w.events.Len() == 0 || !w.events.First().before(at, order)
 }
 
 // schedule has the network move a message at a time.

@@ -24,6 +24,9 @@ func (q *Queue[T]) Push(event Event[T]) {
 	q.raise(len(q.heap)-1, event)
 }
 
+// First returns the event that Pop would. The queue must not be empty.
+func (q *Queue[T]) First() *Event[T] { return &q.heap[0] }
+
 // Pop removes the first event. The queue must not be empty.
 func (q *Queue[T]) Pop() Event[T] {
 	heap, end := q.heap, len(q.heap)-1

@@ -36,7 +36,7 @@ func (b *mailbox) first() *message {
 	case b.delivered.len() > 0:
 		return b.delivered.first()
 	case b.inbox.Len() > 0:
-		return b.inbox.heap[0].What
+		return b.inbox.First().What
 	}
 	return nil
 }
