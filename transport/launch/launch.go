@@ -7,11 +7,33 @@ import (
 
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/transport"
+	"github.com/gongbench/gong/transport/count"
 	"github.com/gongbench/gong/transport/goroutine"
+	"github.com/gongbench/gong/transport/sim"
 )
 
 // Run runs the program on each rank of a transport that stays in this process: "goroutine" or "sim".
 func Run(ctx context.Context, transportName string, options Options, program func(transport.Endpoint)) (Observations, error) {
+	if options.Count {
+		topology, parts := options.Topology, make([]count.Part, options.P)
+		if topology == "" && options.Machine != nil && options.Machine.Link != nil {
+			topology = options.Machine.Link.Topology
+		}
+		options.Count = false
+		seen, err := Run(ctx, transportName, options, func(ep transport.Endpoint) {
+			counter := count.Wrap(ep, topology)
+			program(counter)
+			parts[ep.Rank()] = counter.Part()
+		})
+		if err == nil {
+			seen.Counts = new(count.Merge(parts))
+		}
+		return seen, err
+	}
+	if transportName == "sim" {
+		simulation, err := sim.Run(ctx, options.P, options.Machine, options.Model, program)
+		return Observations{Simulation: &simulation}, err
+	}
 	if transportName != "goroutine" {
 		return Observations{}, usage.Errorf("unknown transport %q", transportName)
 	}
