@@ -22,6 +22,7 @@ var latexSymbols = map[rune]string{
 	'µ': `\textmu{}`, 'μ': `\textmu{}`, '±': `$\pm$`, '×': `$\times$`, '·': `$\cdot$`, '−': `$-$`, '–': `--`, '—': `---`,
 	'≤': `$\le$`, '≥': `$\ge$`, '≈': `$\approx$`, '√': `$\surd$`, '→': `$\to$`, '…': `\dots{}`, '∞': `$\infty$`,
 	'²': `$^2$`, '³': `$^3$`, '₂': `$_2$`, '⌈': `$\lceil$`, '⌉': `$\rceil$`, '®': `\textregistered{}`, '’': `'`,
+	'†': `$\dagger$`,
 }
 
 // latexLetters are the accented letters that every font encoding can build.

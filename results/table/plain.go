@@ -3,6 +3,7 @@ package table
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -10,13 +11,23 @@ import (
 )
 
 const (
-	// Width is the number of terminal columns at which titles and notes wrap.
-	Width = 100
-	gap   = "  "
+	lineWidth = 100
+	gap       = "  "
 )
 
 // width ignores the locale, under which µ and ± may count double, so that a table is the same everywhere.
 var width = (&runewidth.Condition{}).StringWidth
+
+// Fits reports whether the table, as plain text, fits a terminal of 100 columns.
+func (t *Table) Fits() bool {
+	widths := widthsOf(t.plainLines())
+	t.plainGroups(bufio.NewWriter(io.Discard), widths)
+	total := -len(gap)
+	for _, n := range widths {
+		total += n + len(gap)
+	}
+	return total <= lineWidth
+}
 
 func (t *Table) plain(w *bufio.Writer) {
 	wrap(w, t.Title)
@@ -94,13 +105,13 @@ func (t *Table) pad(row []string, widths []int) []string {
 	return padded
 }
 
-// wrap writes text in lines of at most Width columns, broken between words.
+// wrap writes text in lines of at most lineWidth columns, broken between words.
 func wrap(w *bufio.Writer, text string) {
 	used := 0
 	for word := range strings.FieldsSeq(OneLine(text)) {
 		switch {
 		case used == 0:
-		case used+1+width(word) > Width:
+		case used+1+width(word) > lineWidth:
 			word, used = "\n"+word, 0
 		default:
 			word = " " + word

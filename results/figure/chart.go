@@ -1,0 +1,160 @@
+package figure
+
+import (
+	"image/color"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/gongbench/gong/results/table"
+)
+
+// A chart is series of points between two axes, under a title and a key.
+type chart struct {
+	title  string
+	x, y   axis
+	series []series
+}
+
+// A series is drawn with its style's mark, its line, or both. One without a name is not in the key.
+type series struct {
+	name        string
+	style       style
+	marks, line bool
+	points      []point
+}
+
+// A point may have an interval along either axis. A hollow one had more ranks than cores.
+type point struct {
+	x, y           float64
+	across, upward *[2]float64
+	hollow         bool
+}
+
+// add keeps those of the series' points that the axes can show.
+func (c *chart) add(s series) {
+	showable := func(a axis, value float64) bool { return value <= 1e30 && (value >= 1e-30 || value == 0 && !a.log) }
+	s.points = slices.DeleteFunc(s.points, func(p point) bool { return !showable(c.x, p.x) || !showable(c.y, p.y) })
+	for i, p := range s.points {
+		if p.across != nil && !showable(c.x, p.across[0]) || p.upward != nil && !showable(c.y, p.upward[0]) {
+			s.points[i].across, s.points[i].upward = nil, nil
+		}
+	}
+	if len(s.points) > 0 {
+		c.series = append(c.series, s)
+	}
+}
+
+// extent returns every coordinate that is drawn.
+func (c *chart) extent() (xs, ys []float64) {
+	for _, s := range c.series {
+		for _, p := range s.points {
+			xs, ys = append(xs, p.x), append(ys, p.y)
+			if p.across != nil {
+				xs = append(xs, p.across[:]...)
+			}
+			if p.upward != nil {
+				ys = append(ys, p.upward[:]...)
+			}
+		}
+	}
+	return xs, ys
+}
+
+func typeface(size font.Length) font.Font {
+	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+}
+
+func (c *chart) draw(canvas draw.Canvas) {
+	canvas.SetColor(color.White)
+	canvas.Fill(canvas.Path())
+	canvas = draw.Crop(canvas, 3, -6, 3, -3)
+	canvas.Max.Y -= c.drawHead(canvas)
+
+	p := plot.New()
+	xs, ys := c.extent()
+	c.x.apply(&p.X, xs)
+	c.y.apply(&p.Y, ys)
+	faint := draw.LineStyle{Color: color.Gray{Y: 225}, Width: 0.4}
+	p.Add(&plotter.Grid{Vertical: faint, Horizontal: faint})
+	for _, s := range c.series {
+		p.Add(s)
+	}
+	p.BackgroundColor = nil
+	p.Draw(canvas)
+}
+
+// drawHead puts the title and the key above the axes, where they hide no point, and returns the height that they take.
+func (c *chart) drawHead(canvas draw.Canvas) vg.Length {
+	const lineHeight, sample, mostLines = 9.5, 16, 6
+	style := draw.TextStyle{Color: color.Black, Font: typeface(8.5), Handler: text.Plain{Fonts: font.DefaultCache}, YAlign: draw.YCenter}
+	title, at := table.OneLine(c.title), vg.Point{X: canvas.Min.X, Y: canvas.Max.Y - lineHeight/2}
+	style.Font.Size *= max(0.7, min(1, canvas.Size().X/style.Width(title)))
+	canvas.FillText(style, at, title)
+
+	style.Font, at.Y = typeface(7), at.Y-lineHeight-2
+	for _, s := range c.key() {
+		name := table.OneLine(s.name)
+		if at.X > canvas.Min.X && at.X+sample+style.Width(name) > canvas.Max.X {
+			at = vg.Point{X: canvas.Min.X, Y: at.Y - lineHeight}
+		}
+		if canvas.Max.Y-at.Y > mostLines*lineHeight {
+			break
+		}
+		room := vg.Length(7)
+		if s.line {
+			room = sample
+			canvas.StrokeLine2(s.style.stroke(), at.X, at.Y, at.X+room, at.Y)
+		}
+		if s.marks {
+			s.style.mark(canvas, at.Add(vg.Point{X: room / 2}), s.points == nil)
+		}
+		canvas.FillText(style, at.Add(vg.Point{X: room + 2}), name)
+		at.X += room + 2 + style.Width(name) + 7
+	}
+	return canvas.Max.Y - at.Y + lineHeight
+}
+
+// key returns the named series, and one with no points that explains hollow marks if there are any.
+func (c *chart) key() (entries []series) {
+	hollow := false
+	for _, s := range c.series {
+		hollow = hollow || s.marks && slices.ContainsFunc(s.points, func(p point) bool { return p.hollow })
+		if s.name != "" {
+			entries = append(entries, s)
+		}
+	}
+	if hollow {
+		entries = append(entries, series{name: "hollow: p > cores", style: guide, marks: true})
+	}
+	return entries
+}
+
+// Plot implements plot.Plotter.
+func (s series) Plot(canvas draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&canvas)
+	var path []vg.Point
+	for _, pt := range s.points {
+		path = append(path, vg.Point{X: x(pt.x), Y: y(pt.y)})
+	}
+	if s.line {
+		canvas.StrokeLines(s.style.stroke(), canvas.ClipLinesXY(path)...)
+	}
+	bar := draw.LineStyle{Color: s.style.colour, Width: 0.5}
+	for i, pt := range s.points {
+		if pt.across != nil {
+			canvas.StrokeLine2(bar, x(pt.across[0]), path[i].Y, x(pt.across[1]), path[i].Y)
+		}
+		if pt.upward != nil {
+			canvas.StrokeLine2(bar, path[i].X, y(pt.upward[0]), path[i].X, y(pt.upward[1]))
+		}
+		if s.marks {
+			s.style.mark(canvas, path[i], pt.hollow)
+		}
+	}
+}
