@@ -47,6 +47,9 @@ func Main(list ...kernels.Kernel) {
 		// predict
 
 		// report, compare, version
+		a.reportCommand,
+		a.compareCommand,
+		a.versionCommand,
 
 		// kapl
 	} {

@@ -45,17 +45,22 @@ func (f *formatFlag) Set(name string) error {
 }
 
 // printAs writes the command's output: the value if the format is JSON, and otherwise the tables.
-// CSV has no place for notes, so they go to standard error.
 func printAs[T any](command *cobra.Command, format *formatFlag, value T, tables ...table.Table) error {
-	switch format.name {
-	case "json":
+	if format.name == "json" {
 		return writeJSON(command.OutOrStdout(), value)
-	case "csv":
+	}
+	return printTables(command, format, tables...)
+}
+
+// printTables sends the notes to standard error in CSV, which has no place for them.
+func printTables(command *cobra.Command, format *formatFlag, tables ...table.Table) error {
+	if format.name == "csv" {
 		for _, t := range tables {
 			for _, note := range t.Notes {
 				fmt.Fprintln(command.ErrOrStderr(), table.OneLine(note))
 			}
 		}
+		tables = slices.DeleteFunc(slices.Clone(tables), func(t table.Table) bool { return len(t.Columns) == 0 })
 	}
 	return table.Write(command.OutOrStdout(), table.Format(format.name), tables...)
 }

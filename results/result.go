@@ -60,10 +60,11 @@ func (r Result) Time(time *float64) table.Cell {
 	return table.Optional(time, table.Seconds)
 }
 
-// Faster reports whether r took significantly less time than the other, at the level Alpha.
+// Faster reports whether r took significantly less time than the other, at the level Alpha. The test takes samples
+// to be independent, which those of one launch are not quite, so the intervals must not overlap either.
 func (r Result) Faster(other Result) bool {
 	p := r.test(other, Alpha)
-	return p != nil && *p < Alpha && *r.Median < *other.Median
+	return p != nil && *p < Alpha && *r.Median < *other.Median && (r.CI == nil || other.CI == nil || r.CI[1] < other.CI[0])
 }
 
 // test returns the chance that noise alone would set the two this far apart, or nil if that cannot be told.

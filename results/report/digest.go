@@ -23,9 +23,7 @@ func Digest(s results.Summary) []table.Table {
 	if len(listed(s.Cells)) <= smallRun {
 		return Full(s)
 	}
-	tables := []table.Table{heading(s)}
-	tables[0].Notes[0] += " This is a digest of them."
-	return slices.Concat(tables, theoryTables(s.Cells), runnerTables(s.Cells), networkTables(s.Cells, digestNetworked), closing(s, digestFailures))
+	return slices.Concat([]table.Table{heading(s)}, theoryTables(s.Cells), runnerTables(s.Cells), networkTables(s.Cells, digestNetworked), closing(s, digestFailures))
 }
 
 // theoryTables sets each kernel's measured time beside its predictions, on one runner, in a table for each transport.
@@ -112,7 +110,7 @@ func runnerTables(all []results.Result) []table.Table {
 		}
 	}
 	tables[len(tables)-1].Notes = paragraph(slices.Concat(
-		[]string{"Marked: significantly faster than each of the others on that transport."}, exceptions(cells), marks(cells)))
+		[]string{"Marked times are significantly faster than each of the others on that transport."}, exceptions(cells), marks(cells)))
 	return tables
 }
 

@@ -27,7 +27,7 @@ func winnerTables(all []results.Result) []table.Table {
 		t.Columns[i].Right = false
 	}
 	t.Notes = paragraph(slices.Concat([]string{fmt.Sprintf("Each runner has its default variant. One is named only if it beat each of the others "+
-		"in a Mann-Whitney U test at the level %g.", results.Alpha)}, exceptions(cells), marks(cells)))
+		"in a Mann-Whitney U test at the level %g, with intervals that do not overlap.", results.Alpha)}, exceptions(cells), marks(cells)))
 	return []table.Table{t}
 }
 

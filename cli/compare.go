@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/results"
+	"github.com/gongbench/gong/results/report"
+)
+
+type compareOptions struct {
+	format    *formatFlag
+	filter    cellFilter
+	threshold string
+	alpha     float64
+}
+
+func (a *app) compareCommand() *cobra.Command {
+	var o compareOptions
+	command := &cobra.Command{
+		Use:   "compare OLD NEW",
+		Short: "Say which cells changed between two runs or two machines",
+		Long: "Test each cell of two result files for a change in its time. The exit status is 3 if one is significantly\n" +
+			"slower by more than the threshold, or has begun to fail. The cell flags filter.",
+		Example:           "  gong compare before.jsonl after.jsonl --threshold 15%",
+		Args:              resultFiles(2, 2, "name two result files: the old one, then the new one"),
+		ValidArgsFunction: cobra.FixedCompletions([]string{"jsonl"}, cobra.ShellCompDirectiveFilterFileExt),
+		RunE:              o.run,
+	}
+	o.format = addFormatFlag(command)
+	o.filter.register(command)
+	command.Flags().StringVar(&o.threshold, "threshold", "10%", "the largest `slowdown` that is no regression")
+	command.Flags().Float64Var(&o.alpha, "alpha", results.Alpha, "the `level` of each cell's significance test")
+	return command
+}
+
+func (o *compareOptions) run(command *cobra.Command, paths []string) error {
+	threshold, err := parseThreshold(o.threshold)
+	if err != nil {
+		return err
+	}
+	if !(o.alpha > 0 && o.alpha < 1) {
+		return usage.Errorf("--alpha is %g: it must lie between 0 and 1", o.alpha)
+	}
+	var sides []results.Summary
+	for _, path := range paths {
+		summaries, err := readSummaries(path)
+		if err != nil {
+			return err
+		}
+		warn(command, summaries[0].Warnings...)
+		sides = append(sides, summaries[0])
+	}
+	if err := o.filter.apply(sides); err != nil {
+		return err
+	}
+	c := report.Comparison{Old: sides[0], New: sides[1], Alpha: o.alpha, Threshold: threshold,
+		Cells: results.Compare(sides[0], sides[1], o.alpha, threshold)}
+	if o.format.name == "csv" {
+		err = printTables(command, o.format, c.Flat())
+	} else {
+		err = printAs(command, o.format, c, c.Tables()...)
+	}
+	if err != nil {
+		return err
+	}
+	return judge(command, c.Cells)
+}
+
+// judge returns the error for any regression, and warns where the comparison could not have found one.
+func judge(command *cobra.Command, cells []results.Difference) error {
+	if slices.ContainsFunc(cells, func(d results.Difference) bool { return d.Verdict == results.Untested }) {
+		warn(command, "some cells have too few samples to show any change: use --samples 6 or more")
+	}
+	if !slices.ContainsFunc(cells, func(d results.Difference) bool { return d.Old != nil && d.New != nil }) {
+		warn(command, "no cell was measured in both files: run gong bench with the same cell flags each time")
+	}
+	regressions := slices.DeleteFunc(slices.Clone(cells), func(d results.Difference) bool { return !d.Regression })
+	if len(regressions) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%w in %d of %d cells, first in %v", errRegression, len(regressions), len(cells), regressions[0].Cell)
+}
+
+// parseThreshold reads a percentage as a fraction.
+func parseThreshold(text string) (float64, error) {
+	number, marked := strings.CutSuffix(strings.TrimSpace(text), "%")
+	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	switch {
+	case err != nil || math.IsNaN(percent) || percent < 0 || math.IsInf(percent, 0):
+		return 0, usage.Errorf("--threshold %q is not a percentage from 0 up, such as 10%%", text)
+	case !marked && percent > 0 && percent < 1:
+		return 0, usage.Errorf("--threshold %s could mean %.4g%% or %s%%: write it with the %% sign", text, 100*percent, text)
+	}
+	return percent / 100, nil
+}

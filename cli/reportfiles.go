@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/results"
+	"github.com/gongbench/gong/results/figure"
+	"github.com/gongbench/gong/results/report"
+	"github.com/gongbench/gong/results/table"
+)
+
+// printRun ends a benchmark: it prints the run, saves the page and the full tables beside its file, and says where.
+func printRun(command *cobra.Command, format *formatFlag, run *results.Run) error {
+	summary := results.Summarise(run)[0]
+	if err := (view{format: format, digest: true}).print(command, summary); err != nil {
+		return err
+	}
+	warnAbout(command, summary)
+	stem := strings.TrimSuffix(run.Path, ".jsonl")
+	saved := table.Table{Title: "Saved:"}
+	var failures []error
+	for _, file := range []struct {
+		path, holds string
+		write       func(io.Writer) error
+	}{
+		{stem + ".html", "findings, figures and every cell, for a browser", func(w io.Writer) error { return report.WriteHTML(w, summary) }},
+		{stem + ".txt", "every cell, as tables", func(w io.Writer) error { return table.Write(w, table.Plain, report.Full(summary)...) }},
+		{stem + ".csv", "every cell, for a spreadsheet", func(w io.Writer) error { return table.Write(w, table.CSV, report.Flat(summary)) }},
+	} {
+		if err := writeFile(file.path, file.write); err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		saved.Notes = append(saved.Notes, file.path+": "+file.holds)
+	}
+	saved.Notes = append(saved.Notes, run.Path+": the raw samples, for gong report and gong compare")
+	fmt.Fprintln(command.ErrOrStderr())
+	return errors.Join(append(failures, table.Write(command.ErrOrStderr(), table.Plain, saved))...)
+}
+
+// formatOfFile returns the format that a file's extension suggests.
+func formatOfFile(path string) string {
+	formats := map[string]string{".html": "html", ".htm": "html", ".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
+	return cmp.Or(formats[strings.ToLower(filepath.Ext(path))], "text")
+}
+
+// writeFile saves a table, page or figure, which can always be made again. It refuses to replace measurements.
+func writeFile(path string, write func(io.Writer) error) error {
+	if results.IsFile(path) {
+		return usage.Errorf("%s holds a run's results, and is never overwritten: choose another name", path)
+	}
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return usage.Errorf("cannot write %s: %w", path, err)
+	}
+	return os.WriteFile(path, content.Bytes(), 0o644)
+}
+
+// writeFigures gives each machine a folder of its own, if there are several.
+func writeFigures(command *cobra.Command, folder string, formats []string, summaries []results.Summary) error {
+	if formats == nil {
+		formats = figure.Formats()
+	}
+	count := 0
+	for i, s := range summaries {
+		place := folder
+		if len(summaries) > 1 {
+			place = filepath.Join(folder, figure.Slug(fmt.Sprintf("%d-%s", i+1, s.Name)))
+		}
+		for _, f := range figure.All(s) {
+			for _, format := range formats {
+				err := cmp.Or(command.Context().Err(), writeFile(filepath.Join(place, f.Name+"."+format), func(w io.Writer) error { return f.Write(w, format) }))
+				if err != nil {
+					return err
+				}
+			}
+			count++
+		}
+	}
+	if count == 0 {
+		warn(command, "these cells make no figure: one needs predictions, or several runners, values of p or sizes")
+		return nil
+	}
+	fmt.Fprintf(command.ErrOrStderr(), "Figures in %s: %d, as %s\n", folder, count, strings.Join(formats, ", "))
+	return nil
+}

@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/results"
+)
+
+// A cellFilter has a flag for each of a cell's settings. A cell passes if it has one of each given flag's values.
+type cellFilter struct {
+	choices map[string]*[]choice
+}
+
+// A choice is a value as results.Cell.Value writes it. One of n may be for a single kernel.
+type choice struct{ kernel, value string }
+
+func (f *cellFilter) register(command *cobra.Command) {
+	f.choices = map[string]*[]choice{}
+	for _, setting := range results.Settings() {
+		f.choices[setting] = new([]choice)
+		flag := &pflag.Flag{Name: setting, Usage: "keep the cells with one of these `values` of " + setting,
+			Value: listOf(f.choices[setting], func(text string) (choice, error) { return parseChoice(setting, text) })}
+		if setting == "congestion" {
+			flag.NoOptDefVal = "true"
+		}
+		command.Flags().AddFlag(flag)
+	}
+}
+
+// parseChoice reads a value as gong bench does. The word none stands for a setting that a cell lacks.
+func parseChoice(setting, text string) (c choice, err error) {
+	if c.value, err = parseName(text); err != nil || slices.Contains([]string{"none", "false"}, c.value) || c.value == "0" && setting != "seed" {
+		return choice{}, err
+	}
+	switch setting {
+	case "p", "block", "batch":
+		c.value, err = asText(parseCount(text))
+	case "seed":
+		c.value, err = asText(parseSeed(text))
+	case "grid":
+		c.value, err = asText(parseGrid(text))
+	case "n":
+		var s size
+		s, err = parseSize(text)
+		c = choice{s.kernel, fmt.Sprint(s.n)}
+	case "delay", "pace":
+		c.value, err = asText(parseAmount(text))
+	}
+	return c, err
+}
+
+func asText[T any](value T, err error) (string, error) { return fmt.Sprint(value), err }
+
+func (f *cellFilter) given() bool {
+	return slices.ContainsFunc(results.Settings(), func(setting string) bool { return len(*f.choices[setting]) > 0 })
+}
+
+// apply drops the cells that do not pass. It refuses a value that no cell has, and a filter that leaves nothing.
+func (f *cellFilter) apply(summaries []results.Summary) error {
+	var all []results.Result
+	for _, s := range summaries {
+		all = append(all, s.Cells...)
+	}
+	for _, setting := range results.Settings() {
+		for _, c := range *f.choices[setting] {
+			if !slices.ContainsFunc(all, func(r results.Result) bool { return c.matches(r.Cell, setting) }) {
+				return usage.Errorf("no cell has %s %s: the results have %s", setting, c, valuesOf(all, setting))
+			}
+		}
+	}
+	kept := 0
+	for i, s := range summaries {
+		summaries[i].Cells = slices.DeleteFunc(s.Cells, func(r results.Result) bool { return !f.passes(r.Cell) })
+		kept += len(summaries[i].Cells)
+	}
+	if kept == 0 && f.given() {
+		return usage.Errorf("no cell passes all the filters together: leave one out")
+	}
+	return nil
+}
+
+func (f *cellFilter) passes(cell results.Cell) bool {
+	for setting, choices := range f.choices {
+		applies := slices.ContainsFunc(*choices, func(c choice) bool { return c.appliesTo(cell) })
+		if applies && !slices.ContainsFunc(*choices, func(c choice) bool { return c.matches(cell, setting) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c choice) appliesTo(cell results.Cell) bool {
+	return c.kernel == "" || strings.EqualFold(c.kernel, cell.Kernel)
+}
+
+func (c choice) matches(cell results.Cell, setting string) bool {
+	return c.appliesTo(cell) && strings.EqualFold(c.value, cell.Value(setting))
+}
+
+func (c choice) String() string {
+	switch {
+	case c.value == "":
+		return "none"
+	case c.kernel != "":
+		return c.kernel + "=" + c.value
+	}
+	return c.value
+}
+
+func valuesOf(cells []results.Result, setting string) string {
+	var values []string
+	for _, group := range results.GroupBy(cells, func(r results.Result) string { return r.Value(setting) }) {
+		values = append(values, choice{value: group[0].Value(setting)}.String())
+	}
+	return strings.Join(values, ", ")
+}
+
+// parseAmount reads a bare number, or a time with its unit as seconds.
+func parseAmount(text string) (float64, error) {
+	if duration, err := time.ParseDuration(text); err == nil {
+		return duration.Seconds(), nil
+	}
+	amount, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return 0, usage.Errorf("%q is not a number, or a time such as 500us", text)
+	}
+	return amount, nil
+}
