@@ -1,0 +1,153 @@
+// Package ng is the NG-machine runner: a compiler for Kap²l, a lazy language of streams, and the network of
+// G-machines that reduces its programs.
+//
+// [Compile] makes a [Program]. Every rank then makes a [Machine] of it and calls [Machine.Run]. A program's data can
+// come from Go, as named [Input] streams and as blocks that a [Primitive] computes.
+package ng
+
+import (
+	"fmt"
+
+	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/runners/ng/internal/check"
+	"github.com/gongbench/gong/runners/ng/internal/consumers"
+	"github.com/gongbench/gong/runners/ng/internal/core"
+	"github.com/gongbench/gong/runners/ng/internal/gcode"
+	"github.com/gongbench/gong/runners/ng/internal/lift"
+	"github.com/gongbench/gong/runners/ng/internal/machine"
+	"github.com/gongbench/gong/runners/ng/internal/strict"
+	"github.com/gongbench/gong/runners/ng/internal/syntax"
+)
+
+// MaxSourceBytes is the size of the largest program.
+const MaxSourceBytes = syntax.MaxBytes
+
+// A Mode says what becomes of a program's "||" annotations.
+type Mode uint8
+
+// The modes.
+const (
+	// Parallel creates the processes that cannot change the program's result.
+	Parallel Mode = iota
+	// Sequential creates none.
+	Sequential
+	// ForceParallel creates them all.
+	ForceParallel
+)
+
+// Options says how to compile a program, and what it may use beyond the language.
+type Options struct {
+	Mode       Mode
+	Inputs     []Input
+	Primitives []Primitive
+}
+
+// A Program is compiled G-code, with the inputs and primitives that it was compiled for.
+type Program struct {
+	source     *syntax.Source
+	code       *gcode.Program
+	result     Type
+	inputs     []machine.Input
+	primitives []machine.Primitive
+}
+
+// Compile compiles a program. Its errors show the name, a line and a column, and the source line.
+func Compile(name string, text []byte, options Options) (*Program, error) {
+	p := &Program{}
+	if err := p.compile(name, text, options); err != nil {
+		return nil, usage.Errorf("%w", err)
+	}
+	return p, nil
+}
+
+func (p *Program) compile(name string, text []byte, options Options) error {
+	host, err := p.declare(options)
+	if err != nil {
+		return err
+	}
+	if p.source, err = syntax.NewSource(name, text); err != nil {
+		return err
+	}
+	tree, err := syntax.Parse(p.source)
+	if err != nil {
+		return err
+	}
+	program, err := check.Program(p.source, tree, host)
+	if err != nil {
+		return err
+	}
+	lift.Program(program)
+	strict.Analyse(program)
+	consumers.Count(program)
+	for _, process := range program.Processes {
+		process.Inline = options.Mode == Sequential || options.Mode == Parallel && (process.Gapped || process.Consumers == 0)
+	}
+	p.result = program.Result
+	p.code, err = gcode.Generate(p.source, program)
+	return err
+}
+
+func (p *Program) declare(options Options) (host core.Host, err error) {
+	for _, input := range options.Inputs {
+		signature := core.Signature{Name: input.name, Result: Any, Scalar: input.stream.Constant}
+		for _, value := range input.stream.Values {
+			if signature.Result &= machine.TypeOf(value); signature.Result == 0 {
+				return host, fmt.Errorf("the values of the input %s must have one type", input.name)
+			}
+		}
+		host.Inputs, p.inputs = append(host.Inputs, signature), append(p.inputs, input.stream)
+	}
+	for _, primitive := range options.Primitives {
+		if len(primitive.Params) == 0 || primitive.Result == 0 || primitive.Do == nil {
+			return host, fmt.Errorf("the primitive %s needs Params, a Result and Do", primitive.Name)
+		}
+		host.Primitives = append(host.Primitives, core.Signature{Name: primitive.Name, Params: primitive.Params, Result: primitive.Result})
+		p.primitives = append(p.primitives, machine.Primitive{Do: primitive.Do, Quick: primitive.Quick})
+	}
+	return host, nil
+}
+
+// Type returns the type of the program's stream.
+func (p *Program) Type() Type { return p.result }
+
+// GCode returns a listing of the program's instructions.
+func (p *Program) GCode() string { return p.code.Listing() }
+
+// An Annotation is what the compiler found out about one annotated argument or family.
+type Annotation struct {
+	// Name says which it is, as in "argument 1 of Sieve".
+	Name   string `json:"name"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+	// Safe says that the stream is read without gaps, so that a process for it cannot change the result.
+	Safe bool `json:"safe"`
+	// Consumers counts the places in the program that may read the stream.
+	Consumers int `json:"consumers"`
+	// Spawned says that it is evaluated by processes of its own.
+	Spawned bool `json:"spawned"`
+}
+
+// Annotations returns the program's annotations in the order of the source.
+func (p *Program) Annotations() []Annotation {
+	annotations := make([]Annotation, len(p.code.Processes))
+	for i, process := range p.code.Processes {
+		annotations[i] = Annotation{process.Name, process.Pos.Line, process.Pos.Column, !process.Gapped, process.Consumers, !process.Inline}
+	}
+	return annotations
+}
+
+// Warnings returns a message, with its place and its source line, for each annotation that is not safe.
+func (p *Program) Warnings() []string {
+	var warnings []string
+	for _, process := range p.code.Processes {
+		outcome := "it is evaluated in the caller (--force-parallel overrides this)"
+		if !process.Inline {
+			outcome = "it gets one all the same"
+		}
+		if process.Gapped {
+			const format = "%s may be read with gaps, so a process that computes every element could change the result; %s"
+			warnings = append(warnings, p.source.Errorf(process.Pos, format, process.Name, outcome).Error())
+		}
+	}
+	return warnings
+}

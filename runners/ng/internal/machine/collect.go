@@ -1,0 +1,105 @@
+package machine
+
+import "slices"
+
+// A copier copies what is reachable in one graph to another, by Cheney's method. It leaves the original as it was,
+// so it serves CREATE as well as the garbage collector.
+type copier struct {
+	from *graph
+	to   graph
+	// forward maps the nodes of from to their copies, and origins maps those back.
+	forward, origins []ref
+	// metHole says that a node under evaluation was reached.
+	metHole bool
+}
+
+func (m *Machine) beginCopy(from *graph) *copier {
+	c := &m.copier
+	m.empty(&c.to)
+	for _, origin := range c.origins {
+		c.forward[origin] = null
+	}
+	if len(c.forward) < len(from.nodes) {
+		c.forward = make([]ref, cap(from.nodes))
+	}
+	c.from, c.origins, c.metHole = from, c.origins[:0], false
+	c.to.nodes = append(c.to.nodes, commonNodes[:]...)
+	return c
+}
+
+func (c *copier) copy(r ref) ref {
+	if r < firstFree {
+		return r
+	}
+	if c.forward[r] == null {
+		c.forward[r], c.origins = c.to.add(c.from.nodes[r]), append(c.origins, r)
+	}
+	return c.forward[r]
+}
+
+// finish copies all that the copied nodes lead to.
+func (c *copier) finish() {
+	for i := int(firstFree); i < len(c.to.nodes); i++ {
+		switch n := c.to.nodes[i]; n.kind {
+		case consNode, tableNode, groupNode, applyNode, argsNode:
+			n.x, n.y, n.z = c.copy(n.x), c.copy(n.y), c.copy(n.z)
+			c.to.nodes[i] = n
+		case blockNode, faultNode:
+			c.to.nodes[i].x = ref(len(c.to.boxes))
+			c.to.boxes = append(c.to.boxes, c.from.boxes[n.x].retain())
+		case inputNode:
+			c.to.nodes[i].x = ref(len(c.to.inputs))
+			c.to.inputs = append(c.to.inputs, c.from.inputs[n.x])
+			c.to.inputs[len(c.to.inputs)-1].origin = n.x
+		case holeNode:
+			c.metHole = true
+		}
+	}
+}
+
+const (
+	// A rank's processes share nurseryNodes between them, so that their garbage stays in the cache.
+	nurseryNodes              = 1 << 14
+	minNursery, maxNursery    = 64, 1 << 12
+	maxBoxedBytes, nodeBytes  = 128 << 10, 16
+	largeGraph, smallHeadroom = 1 << 20, 3
+)
+
+// collect is one process's garbage collector. It tells the producers whose INPUT nodes have become unreachable.
+func (m *Machine) collect(p *process) {
+	c := m.beginCopy(&p.graph)
+	for i, r := range p.stack {
+		p.stack[i] = c.copy(r)
+	}
+	for i := range p.dump {
+		p.dump[i].update = c.copy(p.dump[i].update)
+	}
+	for i := range p.deferred {
+		d := &p.deferred[i]
+		d.root, d.result = c.copy(d.root), c.copy(d.result)
+	}
+	c.finish()
+	for _, kept := range c.to.inputs {
+		p.inputs[kept.origin].state = closed
+	}
+	m.closeInputs(p)
+	m.assign(&p.graph, &c.to)
+	m.empty(&c.to)
+	m.resize(p)
+}
+
+// resize sets the size at which the graph is next collected.
+func (m *Machine) resize(p *process) {
+	headroom := len(p.nodes) + len(p.stack)
+	if headroom < largeGraph {
+		headroom *= smallHeadroom
+	}
+	p.nursery = min(max(minNursery, 2*p.nursery), max(minNursery, nurseryNodes/max(1, m.running)), maxNursery)
+	headroom = max(headroom, p.nursery)
+	p.nodes, p.limit = slices.Grow(p.nodes, headroom+minNursery/4), len(p.nodes)+headroom
+}
+
+// needsCollection counts blocks too, since a few nodes may hold on to much memory.
+func (p *process) needsCollection() bool {
+	return len(p.nodes) > p.limit || p.boxedBytes > maxBoxedBytes+nodeBytes*len(p.nodes)
+}

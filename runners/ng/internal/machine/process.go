@@ -1,0 +1,218 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gongbench/gong/runners/ng/internal/gcode"
+	"github.com/gongbench/gong/runners/ng/internal/syntax"
+)
+
+// The limits on one process. Go cannot recover from running out of stack or memory, so the machine stops first.
+const (
+	MaxDepth = 2_000_000
+	MaxNodes = 16_000_000
+)
+
+// rootID is the identity of the process that evaluates the main expression.
+const rootID = 0
+
+// An address says where to send a process's messages.
+type address struct {
+	id   int64
+	rank int
+}
+
+type phase uint8
+
+const (
+	// An expected process is known only from messages that have overtaken its creation.
+	expected phase = iota
+	reducing
+	// An awaiting process has a request outstanding.
+	awaiting
+	// An ended process only serves its buffer.
+	ended
+)
+
+// A process is a G-machine with an identity, children, an output buffer and a queue of requests.
+type process struct {
+	id int64
+	// site is the index in Program.Processes of the annotation that created it.
+	site     int32
+	children int
+	phase    phase
+	// queued says that it is in the ready queue. It may be there only to be collected, or to be removed.
+	queued, probed, unwanted bool
+
+	graph
+	stack          []ref
+	dump           []frame
+	pc, base       int32
+	limit, nursery int
+	deferred       []creation
+	// idle counts the reductions since its last value.
+	idle int64
+
+	output
+}
+
+func (m *Machine) name(p *process) string {
+	if p.id == rootID {
+		return "the root process"
+	}
+	site := m.program.Processes[p.site]
+	return fmt.Sprintf("process %d (%s at %v)", p.id, site.Name, site.Pos)
+}
+
+// begin sets a process to evaluate the stream at root, in the graph that it has been given.
+func (m *Machine) begin(p *process, root ref) {
+	p.stack, p.pc, p.phase = append(p.stack, root), m.program.Functions[gcode.Driver].Entry, reducing
+	m.running++
+	m.resize(p)
+	m.schedule(p)
+}
+
+// run gives a process its turn.
+func (m *Machine) run(p *process) {
+	if p.unwanted {
+		m.remove(p)
+		return
+	}
+	if p.probed && p.phase != ended {
+		p.probed = false
+		m.collect(p)
+	}
+	for p.phase == reducing && !m.stopped && !p.unwanted {
+		if p.needsCollection() {
+			m.collect(p)
+			if len(p.nodes) > MaxNodes {
+				m.fail(p, "out of memory: more than %d nodes are in use (is a stream kept while it is read far ahead?)", MaxNodes)
+				return
+			}
+		}
+		before := m.fuel
+		trapped := m.reduce(p)
+		p.idle += int64(before - m.fuel)
+		switch {
+		case trapped && !m.trap(p):
+			return
+		case len(p.dump) > MaxDepth || len(p.stack) > MaxNodes:
+			m.fail(p, "runaway recursion: the stack is more than %d calls or %d slots deep", MaxDepth, MaxNodes)
+		case p.idle > m.config.MaxReductions:
+			m.fail(p, "runaway recursion or loop: no value after %d reductions (--max-reductions raises the limit)", m.config.MaxReductions)
+		case m.fuel <= 0 && !trapped, m.fuel <= -quantum:
+			// A process whose time is up may first finish the value at hand, since someone may be waiting for it.
+			m.schedule(p)
+			return
+		}
+	}
+}
+
+// trap executes an instruction that reduce has left, and reports whether the process can go on.
+func (m *Machine) trap(p *process) bool {
+	in := &m.program.Code[p.pc]
+	switch in.Opcode {
+	case gcode.Eval:
+		return m.await(p)
+	case gcode.Wait:
+		if p.id != rootID && p.produced()-p.delivered >= m.lead() {
+			return false
+		}
+	case gcode.End:
+		m.end(p)
+		return false
+	case gcode.Send:
+		if m.send(p) {
+			p.pc = in.A - 1
+		}
+	case gcode.Input:
+		p.stack = append(p.stack, p.hostInput(m.config.Inputs[in.A]))
+	case gcode.Prim:
+		args := p.pop(int(m.program.Functions[in.A].Arity))
+		p.stack = append(p.stack, m.primitive(p, in, args))
+	case gcode.Create:
+		m.create(p, in)
+	case gcode.Family:
+		p.stack = append(p.stack, m.family(p, in, p.pop(4)))
+	case gcode.Member:
+		p.stack = append(p.stack, m.member(p, p.pop(3)))
+	case gcode.Start:
+		m.start(p, len(p.dump))
+	}
+	p.pc++
+	return true
+}
+
+// pop returns the top of the stack, which is valid until the next push.
+func (p *process) pop(n int) []ref {
+	rest := len(p.stack) - n
+	top := p.stack[rest:]
+	p.stack = p.stack[:rest]
+	return top
+}
+
+// evaluating returns the node at which an EVAL has stopped.
+func (m *Machine) evaluating(p *process) ref { return p.stack[p.base+m.program.Code[p.pc].A] }
+
+// place returns the innermost place in the source at which the process is at work.
+func (m *Machine) place(p *process) syntax.Pos {
+	pos := m.program.Positions[p.pc]
+	for _, caller := range slices.Backward(p.dump) {
+		if pos.Line != 0 {
+			break
+		}
+		pos = m.program.Positions[caller.pc-1]
+	}
+	if pos.Line == 0 && p.id != rootID {
+		return m.program.Processes[p.site].Pos
+	}
+	return pos
+}
+
+// fail ends a process that cannot finish its present element. A process computes in order, so no later one comes.
+func (m *Machine) fail(p *process, format string, args ...any) {
+	cause, detail, _ := strings.Cut(fmt.Sprintf(format, args...), ": ")
+	fault := faultValue(m.place(p), fmt.Sprintf("%s in %s: %s", cause, m.name(p), detail))
+	m.produce(p, fault, true)
+	m.end(p)
+}
+
+// end gives up all of a process but its buffer.
+func (m *Machine) end(p *process) {
+	if p.phase == reducing || p.phase == awaiting {
+		m.closeInputs(p)
+		m.empty(&p.graph)
+		p.stack, p.dump, p.deferred, p.phase = p.stack[:0], p.dump[:0], p.deferred[:0], ended
+		m.running--
+	}
+}
+
+// remove ends a process that nobody can read any more. A family's member stays known, to refuse any further reader.
+func (m *Machine) remove(p *process) {
+	m.end(p)
+	m.discard(p, p.produced())
+	if p.readers == 0 {
+		delete(m.processes, p.id)
+		m.recycle(p)
+	}
+}
+
+func (m *Machine) recycle(p *process) {
+	*p = process{
+		graph: p.graph, stack: p.stack[:0], dump: p.dump[:0], deferred: p.deferred[:0],
+		output: output{values: p.values[:0], claims: p.claims[:0], requests: p.requests[:0]},
+	}
+	m.freeProcesses.put(p)
+}
+
+// process returns the process that a message names, which may not have been created yet.
+func (m *Machine) process(id int64) *process {
+	p := m.processes[id]
+	if p == nil {
+		p = m.freeProcesses.get()
+		p.id, m.processes[id] = id, p
+	}
+	return p
+}

@@ -1,0 +1,98 @@
+package syntax
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+type tokenKind uint8
+
+const (
+	endToken tokenKind = iota
+	nameToken
+	numberToken
+	// A fixedToken is a keyword or a symbol.
+	fixedToken
+)
+
+type token struct {
+	kind tokenKind
+	// text is as typed, and key is the same in lower case.
+	text, key string
+	pos       Pos
+}
+
+func (t token) String() string {
+	if t.kind == endToken {
+		return "the end of the program"
+	}
+	return strconv.Quote(t.text)
+}
+
+var (
+	keywords = []string{"let", "rec", "in", "if", "then", "else", "fi", "or", "and", "not", "mod", "true", "false"}
+	lexemes  = []struct {
+		kind    tokenKind
+		pattern *regexp.Regexp
+	}{
+		{nameToken, regexp.MustCompile(`^[\pL_][\pL\pM\pN_]*`)},
+		{numberToken, regexp.MustCompile(`^[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?`)},
+		{fixedToken, regexp.MustCompile(`^(\|\||‖|<>|<=|>=|[-+*/:=<>(),@\[\]])`)},
+	}
+)
+
+type scanner struct {
+	source *Source
+	rest   string
+	pos    Pos
+}
+
+func (s *scanner) next() token {
+	end := s.pos
+	s.skipBlanks()
+	if s.rest == "" {
+		return token{pos: end}
+	}
+	for _, lexeme := range lexemes {
+		text := lexeme.pattern.FindString(s.rest)
+		if text == "" {
+			continue
+		}
+		t := token{lexeme.kind, text, strings.ToLower(text), s.pos}
+		if text == "‖" {
+			t.key = "||"
+		}
+		if slices.Contains(keywords, t.key) {
+			t.kind = fixedToken
+		}
+		s.advance(len(text))
+		return t
+	}
+	r, _ := utf8.DecodeRuneInString(s.rest)
+	panic(s.source.Errorf(s.pos, "unexpected character %q", r))
+}
+
+func (s *scanner) skipBlanks() {
+	for {
+		s.advance(len(s.rest) - len(strings.TrimLeftFunc(s.rest, unicode.IsSpace)))
+		if !strings.HasPrefix(s.rest, "--") {
+			return
+		}
+		comment, _, _ := strings.Cut(s.rest, "\n")
+		s.advance(len(comment))
+	}
+}
+
+func (s *scanner) advance(bytes int) {
+	for _, r := range s.rest[:bytes] {
+		s.pos.Column++
+		if r == '\n' {
+			s.pos = Pos{s.pos.Line + 1, 1}
+		}
+	}
+	s.rest = s.rest[bytes:]
+}
