@@ -128,22 +128,23 @@ func (m *Machine) trap(p *process) bool {
 			p.pc = in.A - 1
 		}
 	case gcode.Input:
-		p.stack = append(p.stack, p.hostInput(m.config.Inputs[in.A]))
+		p.push(p.hostInput(m.config.Inputs[in.A]))
 	case gcode.Prim:
-		args := p.pop(int(m.program.Functions[in.A].Arity))
-		p.stack = append(p.stack, m.primitive(p, in, args))
+		p.push(m.primitive(p, in, p.pop(int(m.program.Functions[in.A].Arity))))
 	case gcode.Create:
 		m.create(p, in)
 	case gcode.Family:
-		p.stack = append(p.stack, m.family(p, in, p.pop(4)))
+		p.push(m.family(p, in, p.pop(4)))
 	case gcode.Member:
-		p.stack = append(p.stack, m.member(p, p.pop(3)))
+		p.push(m.member(p, p.pop(3)))
 	case gcode.Start:
 		m.start(p, len(p.dump))
 	}
 	p.pc++
 	return true
 }
+
+func (p *process) push(r ref) { p.stack = append(p.stack, r) }
 
 // pop returns the top of the stack, which is valid until the next push.
 func (p *process) pop(n int) []ref {
