@@ -52,6 +52,7 @@ func Main(list ...kernels.Kernel) {
 		a.versionCommand,
 
 		// kapl
+		a.kaplCommand,
 	} {
 		root.AddCommand(command())
 	}
