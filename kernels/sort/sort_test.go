@@ -1,9 +1,14 @@
 package sort
 
 import (
+	"slices"
 	"testing"
 
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/internal/formulatest"
 	"github.com/gongbench/gong/kernels/kerneltest"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/transport/launch"
 )
 
 var tester = kerneltest.New(Kernel)
@@ -15,3 +20,54 @@ func TestAnswers(t *testing.T) { tester.Answers(t) }
 func TestSteps(t *testing.T) { tester.Steps(t) }
 
 func TestFormulasAnswerAtAnySize(t *testing.T) { tester.Extremes(t) }
+
+func TestRepetitionsAllocateNothing(t *testing.T) { tester.Allocations(t, 100, formulatest.OnNG) }
+
+var draws = kerneltest.Draws{MinN: 100, Settings: formulatest.AnyBatch}
+
+func TestBSPFormula(t *testing.T) {
+	tester.BSPFormulas(t, draws, func(kernels.Params) kerneltest.BSPBounds {
+		return kerneltest.BSPBounds{W: kerneltest.Bound{Relative: 0.15}}
+	})
+}
+
+func TestLinkFormulas(t *testing.T) {
+	tester.LinkFormulas(t, draws, func(kernels.Params, *models.Machine) kerneltest.Bound { return kerneltest.Bound{Relative: 0.15} })
+}
+
+func TestCheckRejectsCorruptResults(t *testing.T) {
+	params := kernels.Params{Runner: "bsp", P: 3, N: 30}
+	for rank := range params.P {
+		for _, corrupt := range []func(*share){
+			(*share).Restore,
+			func(s *share) { slices.Reverse(s.kept) },
+			func(s *share) { s.kept[4] = s.kept[5] },
+			func(s *share) { s.kept = s.kept[1:] },
+		} {
+			tester.Rejects(t, params, rank, func(s kernels.Share) { corrupt(s.(*share)) })
+		}
+	}
+}
+
+func TestCheckRejectsStagesOutOfOrder(t *testing.T) {
+	if _, err := checkBetweenStages([][]int64{{7, 0, 1, 5}, {-7, 0, 4, 9}}); err == nil {
+		t.Error("the check accepts the stages 1…5 and 4…9")
+	}
+}
+
+func TestKnownCount(t *testing.T) {
+	for _, runner := range []string{"bsp", "mpascal", "pfortran"} {
+		cell := kerneltest.Cell{Params: kernels.Params{Runner: runner, P: 100, N: 100, Batch: 1}, Options: launch.Options{Count: true}}
+		if counts := tester.Run(t, cell).Counts; counts.Words != 4950 || counts.Messages != 4950 {
+			t.Errorf("on %s %d items pass in %d messages, want 4950 of each", runner, counts.Words, counts.Messages)
+		}
+	}
+}
+
+func TestEqualKeysAreAllKept(t *testing.T) {
+	stage := insertion{kept: make([]int64, 0, 3), arrived: []int64{2, 2, 1, 2, 1}}
+	insertBatch(&stage)
+	if !slices.Equal(stage.kept, []int64{1, 1, 2}) || !slices.Equal(stage.passed, []int64{2, 2}) {
+		t.Errorf("the stage keeps %v and passes %v", stage.kept, stage.passed)
+	}
+}
