@@ -1,0 +1,92 @@
+// Package pfortran is the SPMD runner, after PFortran's operators @ and {}.
+//
+// Every rank executes every communicating statement, but a statement makes only the ranks that it names wait.
+// A rank that skips one, or names another address, ends the run with an error that gives both statements.
+package pfortran
+
+import (
+	"fmt"
+
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/runners/internal/collective"
+	"github.com/gongbench/gong/runners/internal/fifo"
+	"github.com/gongbench/gong/transport"
+)
+
+// A Process is one rank of a PFortran program.
+type Process struct {
+	ep            transport.Endpoint
+	myProc, nProc int
+	history
+	// awaited is the rank whose message this one waits for, or transport.Nobody at a barrier.
+	awaited int
+	// arrived holds each rank's messages until their statement comes.
+	arrived map[int]*fifo.Queue[[]byte]
+	member  collective.Member
+	wire    wire
+	scratch []byte
+}
+
+// Run runs the program on one rank. Every rank of the endpoint must call it.
+func Run(ep transport.Endpoint, program func(*Process)) {
+	f := &Process{ep: ep, myProc: ep.Rank(), nProc: ep.Size(), arrived: map[int]*fifo.Queue[[]byte]{}}
+	f.sites = map[uintptr]uint32{}
+	f.wire.Process = f
+	ep.Explain(f.explain)
+	program(f)
+	f.end()
+}
+
+// MyProc returns this rank's number.
+func (f *Process) MyProc() int { return f.myProc }
+
+// NProc returns the number of ranks.
+func (f *Process) NProc() int { return f.nProc }
+
+// Charge declares local computation.
+func (f *Process) Charge(work models.Work) { f.ep.Charge(work) }
+
+// Abort ends the run on all ranks with the error.
+func (f *Process) Abort(err error) {
+	f.ep.Abort(fmt.Errorf("statement %d: %w", f.current.number, err))
+}
+
+// Synchronize waits for all ranks.
+func (f *Process) Synchronize() {
+	f.begin(statement{kind: synchronize}, caller())
+	f.meet()
+}
+
+func (f *Process) check(err error) {
+	if err != nil {
+		f.Abort(err)
+	}
+}
+
+func (f *Process) checkAddress(address int) {
+	if address < 0 || address >= f.nProc {
+		f.Abort(fmt.Errorf("the address @%d is outside 0 to %d", address, f.nProc-1))
+	}
+}
+
+func (f *Process) explain() string {
+	if f.awaited == transport.Nobody {
+		return "is at " + f.current.String()
+	}
+	return fmt.Sprintf("waits for rank %d in %v", f.awaited, f.current)
+}
+
+// end finds the messages that no statement took. The second barrier keeps a later program's out of the search.
+func (f *Process) end() {
+	f.begin(statement{kind: end}, 0)
+	f.meet()
+	for m, ok := f.ep.Poll(); ok; m, ok = f.ep.Poll() {
+		f.queueOf(m.From).Push(m.Bytes)
+	}
+	for from, queue := range f.arrived {
+		if queue.Len() > 0 {
+			f.disagree(from, *header(*queue.Front()))
+		}
+	}
+	f.ep.Barrier(0)
+}
