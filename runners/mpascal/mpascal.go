@@ -1,0 +1,199 @@
+// Package mpascal is the channel runner, after Multi-Pascal on distributed memory.
+//
+// Every rank makes the same declarations (channels and procedures) in the same order, and then calls Run.
+// A main process on rank 0 creates the others. A rank runs one process at a time, in FIFO order, until it waits.
+package mpascal
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gongbench/gong/runners/internal/fifo"
+	"github.com/gongbench/gong/runners/internal/plain"
+	"github.com/gongbench/gong/transport"
+)
+
+// Limits is what one rank may hold before the run fails.
+type Limits struct {
+	// Unread is the bytes of buffer that hold values which have been written and not read.
+	Unread int
+	// Processes is the number alive.
+	Processes int
+}
+
+// A Program is one rank's declarations and processes.
+type Program struct {
+	// Limits starts at 1 GiB and 100,000 processes.
+	Limits Limits
+
+	ep         transport.Endpoint
+	rank, size int
+	arrays     []*array
+	procedures []procedure
+
+	alive  map[processID]*Process
+	ready  fifo.Queue[*Process]
+	serial uint32
+	clock  uint32
+	// unread is the memory of the writes that wait here, and unpolled that of those made since the last poll.
+	unread, unpolled int
+	running          bool
+}
+
+// New starts the declarations of a program.
+func New(ep transport.Endpoint) *Program {
+	return &Program{
+		Limits: Limits{Unread: 1 << 30, Processes: 100_000},
+		ep:     ep, rank: ep.Rank(), size: ep.Size(), alive: map[processID]*Process{},
+	}
+}
+
+// Ranks returns the number of ranks.
+func (m *Program) Ranks() int { return m.size }
+
+// Run runs main on rank 0, and on every rank the processes that are placed there. It returns, on all ranks, when
+// main and so all processes have ended. Values left unread are dropped. A program may be run again.
+func (m *Program) Run(main func(*Process)) {
+	if m.running {
+		m.ep.Abort(errors.New("the program is already running: a process creates others with Fork"))
+	}
+	m.running = true
+	m.ep.Explain(m.explain)
+	defer m.unwind()
+	if m.rank == 0 {
+		m.start(&Process{id: m.newID(), name: "main", isMain: true}, main)
+	}
+	for m.running {
+		if m.ready.Len() > 0 {
+			m.ready.Pop().resume()
+		} else {
+			m.dispatch(m.ep.Receive())
+		}
+	}
+	m.finish()
+}
+
+// stop is called when main ends.
+func (m *Program) stop() {
+	m.running = false
+	for to := 1; to < m.size; to++ {
+		m.ep.Send(to, m.newMessage(header{kind: stopping}, 0), transport.Load{Kind: transport.Bookkeeping})
+	}
+}
+
+// finish empties the network. The second barrier keeps a later program's messages out of the sweep.
+func (m *Program) finish() {
+	m.ep.Barrier(0)
+	for message, ok := m.ep.Poll(); ok; message, ok = m.ep.Poll() {
+		m.ep.Release(message.Bytes)
+	}
+	m.ep.Barrier(0)
+	for _, a := range m.arrays {
+		a.reset(m.ep)
+	}
+	m.unread = 0
+}
+
+// unwind ends the coroutines that a failure leaves waiting.
+func (m *Program) unwind() {
+	for _, p := range m.alive {
+		p.cancel()
+	}
+}
+
+func (m *Program) explain() string {
+	var lines []string
+	for _, id := range slices.Sorted(maps.Keys(m.alive)) {
+		p := m.alive[id]
+		lines = append(lines, fmt.Sprintf("%v %s", p, p.explain()))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (m *Program) declare(err error) {
+	if m.running {
+		err = errors.New("channels and procedures must be declared before Run, on every rank")
+	}
+	if err != nil {
+		m.ep.Abort(err)
+	}
+}
+
+// A header starts every message.
+type header struct {
+	kind kind
+	// number is that of the channel array or procedure, and index is the channel's or variable's.
+	number uint16
+	index  uint32
+	// clock is that of the placement by which a write was addressed.
+	clock uint32
+	// rank is a writer's.
+	rank uint32
+	// process is the one that waits, is created, or is the parent.
+	process processID
+}
+
+const headerSize = 24
+
+type kind uint16
+
+const (
+	writing kind = iota
+	acknowledging
+	placing
+	creating
+	storing
+	terminating
+	stopping
+)
+
+func (m *Program) newMessage(h header, bodyBytes int) []byte {
+	buffer := m.ep.Allocate(headerSize + bodyBytes)
+	*plain.At[header](buffer) = h
+	return buffer
+}
+
+func (m *Program) send(to int, h header, body []byte, load transport.Load) {
+	buffer := m.newMessage(h, len(body))
+	copy(buffer[headerSize:], body)
+	m.ep.Send(to, buffer, load)
+}
+
+func (m *Program) dispatch(message transport.Message) {
+	h, body := plain.At[header](message.Bytes), message.Bytes[headerSize:]
+	switch h.kind {
+	case writing:
+		m.arrive(message)
+		return
+	case acknowledging:
+		m.alive[h.process].acknowledge()
+	case placing:
+		m.place(transport.Values[placement](body))
+	case creating:
+		m.create(h, body)
+	case storing:
+		m.alive[h.process].store(body)
+	case terminating:
+		m.alive[h.process].bury(h.index == inForall)
+	case stopping:
+		m.running = false
+	}
+	m.ep.Release(message.Bytes)
+}
+
+// poll takes in whatever has arrived.
+func (m *Program) poll() {
+	for message, ok := m.ep.Poll(); ok; message, ok = m.ep.Poll() {
+		m.dispatch(message)
+	}
+}
+
+func declaredAt[T any](m *Program, declarations []T, number uint16) T {
+	if int(number) >= len(declarations) {
+		m.ep.Abort(errors.New("the ranks' declarations differ: make the same channels and procedures on every rank"))
+	}
+	return declarations[number]
+}

@@ -1,0 +1,191 @@
+package mpascal
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/transport"
+)
+
+// A processID is the creating rank above that rank's count of creations, and so is known before the process exists.
+type processID uint64
+
+func (m *Program) newID() processID {
+	m.serial++
+	return processID(m.rank)<<32 | processID(m.serial)
+}
+
+// A Process is one activation of a procedure. Only that activation may use it.
+type Process struct {
+	program *Program
+	id      processID
+	name    string
+	isMain  bool
+	lineage
+
+	next   func() (struct{}, bool)
+	cancel func()
+	yield  func(struct{}) bool
+	// waitsFor and channel say what a waiting process needs.
+	waitsFor event
+	channel  *channel
+
+	// created counts all children. Of those that Fork made, forked are not yet joined, and ended are ready to be.
+	created, forked, ended int
+	// looping is the children of the current Forall that are alive.
+	looping   int
+	variables [][]byte
+}
+
+// A lineage says where a process reports its end.
+type lineage struct {
+	parent     processID
+	parentRank int
+	// origin is byFork or inForall.
+	origin uint32
+}
+
+const (
+	byFork = iota
+	inForall
+)
+
+type event uint8
+
+const (
+	nothing event = iota
+	value
+	reader
+	child
+)
+
+// Self is %SELF: the rank on which the process runs.
+func (p *Process) Self() int { return p.program.rank }
+
+// Ranks returns the number of ranks.
+func (p *Process) Ranks() int { return p.program.size }
+
+// Charge declares local computation.
+func (p *Process) Charge(work models.Work) { p.program.ep.Charge(work) }
+
+// Abort ends the run on all ranks with the error.
+func (p *Process) Abort(err error) { p.program.ep.Abort(fmt.Errorf("%v: %w", p, err)) }
+
+// String names the process by its procedure, the rank that created it, and its number among that rank's creations.
+func (p *Process) String() string {
+	if p.isMain {
+		return "process main"
+	}
+	return fmt.Sprintf("process %s (%d.%d)", p.name, p.id>>32, uint32(p.id))
+}
+
+// Join waits until any one child that Fork created has ended.
+func (p *Process) Join() {
+	if p.forked == 0 {
+		p.Abort(errors.New("a Join with no forked child left to wait for"))
+	}
+	for p.ended == 0 {
+		p.wait(child)
+	}
+	p.forked--
+	p.ended--
+}
+
+func (p *Process) check(err error) {
+	if err != nil {
+		p.Abort(err)
+	}
+}
+
+func (m *Program) start(p *Process, body func(*Process)) {
+	if len(m.alive) >= m.Limits.Processes {
+		m.ep.Abort(fmt.Errorf("more than %d processes on one rank: use a grouping, or raise Limits.Processes", m.Limits.Processes))
+	}
+	p.program, m.alive[p.id] = m, p
+	p.next, p.cancel = iter.Pull(func(yield func(struct{}) bool) {
+		defer p.rescue()
+		p.yield = yield
+		body(p)
+		for p.forked > 0 {
+			p.Join()
+		}
+		p.terminate()
+	})
+	m.ready.Push(p)
+}
+
+func (p *Process) resume() { p.next() }
+
+// cancelled unwinds a process that a failure elsewhere left waiting.
+type cancelled struct{}
+
+// rescue names the place of a panic while its stack still exists: the coroutine passes on only the value.
+func (p *Process) rescue() {
+	switch cause := recover().(type) {
+	case nil, cancelled:
+	case *transport.Failure, transport.Interrupted:
+		panic(cause)
+	default:
+		p.Abort(fmt.Errorf("panic: %v", cause))
+	}
+}
+
+func (p *Process) terminate() {
+	m := p.program
+	delete(m.alive, p.id)
+	if p.isMain {
+		m.stop()
+		return
+	}
+	m.send(p.parentRank, header{kind: terminating, process: p.parent, index: p.origin}, nil, transport.Load{Kind: transport.Termination})
+}
+
+// bury notes a child's end.
+func (p *Process) bury(looped bool) {
+	if looped {
+		p.looping--
+	} else {
+		p.ended++
+	}
+	p.wake(child)
+}
+
+func (p *Process) acknowledge() { p.wake(reader) }
+
+func (p *Process) wake(happened event) {
+	if p.waitsFor == happened {
+		p.waitsFor = nothing
+		p.program.ready.Push(p)
+	}
+}
+
+// wait receives for the whole rank while no process is ready, which saves two switches if this one is next.
+func (p *Process) wait(awaited event) {
+	m := p.program
+	for p.waitsFor = awaited; m.ready.Len() == 0; {
+		m.dispatch(m.ep.Receive())
+	}
+	p.giveWay()
+}
+
+func (p *Process) giveWay() {
+	if ready := &p.program.ready; *ready.Front() == p {
+		ready.Pop()
+	} else if !p.yield(struct{}{}) {
+		panic(cancelled{})
+	}
+}
+
+func (p *Process) explain() string {
+	switch p.waitsFor {
+	case value:
+		return fmt.Sprintf("waits to read %v", p.channel)
+	case reader:
+		return fmt.Sprintf("waits for its write to %v to be read", p.channel)
+	case child:
+		return fmt.Sprintf("waits for its children: %d alive", p.forked-p.ended+p.looping)
+	}
+	return "is ready, but its rank is at a barrier"
+}
