@@ -82,9 +82,8 @@ func (p *Program) compile(name string, text []byte, options Options) error {
 	for _, process := range program.Processes {
 		process.Inline = options.Mode == Sequential || options.Mode == Parallel && (process.Gapped || process.Consumers == 0)
 	}
-	p.result = program.Result
-	p.code, err = gcode.Generate(p.source, program)
-	return err
+	p.result, p.code = program.Result, gcode.Generate(program)
+	return nil
 }
 
 func (p *Program) declare(options Options) (host core.Host, err error) {

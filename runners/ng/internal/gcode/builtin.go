@@ -8,9 +8,6 @@ import (
 // declare adds a function, whose code is emitted later.
 func (g *generator) declare(name string, pos syntax.Pos, arity int, body func(self int32)) int32 {
 	self := int32(len(g.Functions))
-	if self == MaxFunctions {
-		panic(g.source.Errorf(pos, "the program has more than %d functions and operators", MaxFunctions))
-	}
 	g.Functions = append(g.Functions, Function{Name: name, Pos: pos, Arity: int32(arity)})
 	g.bodies = append(g.bodies, body)
 	return self
@@ -20,7 +17,10 @@ func (g *generator) declareFixed() {
 	var nowhere syntax.Pos
 	g.declare("$process", nowhere, 1, func(int32) {
 		start := g.here()
-		g.firstElement()
+		g.emit(Eval, 0, 0, 0)
+		g.emit(Push, 0, 0, 1)
+		g.emit(Hd, 0, 0, 0)
+		g.evalTop()
 		send := g.emit(Send, 0, 0, -1)
 		g.emit(Wait, 0, 0, 0)
 		g.emit(Jump, start, 0, 0)
@@ -41,7 +41,10 @@ func (g *generator) operator(e *core.Expr) int32 {
 	g.operators[e] = g.declare("$"+g.operatorName(e), e.Pos, len(e.Args), func(self int32) {
 		switch e.Kind {
 		case core.Filter:
-			g.filterBody(self)
+			g.emit(Filter, self, 0, 0)
+		case core.Apply:
+			at := g.emit(Zip, self, 0, 0)
+			g.Code[at].Op = e.Op
 		case core.Select:
 			g.selectBody(self)
 		default:
@@ -49,8 +52,8 @@ func (g *generator) operator(e *core.Expr) int32 {
 				g.emit(Eval, int32(slot), 0, 0)
 			}
 			g.operate(e)
+			g.emit(Return, 0, 0, -1)
 		}
-		g.emit(Return, 0, 0, -1)
 	})
 	return g.operators[e]
 }
@@ -72,7 +75,7 @@ func (g *generator) operate(e *core.Expr) {
 	g.pos = e.Pos
 	switch e.Kind {
 	case core.Apply:
-		at := g.emit(Op, g.operator(e), 0, 1-len(e.Args))
+		at := g.emit(Op, g.operator(e), int32(len(e.Args)), 1-len(e.Args))
 		g.Code[at].Op = e.Op
 	case core.Primitive:
 		g.emit(Prim, g.operator(e), int32(e.Index), 1-len(e.Args))
@@ -82,26 +85,10 @@ func (g *generator) operate(e *core.Expr) {
 	}
 }
 
-// firstElement pushes element 0 of the stream in slot 0.
-func (g *generator) firstElement() {
-	g.emit(Eval, 0, 0, 0)
-	g.emit(Push, 0, 0, 1)
-	g.emit(Hd, 0, 0, 0)
-	g.evalTop()
-}
-
 func (g *generator) returnSlot(slot int32) {
 	g.emit(Eval, slot, 0, 0)
 	g.emit(Push, slot, 0, 1)
 	g.emit(Return, 0, 0, -1)
-}
-
-func (g *generator) filterBody(self int32) {
-	g.firstElement()
-	guard := g.emit(Guard, 0, 0, 0)
-	g.emit(Eval, 1, 0, 0)
-	g.emit(Filter, self, 0, 0)
-	g.Code[guard].A = g.here()
 }
 
 func (g *generator) selectBody(self int32) {
@@ -113,4 +100,5 @@ func (g *generator) selectBody(self int32) {
 	g.returnSlot(2)
 	g.Code[cond].B = g.here()
 	g.emit(Select, self, 0, 1)
+	g.emit(Return, 0, 0, -1)
 }

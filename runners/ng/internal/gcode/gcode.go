@@ -34,8 +34,8 @@ const (
 	Prim                   // x1 ... xn         -> B(x1 ... xn)   likewise
 	Hd                     // evaluated         -> its first element
 	Tl                     // evaluated         -> its rest
-	Guard                  // c0                -> c0             to A unless it is a boolean
-	Filter                 // c a c0            -> c a result     if c0 is false: Tl(c) Tl(a), and starts A again
+	Zip                    // x y -> the body of operator A: evaluates its operands, does Op and returns
+	Filter                 // c a -> the body of filter A: drops elements until c is true, and returns
 	Select                 // c a b             -> c a b result   for a c that is no boolean; A does the elements
 	Family                 // rows cols readers member -> family  of the processes A, or local if A < 0
 	Member                 // family row col    -> member
@@ -76,9 +76,6 @@ const (
 	Head
 	Tail
 )
-
-// MaxFunctions is the most functions that a node of the graph can tell apart.
-const MaxFunctions = 1 << 16
 
 // A Program is ready to run.
 type Program struct {

@@ -9,10 +9,9 @@ import (
 )
 
 // Generate compiles a lifted and analysed program.
-func Generate(source *syntax.Source, program *core.Program) (compiled *Program, err error) {
-	defer syntax.Catch(&err)
+func Generate(program *core.Program) *Program {
 	g := &generator{
-		Program: &Program{Processes: program.Processes, Host: program.Host}, source: source,
+		Program:   &Program{Processes: program.Processes, Host: program.Host},
 		functions: map[*core.Func]int32{}, operators: map[*core.Expr]int32{}, outlines: map[*core.Expr]*core.Expr{},
 		traits: map[*core.Expr]trait{}, constants: map[core.Constant]int32{},
 	}
@@ -24,12 +23,11 @@ func Generate(source *syntax.Source, program *core.Program) (compiled *Program, 
 		g.depth, g.pos = g.Functions[self].Arity, g.Functions[self].Pos
 		g.bodies[self](int32(self))
 	}
-	return g.Program, nil
+	return g.Program
 }
 
 type generator struct {
 	*Program
-	source    *syntax.Source
 	bodies    []func(self int32)
 	functions map[*core.Func]int32
 	operators map[*core.Expr]int32

@@ -11,7 +11,7 @@ import (
 var mnemonics = [...]string{
 	Const: "PUSHCONST", Input: "PUSHINPUT", Push: "PUSH", Move: "MOVE", Slide: "SLIDE", Alloc: "ALLOC", Update: "UPDATE",
 	MkAp: "MKAP", MkOp: "MKOP", MkHd: "MKHD", MkTl: "MKTL", Cons: "CONS", Eval: "EVAL", Call: "CALL", TailCall: "TAILCALL",
-	Return: "RETURN", Jump: "JUMP", Cond: "COND", Op: "OP", Prim: "PRIM", Hd: "HD", Tl: "TL", Guard: "GUARD",
+	Return: "RETURN", Jump: "JUMP", Cond: "COND", Op: "OP", Prim: "PRIM", Hd: "HD", Tl: "TL", Zip: "ZIP",
 	Filter: "FILTER", Select: "SELECT", Family: "FAMILY", Member: "MEMBER", Create: "CREATE", Start: "START",
 	Send: "SEND", Wait: "WAIT", End: "END",
 }
@@ -53,9 +53,9 @@ func (p *Program) operands(in Instruction, entry int32) string {
 		return fmt.Sprint(in.A)
 	case MkAp, Call, TailCall:
 		return fmt.Sprintf("%s/%d", p.Functions[in.A].Name, in.B)
-	case MkOp, Op, Prim:
+	case MkOp, Op, Zip, Prim:
 		return p.Functions[in.A].Name[1:]
-	case Jump, Guard, Send:
+	case Jump, Send:
 		return fmt.Sprint(in.A - entry)
 	case Cond:
 		return fmt.Sprintf("%d %d", in.A-entry, in.B-entry)

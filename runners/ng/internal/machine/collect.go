@@ -41,9 +41,7 @@ func (c *copier) copy(r ref) ref {
 func (c *copier) finish() {
 	for i := int(firstFree); i < len(c.to.nodes); i++ {
 		switch n := c.to.nodes[i]; n.kind {
-		case consNode, tableNode, groupNode, applyNode, argsNode:
-			n.x, n.y, n.z = c.copy(n.x), c.copy(n.y), c.copy(n.z)
-			c.to.nodes[i] = n
+		case intNode, realNode, boolNode, eodNode:
 		case blockNode, faultNode:
 			c.to.nodes[i].x = ref(len(c.to.boxes))
 			c.to.boxes = append(c.to.boxes, c.from.boxes[n.x].retain())
@@ -53,6 +51,9 @@ func (c *copier) finish() {
 			c.to.inputs[len(c.to.inputs)-1].origin = n.x
 		case holeNode:
 			c.metHole = true
+		default:
+			n.x, n.y, n.z = c.copy(n.x), c.copy(n.y), c.copy(n.z)
+			c.to.nodes[i] = n
 		}
 	}
 }
@@ -68,6 +69,7 @@ const (
 // collect is one process's garbage collector. It tells the producers whose INPUT nodes have become unreachable.
 func (m *Machine) collect(p *process) {
 	c := m.beginCopy(&p.graph)
+	p.awaited = c.copy(p.awaited)
 	for i, r := range p.stack {
 		p.stack[i] = c.copy(r)
 	}

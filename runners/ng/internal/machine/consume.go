@@ -29,7 +29,7 @@ func (g *graph) addInput(in input) ref {
 
 // await is EVAL on a node that reduction cannot evaluate. It reports whether the node has its value already.
 func (m *Machine) await(p *process) bool {
-	n := p.nodes[m.evaluating(p)]
+	n := p.nodes[p.awaited]
 	if n.kind == holeNode {
 		m.fail(p, "black hole: an element is needed to compute itself")
 		return false
@@ -58,7 +58,7 @@ func (m *Machine) accept(id int64, values []Value, final bool) {
 	if p == nil || p.phase != awaiting {
 		return
 	}
-	target := m.evaluating(p)
+	target := p.awaited
 	in := &p.inputs[p.nodes[target].x]
 	in.next += int64(len(values))
 	var rest ref
@@ -70,7 +70,7 @@ func (m *Machine) accept(id int64, values []Value, final bool) {
 	for i := len(values) - 1; i >= 0; i-- {
 		rest = p.cons(p.addValue(values[i]), rest)
 	}
-	p.nodes[target], p.phase = p.nodes[rest], reducing
+	p.nodes[target], p.phase, p.awaited = p.nodes[rest], reducing, null
 	m.fuel -= protocolCost + len(values)
 	if p != m.current {
 		m.schedule(p)

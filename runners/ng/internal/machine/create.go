@@ -109,7 +109,7 @@ func (m *Machine) keep(p *process, c creation) {
 	m.report.Kept++
 	if n := p.nodes[c.result]; n.kind == inputNode {
 		p.inputs[n.x].state = closed
-		p.nodes[c.result] = node{kind: applyNode, function: gcode.Identity, x: c.root}
+		p.nodes[c.result] = node{kind: applyNode + gcode.Identity, x: c.root}
 	} else {
 		n.kind, n.x = tableNode, p.tabulate(c.root, c.rows, c.columns)
 		p.nodes[c.result] = n

@@ -16,7 +16,7 @@ const (
 
 var commonNodes = [firstFree]node{falseRef: {kind: boolNode}, trueRef: {kind: boolNode, x: 1}, eodRef: {kind: eodNode}}
 
-type kind uint8
+type kind int32
 
 // The kinds of node. A scalar serves both as an element and as the constant stream of that element.
 const (
@@ -29,19 +29,19 @@ const (
 	consNode              // x: element; y: rest
 	tableNode             // a local family; x: list of members; y: rows; z: columns
 	groupNode             // a family of processes; x: first identity; y: rows; z: columns
-	applyNode             // function of x, y, z; with more than three arguments, z is an argsNode
-	argsNode              // further arguments, laid out in the same way
-	holeNode              // an application of function that is under evaluation
+	holeNode              // under evaluation
 	inputNode             // x: index in inputs
+	argsNode              // further arguments of an application, laid out in the same way
+	applyNode             // and on: function kind-applyNode of x, y, z; with more than three arguments, z is an argsNode
 
 	lastScalar    = faultNode
 	lastEvaluated = groupNode
 )
 
+// A node has no more than four fields, so that Go keeps it in registers.
 type node struct {
-	x, y, z  ref
-	function uint16
-	kind     kind
+	x, y, z ref
+	kind    kind
 }
 
 func (n *node) bits() uint64 { return uint64(uint32(n.x)) | uint64(n.y)<<32 }
@@ -94,7 +94,7 @@ func (g *graph) value(r ref) Value {
 
 // apply3 suspends a function of at most three arguments; the unused ones are null.
 func (g *graph) apply3(function int32, x, y, z ref) ref {
-	return g.add(node{x, y, z, uint16(function), applyNode})
+	return g.add(node{x, y, z, applyNode + kind(function)})
 }
 
 func (g *graph) apply(function int32, args []ref) ref {
@@ -102,22 +102,26 @@ func (g *graph) apply(function int32, args []ref) ref {
 	var fields [3]ref
 	copy(fields[:], args[last:])
 	for ; last > 0; last -= 2 {
-		fields = [3]ref{args[last-2], args[last-1], g.add(node{fields[0], fields[1], fields[2], 0, argsNode})}
+		fields = [3]ref{args[last-2], args[last-1], g.add(node{fields[0], fields[1], fields[2], argsNode})}
 	}
 	return g.apply3(function, fields[0], fields[1], fields[2])
 }
 
 // split returns the first element and the rest of an evaluated stream.
-func (g *graph) split(r ref) (element, rest ref) {
-	if n := &g.nodes[r]; n.kind == consNode {
+func (g *graph) split(r ref) (element, rest ref) { return g.nodes[r].split(r) }
+
+func (n *node) split(self ref) (element, rest ref) {
+	if n.kind == consNode {
 		return n.x, n.y
 	}
-	return r, r
+	return self, self
 }
+
+func (g *graph) suspended(r ref) bool { return g.nodes[r].kind > lastEvaluated }
 
 // head returns Hd(r) without evaluating anything; function does so later, if need be.
 func (g *graph) head(r ref, function int32) ref {
-	if g.nodes[r].kind > lastEvaluated {
+	if g.suspended(r) {
 		return g.apply3(function, r, null, null)
 	}
 	element, _ := g.split(r)
@@ -126,7 +130,7 @@ func (g *graph) head(r ref, function int32) ref {
 
 // tail is to Tl as head is to Hd.
 func (g *graph) tail(r ref, function int32) ref {
-	if g.nodes[r].kind > lastEvaluated {
+	if g.suspended(r) {
 		return g.apply3(function, r, null, null)
 	}
 	_, rest := g.split(r)

@@ -298,7 +298,7 @@ func (m *Machine) explain() string {
 	var lines []string
 	for _, id := range slices.Sorted(maps.Keys(m.processes)) {
 		if p := m.processes[id]; p.phase == awaiting && len(lines) < shown {
-			in := p.inputs[p.nodes[m.evaluating(p)].x]
+			in := p.inputs[p.nodes[p.awaited].x]
 			lines = append(lines, fmt.Sprintf("%s waits for element %d of process %d", m.name(p), in.next, in.producer.id))
 		}
 	}

@@ -18,12 +18,12 @@ func (m *Machine) suspend(g *graph, in *gcode.Instruction, x, y ref) ref {
 
 // operate returns x op y evaluated, for evaluated streams.
 func (m *Machine) operate(g *graph, in *gcode.Instruction, x, y ref) ref {
-	a, b := g.nodes[x].kind, g.nodes[y].kind
-	if a != consNode && b != consNode || absorbs(a) || absorbs(b) {
+	a, b := &g.nodes[x], &g.nodes[y]
+	if a.kind != consNode && b.kind != consNode || absorbs(a.kind) || absorbs(b.kind) {
 		return m.compute(g, in, x, y)
 	}
-	xFirst, xRest := g.split(x)
-	yFirst, yRest := g.split(y)
+	xFirst, xRest := a.split(x)
+	yFirst, yRest := b.split(y)
 	return g.cons(m.suspend(g, in, xFirst, yFirst), g.apply3(in.A, xRest, yRest, null))
 }
 

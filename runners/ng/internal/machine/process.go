@@ -52,6 +52,8 @@ type process struct {
 	pc, base       int32
 	limit, nursery int
 	deferred       []creation
+	// awaited is the node at which evaluation has stopped.
+	awaited ref
 	// idle counts the reductions since its last value.
 	idle int64
 
@@ -114,7 +116,7 @@ func (m *Machine) run(p *process) {
 func (m *Machine) trap(p *process) bool {
 	in := &m.program.Code[p.pc]
 	switch in.Opcode {
-	case gcode.Eval:
+	case gcode.Eval, gcode.Zip, gcode.Filter:
 		return m.await(p)
 	case gcode.Wait:
 		if p.id != rootID && p.produced()-p.delivered >= m.lead() {
@@ -154,9 +156,6 @@ func (p *process) pop(n int) []ref {
 	return top
 }
 
-// evaluating returns the node at which an EVAL has stopped.
-func (m *Machine) evaluating(p *process) ref { return p.stack[p.base+m.program.Code[p.pc].A] }
-
 // place returns the innermost place in the source at which the process is at work.
 func (m *Machine) place(p *process) syntax.Pos {
 	pos := m.program.Positions[p.pc]
@@ -164,7 +163,7 @@ func (m *Machine) place(p *process) syntax.Pos {
 		if pos.Line != 0 {
 			break
 		}
-		pos = m.program.Positions[caller.pc-1]
+		pos = m.program.Positions[caller.pc]
 	}
 	if pos.Line == 0 && p.id != rootID {
 		return m.program.Processes[p.site].Pos

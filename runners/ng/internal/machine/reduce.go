@@ -13,10 +13,14 @@ type frame struct {
 
 // reduce is the G-machine proper. It runs the process until it meets an instruction that involves more than its own
 // graph, which it leaves unexecuted, or until its time or its room for nodes is used up.
+//
+// It is one function with jumps because a call for each instruction would halve its speed.
 func (m *Machine) reduce(p *process) (trapped bool) {
-	code, functions, g := m.program.Code, m.program.Functions, &p.graph
+	code, g := m.program.Code, &p.graph
 	stack, pc, base, fuel := p.stack, p.pc, p.base, m.fuel
 	for {
+		// subject is the node to evaluate, or to return.
+		var subject ref
 		in := &code[pc]
 		top := len(stack) - 1
 		pc++
@@ -24,94 +28,118 @@ func (m *Machine) reduce(p *process) (trapped bool) {
 		switch in.Opcode {
 		case gcode.Const:
 			stack = append(stack, g.add(m.constants[in.A]))
-			continue
 		case gcode.Push:
 			stack = append(stack, stack[base+in.A])
-			continue
 		case gcode.Move:
 			stack = append(stack, stack[base+in.A])
 			stack[base+in.A] = null
-			continue
 		case gcode.Slide:
 			stack = append(stack[:top-int(in.A)], stack[top])
-			continue
 		case gcode.Alloc:
 			stack = append(stack, g.add(node{kind: holeNode}))
-			continue
 		case gcode.Update:
-			g.nodes[stack[base+in.A]] = node{kind: applyNode, function: uint16(in.B), x: stack[top]}
+			g.nodes[stack[base+in.A]] = node{kind: applyNode + kind(in.B), x: stack[top]}
 			stack = stack[:top]
-			continue
 		case gcode.MkAp:
 			first := len(stack) - int(in.B)
 			stack = append(stack[:first], g.apply(in.A, stack[first:]))
-			continue
 		case gcode.MkOp:
 			first := len(stack) - int(in.B)
 			stack = append(stack[:first], m.suspend(g, in, stack[first], stack[top]))
-			continue
 		case gcode.MkHd:
 			stack[top] = g.head(stack[top], in.A)
-			continue
 		case gcode.MkTl:
 			stack[top] = g.tail(stack[top], in.A)
-			continue
 		case gcode.Cons:
 			stack = append(stack[:top-1], g.cons(stack[top-1], stack[top]))
-			continue
 		case gcode.Op:
-			first := len(stack) - in.Op.Arity()
+			first := len(stack) - int(in.B)
 			stack = append(stack[:first], m.operate(g, in, stack[first], stack[top]))
-			continue
 		case gcode.Hd:
 			stack[top], _ = g.split(stack[top])
-			continue
 		case gcode.Tl:
 			_, stack[top] = g.split(stack[top])
-			continue
 		case gcode.Select:
 			stack[top] = g.choose(in.A, stack[base], stack[base+1], stack[base+2])
-			continue
 		case gcode.Jump:
 			pc = in.A
-			continue
-		case gcode.Guard:
-			if g.nodes[stack[top]].kind != boolNode {
-				pc = in.A
-			}
-			continue
 		case gcode.Cond:
 			if condition := &g.nodes[stack[top]]; condition.kind != boolNode {
 				pc = in.B
 			} else if stack = stack[:top]; condition.x == 0 {
 				pc = in.A
 			}
-			continue
+		case gcode.Eval:
+			if subject = stack[base+in.A]; g.suspended(subject) {
+				goto evaluate
+			}
+		case gcode.Call:
+			p.dump = append(p.dump, frame{pc, base, null})
+			pc, base = m.program.Functions[in.A].Entry, int32(len(stack))-in.B
+			goto enter
+		case gcode.TailCall:
+			for i, arg := range stack[len(stack)-int(in.B):] {
+				stack[int(base)+i] = arg
+			}
+			pc, stack = m.program.Functions[in.A].Entry, stack[:base+in.B]
+			goto enter
 		case gcode.Return:
-			caller := p.dump[len(p.dump)-1]
+			subject = stack[top]
+			goto leave
+		case gcode.Zip:
+			if subject = stack[base]; g.suspended(subject) {
+				goto evaluateAndRetry
+			}
+			if subject = stack[top]; g.suspended(subject) {
+				goto evaluateAndRetry
+			}
+			subject = m.operate(g, in, stack[base], subject)
+			goto leave
+		case gcode.Filter:
+			if subject = stack[base]; g.suspended(subject) {
+				goto evaluateAndRetry
+			}
+			condition, conditions := g.split(subject)
+			if subject = condition; g.suspended(subject) {
+				goto evaluateAndRetry
+			}
+			if g.nodes[condition].kind != boolNode {
+				goto leave
+			}
+			if subject = stack[top]; g.suspended(subject) {
+				goto evaluateAndRetry
+			}
+			if subject = m.filter(g, in.A, stack[base], subject, condition); subject != null {
+				goto leave
+			}
+			_, stack[top] = g.split(stack[top])
+			stack[base], pc = conditions, pc-1
+			goto enter
+		default:
+			p.stack, p.pc, p.base, m.fuel = stack, pc-1, base, fuel
+			return true
+		}
+		continue
+
+	leave:
+		{
+			caller := &p.dump[len(p.dump)-1]
 			p.dump = p.dump[:len(p.dump)-1]
-			result := stack[top]
 			if stack = stack[:base]; caller.update == null {
-				stack = append(stack, result)
+				stack = append(stack, subject)
 			} else {
-				g.nodes[caller.update] = g.nodes[result]
+				g.nodes[caller.update] = g.nodes[subject]
 			}
 			pc, base = caller.pc, caller.base
 			continue
+		}
 
-		// The rest enter a function.
-		case gcode.Eval:
-			target := stack[base+in.A]
-			n := &g.nodes[target]
-			if n.kind <= lastEvaluated {
-				continue
-			}
-			if n.kind != applyNode {
-				p.stack, p.pc, p.base, m.fuel = stack, pc-1, base, fuel
-				return true
-			}
-			f := &functions[n.function]
-			p.dump = append(p.dump, frame{pc, base, target})
+	evaluateAndRetry:
+		pc--
+	evaluate:
+		if n := &g.nodes[subject]; n.kind >= applyNode {
+			f := &m.program.Functions[n.kind-applyNode]
+			p.dump = append(p.dump, frame{pc, base, subject})
 			pc, base = f.Entry, int32(len(stack))
 			args, arity := n, int(f.Arity)
 			for ; arity > 3; arity -= 2 {
@@ -119,26 +147,15 @@ func (m *Machine) reduce(p *process) (trapped bool) {
 			}
 			stack = append(stack, args.x, args.y, args.z)
 			stack, n.kind = stack[:len(stack)-3+arity], holeNode
-		case gcode.Call:
-			p.dump = append(p.dump, frame{pc, base, null})
-			pc, base = functions[in.A].Entry, int32(len(stack))-in.B
-		case gcode.TailCall:
-			for i, arg := range stack[len(stack)-int(in.B):] {
-				stack[int(base)+i] = arg
+		} else {
+			if in.Opcode == gcode.Eval {
+				pc--
 			}
-			pc, stack = functions[in.A].Entry, stack[:base+in.B]
-		case gcode.Filter:
-			if result := m.filter(g, in.A, stack[base], stack[base+1], stack[top]); result != null {
-				stack[top] = result
-				continue
-			}
-			_, stack[base] = g.split(stack[base])
-			_, stack[base+1] = g.split(stack[base+1])
-			pc, stack = functions[in.A].Entry, stack[:top]
-		default:
-			p.stack, p.pc, p.base, m.fuel = stack, pc-1, base, fuel
+			p.stack, p.pc, p.base, p.awaited, m.fuel = stack, pc, base, subject, fuel
 			return true
 		}
+
+	enter:
 		if fuel <= 0 || len(g.nodes) > p.limit {
 			p.stack, p.pc, p.base, m.fuel = stack, pc, base, fuel
 			return false
