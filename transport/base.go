@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"fmt"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -22,6 +23,14 @@ func (b *Base) Rank() int { return b.rank }
 
 // Size implements Endpoint.
 func (b *Base) Size() int { return b.size }
+
+// Allocate implements Endpoint.
+func (b *Base) Allocate(n int) []byte {
+	if uint(n) > MaxMessage {
+		b.Abort(fmt.Errorf("a message of %d bytes is outside the limit of %d: send the data in parts", n, MaxMessage))
+	}
+	return b.Pool.Allocate(n)
+}
 
 // Charge does nothing: real work takes its own time.
 func (*Base) Charge(models.Work) {}

@@ -3,61 +3,56 @@ package transport
 import (
 	"math/bits"
 	"sync"
+	"unsafe"
 )
 
 const (
-	smallestClass = 6  // 64 bytes
-	classes       = 33 // a buffer's capacity is 1<<class
-	// keptPerClass bounds a rank's own free list; the rest goes to the ranks that send more than they receive.
-	keptPerClass = 16
+	smallestClass = 6  // 64 bytes, a cache line
+	classes       = 31 // a buffer's capacity is 1<<class, up to MaxMessage
 )
+
+// kept bounds a rank's own free list: many small buffers, few large ones and no huge one.
+func kept(class int) int {
+	switch {
+	case class <= 16:
+		return 16
+	case class <= 24:
+		return 2
+	}
+	return 0
+}
 
 // A Pool recycles one rank's buffers, so that messages allocate nothing in steady state. The zero value is ready.
 type Pool struct {
 	free [classes][][]byte
 }
 
-var surplus [classes]struct {
-	sync.Mutex
-	buffers [][]byte
-}
+// surplus passes buffers on to the ranks that send more than they receive. The garbage collector takes what none
+// of them wants. It holds each buffer's first byte, since storing a slice would allocate.
+var surplus [classes]sync.Pool
 
-// Allocate implements Endpoint.
+// Allocate implements Endpoint, for n up to MaxMessage.
 func (p *Pool) Allocate(n int) []byte {
-	class := max(smallestClass, bits.Len(uint(max(n, 1)-1)))
-	if len(p.free[class]) == 0 {
-		shared := &surplus[class]
-		shared.Lock()
-		keep := max(0, len(shared.buffers)-keptPerClass/2)
-		p.free[class] = append(p.free[class], shared.buffers[keep:]...)
-		clear(shared.buffers[keep:])
-		shared.buffers = shared.buffers[:keep]
-		shared.Unlock()
-		if len(p.free[class]) == 0 {
-			return make([]byte, n, 1<<class)
-		}
+	class := bits.Len(uint(max(n, 1<<smallestClass) - 1))
+	if free := p.free[class]; len(free) > 0 {
+		p.free[class] = free[:len(free)-1]
+		return free[len(free)-1][:n]
 	}
-	last := len(p.free[class]) - 1
-	buffer := p.free[class][last]
-	p.free[class][last] = nil
-	p.free[class] = p.free[class][:last]
-	return buffer[:n]
+	if first, ok := surplus[class].Get().(*byte); ok {
+		return unsafe.Slice(first, 1<<class)[:n]
+	}
+	return make([]byte, n, 1<<class)
 }
 
 // Release implements Endpoint.
 func (p *Pool) Release(buffer []byte) {
-	class := bits.Len(uint(cap(buffer))) - 1
-	if class < smallestClass {
-		return
+	switch class := bits.Len(uint(cap(buffer))) - 1; {
+	case class < smallestClass || class >= classes:
+	case len(p.free[class]) < kept(class):
+		p.free[class] = append(p.free[class], buffer)
+	default:
+		surplus[class].Put(unsafe.SliceData(buffer))
 	}
-	if free := p.free[class]; len(free) == keptPerClass {
-		shared := &surplus[class]
-		shared.Lock()
-		shared.buffers = append(shared.buffers, free[:keptPerClass/2]...)
-		shared.Unlock()
-		p.free[class] = append(free[:0], free[keptPerClass/2:]...)
-	}
-	p.free[class] = append(p.free[class], buffer)
 }
 
 // Grow lengthens a buffer by n bytes with arbitrary contents, moving it to a larger one of the endpoint's if need be.

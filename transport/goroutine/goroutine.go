@@ -2,96 +2,133 @@
 package goroutine
 
 import (
-	"sync"
+	"runtime"
+	"sync/atomic"
 
+	"github.com/gongbench/gong/internal/cores"
 	"github.com/gongbench/gong/transport"
+	"github.com/gongbench/gong/transport/internal/mail"
+	"github.com/gongbench/gong/transport/internal/spin"
 )
 
-type world struct {
-	sync.Mutex
-	ranks           []*endpoint
-	arrived, passed int
-	flags, combined uint64
-}
+// A gap keeps what different cores write on different pairs of cache lines, which processors fetch together.
+type gap [128]byte
+
+// What a parked rank waits for.
+const (
+	running uint32 = iota
+	forMessage
+	forBarrier
+)
 
 type endpoint struct {
 	transport.Base
-	world              *world
-	changed            *sync.Cond
-	inbox              []transport.Message
-	woken, interrupted bool
+	ranks      []*endpoint
+	policy     spin.Policy
+	barriers   uint64
+	emptyPolls int
+	// meeting is nil if every rank has a core.
+	meeting *meeting
+
+	inbox inbox
+
+	// Other ranks read the rest all the time, and it seldom changes.
+	rounds             []round
+	parked             atomic.Uint32
+	woken, interrupted atomic.Bool
+	alarm              chan struct{}
+	_                  gap
 }
 
 // New returns the endpoints of p ranks.
-func New(p int) []transport.Carrier {
-	w := new(world)
-	carriers := make([]transport.Carrier, p)
+func New(p int) []transport.Carrier { return newRanks(p, p > cores.Available(), transport.MaxUnread) }
+
+func newRanks(p int, crowded bool, limit int) []transport.Carrier {
+	ranks, carriers, shared := make([]*endpoint, p), make([]transport.Carrier, p), new(meeting)
 	for rank := range p {
-		e := &endpoint{Base: transport.NewBase(rank, p), world: w, changed: sync.NewCond(w)}
-		w.ranks, carriers[rank] = append(w.ranks, e), e
+		e := &endpoint{Base: transport.NewBase(rank, p), ranks: ranks, alarm: make(chan struct{}, 1)}
+		if crowded {
+			e.meeting = shared
+			e.inbox.init(4, limit)
+		} else {
+			e.policy.Stride, e.rounds = 1024, newRounds(p)
+			e.inbox.init(64, limit)
+		}
+		ranks[rank], carriers[rank] = e, e
 	}
 	return carriers
 }
 
-func (e *endpoint) update(change func()) {
-	e.world.Lock()
-	defer e.world.Unlock()
-	change()
-	e.changed.Signal()
+func (e *endpoint) Wake() {
+	e.woken.Store(true)
+	e.rouse(forMessage)
 }
 
-func (e *endpoint) wait() {
-	if e.interrupted {
-		panic(transport.Interrupted{})
-	}
-	e.changed.Wait()
+func (e *endpoint) Interrupt() {
+	e.interrupted.Store(true)
+	e.rouse(forMessage)
+	e.rouse(forBarrier)
 }
-
-func (e *endpoint) Wake()      { e.update(func() { e.woken = true }) }
-func (e *endpoint) Interrupt() { e.update(func() { e.interrupted = true }) }
 
 func (e *endpoint) Send(to int, buffer []byte, _ transport.Load) {
-	peer := e.world.ranks[to]
-	peer.update(func() { peer.inbox = append(peer.inbox, transport.Message{From: e.Rank(), Bytes: buffer}) })
-}
-
-func (e *endpoint) Poll() (m transport.Message, ok bool) {
-	e.update(func() {
-		if ok = len(e.inbox) > 0; ok {
-			m, e.inbox = e.inbox[0], e.inbox[1:]
-		}
-	})
-	return m, ok
-}
-
-func (e *endpoint) Receive() (m transport.Message) {
-	e.update(func() {
-		for len(e.inbox) == 0 {
-			if e.woken {
-				e.woken, m.From = false, transport.Nobody
-				return
-			}
-			e.wait()
-		}
-		m, e.inbox = e.inbox[0], e.inbox[1:]
-	})
-	return m
-}
-
-func (e *endpoint) Barrier(flags uint64) uint64 {
-	w := e.world
-	w.Lock()
-	defer w.Unlock()
-	passed := w.passed
-	w.flags |= flags
-	if w.arrived++; w.arrived == len(w.ranks) {
-		w.combined, w.flags, w.arrived, w.passed = w.flags, 0, 0, passed+1
-		for _, peer := range w.ranks {
-			peer.changed.Signal()
-		}
+	peer := e.ranks[to]
+	if !peer.inbox.put(e.Rank(), buffer) {
+		e.Abort(mail.Overflow(to, peer.inbox.limit))
 	}
-	for w.passed == passed {
-		e.wait()
+	peer.rouse(forMessage)
+	if len(buffer) <= inlineSize {
+		e.Release(buffer)
 	}
-	return w.combined
+}
+
+func (e *endpoint) Poll() (transport.Message, bool) {
+	if e.inbox.ready() {
+		return e.inbox.take(&e.Pool), true
+	}
+	e.checkInterrupt()
+	// A rank that polls in a loop must not hold a shared core for a whole time slice.
+	if e.emptyPolls++; e.meeting != nil && e.emptyPolls%64 == 0 {
+		runtime.Gosched()
+	}
+	return transport.Message{}, false
+}
+
+func (e *endpoint) Receive() transport.Message {
+	e.await(forMessage, func() bool { return e.inbox.ready() || e.woken.Load() })
+	if e.inbox.ready() {
+		return e.inbox.take(&e.Pool)
+	}
+	e.woken.Store(false)
+	return transport.Message{From: transport.Nobody}
+}
+
+func (e *endpoint) checkInterrupt() {
+	if e.interrupted.Load() {
+		panic(transport.Interrupted{})
+	}
+}
+
+// await returns once done does. Whoever makes it true then calls rouse with the same reason.
+func (e *endpoint) await(reason uint32, done func() bool) {
+	e.checkInterrupt()
+	e.emptyPolls = 0
+	var wait spin.Wait
+	for !done() {
+		if e.policy.Again(&wait) {
+			continue
+		}
+		e.parked.Store(reason)
+		// If the swap fails, a rouser got there first and its alarm must be taken.
+		if !done() && !e.interrupted.Load() || !e.parked.CompareAndSwap(reason, running) {
+			<-e.alarm
+		}
+		e.checkInterrupt()
+	}
+	e.policy.Done(&wait)
+}
+
+func (e *endpoint) rouse(reason uint32) {
+	if e.parked.Load() == reason && e.parked.CompareAndSwap(reason, running) {
+		e.alarm <- struct{}{}
+	}
 }

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package cores
+
+func affinity() []int { return allCPUs() }
