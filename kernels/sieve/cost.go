@@ -1,6 +1,8 @@
 package sieve
 
 import (
+	"math"
+
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/keys"
 	"github.com/gongbench/gong/kernels/internal/pipeline"
@@ -30,10 +32,19 @@ func staged(params kernels.Params) pipeline.Line {
 			return work
 		},
 		Passed: func(stage, j int) pipeline.Traffic {
-			words := part(j) * flow.after(first(stage+1))
-			return pipeline.Traffic{Messages: min(1, words), Words: words}
+			return traffic(stream.length(j), part(j)*flow.after(first(stage+1)))
 		},
 	}
+}
+
+// traffic is that of a batch of which so many candidates survive on average. It is not sent if none does. The odd
+// candidates are taken to survive independently.
+func traffic(batch int, survivors float64) pipeline.Traffic {
+	odd := max(1, float64(batch)/2)
+	if survivors > 20 || survivors >= odd {
+		return pipeline.Traffic{Messages: 1, Words: survivors}
+	}
+	return pipeline.Traffic{Messages: 1 - math.Pow(1-survivors/odd, odd), Words: survivors}
 }
 
 func syncedCost(params kernels.Params, machine *models.Machine) models.LinkCost {

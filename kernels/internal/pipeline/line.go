@@ -42,7 +42,7 @@ func samples(first, end, most int) []sample {
 }
 
 // budget is about the most visits that a formula evaluates. It samples the stages and batches of a larger pipeline.
-const budget, mostStages = 1 << 14, 64
+const budget, mostStages = 1 << 15, 64
 
 func (l Line) mostBatches() int { return budget / min(l.Stages, mostStages) }
 
@@ -62,23 +62,29 @@ func (l Line) BSP() models.BSPCost {
 func (l Line) supersteps(name string, first, end int) models.Superstep {
 	term := models.Superstep{Name: name, Syncs: float64(end - first)}
 	var total [3]models.Work
+	var w, h peak
 	for _, superstep := range samples(first, end, l.mostBatches()/2) {
 		var busiest [3]models.Work
 		var most Traffic
 		for _, stage := range samples(max(0, superstep.index-l.Batches+1), min(l.Stages, superstep.index+1), mostStages) {
 			batch := superstep.index - stage.index
-			if work := l.Work(stage.index, batch); work[0].Operations >= busiest[0].Operations {
+			work, passed := l.Work(stage.index, batch), l.passed(stage.index, batch)
+			w.add(work[0].Operations, l.passed(stage.index-1, batch).Words, stage.weight)
+			h.add(passed.Words, passed.Words, stage.weight)
+			if work[0].Operations >= busiest[0].Operations {
 				busiest = work
 			}
-			if passed := l.passed(stage.index, batch); passed.Words > most.Words {
+			if passed.Words > most.Words {
 				most = passed
 			}
 		}
+		busiest[0].Operations *= w.excess()
 		for i, work := range busiest {
 			total[i] = addWork(total[i], work, superstep.weight)
 		}
-		term.H += superstep.weight * most.Words
-		term.Requests += superstep.weight * most.Messages
+		excess := h.excess()
+		term.H += superstep.weight * most.Words * excess
+		term.Requests += superstep.weight * min(1, most.Messages*excess)
 	}
 	for _, work := range total {
 		if work.Operations > 0 {

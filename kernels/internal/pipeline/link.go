@@ -9,7 +9,7 @@ import (
 )
 
 // A visit is what a batch costs a stage.
-type visit struct{ compute, receive, send, delay, messages float64 }
+type visit struct{ compute, receive, send, delay, arriving float64 }
 
 func (v visit) busy() float64 { return v.compute + v.receive + v.send }
 
@@ -38,7 +38,7 @@ func (l Line) visit(machine *models.Machine, stage, batch int) visit {
 		receive:  in.Messages * l.passage(machine.Link, stage-1, in).Receive,
 		send:     out.Messages * leaving.Send,
 		delay:    min(1, out.Messages) * leaving.Delay,
-		messages: in.Messages,
+		arriving: in.Words,
 	}
 	for _, work := range l.Work(stage, batch) {
 		if work.Operations > 0 {
@@ -122,6 +122,7 @@ func (l Line) SyncedLink(machine *models.Machine) models.LinkCost {
 	slowest := models.LinkTerm{Name: "the slowest stage of each superstep"}
 	barriers := models.LinkTerm{Name: "barriers", Overhead: float64(max(0, supersteps-1)) * machine.Link.Barrier}
 	var waits models.LinkTerm
+	var stages peak
 	for _, superstep := range samples(0, supersteps, l.mostBatches()/2) {
 		var longest visit
 		load := timeshare.Load{Wakings: float64(l.P), OnPath: 1}
@@ -130,10 +131,12 @@ func (l Line) SyncedLink(machine *models.Machine) models.LinkCost {
 			if v.busy()+v.delay > longest.busy()+longest.delay {
 				longest = v
 			}
+			stages.add(v.busy()+v.delay, v.arriving, stage.weight)
 			load.Add(v.load(0), stage.weight)
 		}
-		longest.addTo(&slowest, superstep.weight)
-		slowest.Delay += superstep.weight * longest.delay
+		times := superstep.weight * stages.excess()
+		longest.addTo(&slowest, times)
+		slowest.Delay += times * longest.delay
 		if timeshare.Applies(machine, l.P) {
 			wait := timeshare.Wait(machine, models.LinkTerm{Compute: longest.busy()}, load)
 			waits.Name = wait.Name
