@@ -14,7 +14,9 @@ func operation(params kernels.Params) collective.Operation {
 		Algorithm: schedule.Algorithm(params.Variant), P: params.P, N: params.N,
 		LocalName: "copy the keys",
 		Local:     func(int) models.Work { return keys.Copying(n) },
-		Combine:   new(add.Work(n, 16*n)),
+		// Only the runners' own reductions keep to rank order, which integers do not need.
+		AddsAtOnce: params.Runner != "pfortran",
+		Combine:    new(add.Work(n, 16*n)),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/dense"
 	"github.com/gongbench/gong/kernels/internal/keys"
+	"github.com/gongbench/gong/runners/schedule"
 	"github.com/gongbench/gong/transport"
 )
 
@@ -16,6 +17,15 @@ type share struct {
 
 func newShare(params kernels.Params, rank int) *share {
 	return &share{params, rank, keys.Make(params.Seed, rank*params.N, params.N), make([]int64, params.N)}
+}
+
+// plan returns this rank's partners in each stage.
+func (s *share) plan(ep transport.Endpoint) []schedule.Round {
+	var plan schedule.Plan
+	if err := plan.AllReduce(schedule.Algorithm(s.Variant), s.rank, s.P, s.N); err != nil {
+		ep.Abort(err)
+	}
+	return plan.Rounds
 }
 
 func (s *share) Restore() { keys.Wipe(s.sums) }

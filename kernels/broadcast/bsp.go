@@ -4,17 +4,24 @@ import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/keys"
 	"github.com/gongbench/gong/runners/bsp"
-	"github.com/gongbench/gong/runners/schedule"
 	"github.com/gongbench/gong/transport"
 )
 
+// onBSP puts the keys straight into the other ranks' lists, with a superstep for each phase.
 func onBSP(ep transport.Endpoint, s *share, region *kernels.Region) {
 	s.BSP().Run(ep, func(b *bsp.Process) {
+		list, phases := bsp.Register(b, s.list), s.plan(ep)
+		b.Sync()
 		for region.Next() {
 			if b.Pid() == root {
 				keys.Copy.Run(b, keys.Pair{To: s.list, From: s.keys})
 			}
-			bsp.Broadcast(b, schedule.Everyone(b.Nprocs()), schedule.Algorithm(s.Variant), s.list, root)
+			for _, phase := range phases {
+				for _, to := range phase.Sends {
+					list.Put(to.Peer, to.Offset, s.list[to.Offset:][:to.Length]...)
+				}
+				b.Sync()
+			}
 		}
 	})
 }

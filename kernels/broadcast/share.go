@@ -3,6 +3,8 @@ package broadcast
 import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/keys"
+	"github.com/gongbench/gong/runners/schedule"
+	"github.com/gongbench/gong/transport"
 )
 
 // root is the rank that has the keys at first.
@@ -20,6 +22,15 @@ func newShare(params kernels.Params, rank int) *share {
 		s.keys = keys.Make(params.Seed, 0, params.N)
 	}
 	return s
+}
+
+// plan returns this rank's partners in each phase.
+func (s *share) plan(ep transport.Endpoint) []schedule.Round {
+	var plan schedule.Plan
+	if err := plan.Broadcast(schedule.Algorithm(s.Variant), ep.Rank(), s.P, s.N, root); err != nil {
+		ep.Abort(err)
+	}
+	return plan.Rounds
 }
 
 func (s *share) Restore() { keys.Wipe(s.list) }

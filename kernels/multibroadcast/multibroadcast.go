@@ -17,6 +17,8 @@ var Kernel = kernels.Kernel{
 	Steps:    []kernels.Prober{&keys.Copy},
 	Programs: []kernels.Program{
 		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true},
+		{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal), Link: linkCost, LinkSharesCores: true},
+		{Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran), Link: linkCost, LinkSharesCores: true},
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
 	},
 }

@@ -3,6 +3,8 @@ package multibroadcast
 import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/keys"
+	"github.com/gongbench/gong/runners/schedule"
+	"github.com/gongbench/gong/transport"
 )
 
 // A share is one rank's keys, and the list of all ranks' keys that it ends with.
@@ -18,6 +20,15 @@ func newShare(params kernels.Params, rank int) *share {
 
 // own is the copy that puts this rank's keys in their place in its list.
 func (s *share) own() keys.Pair { return keys.Pair{To: s.list[s.rank*s.N:], From: s.keys} }
+
+// plan returns this rank's partners in each stage.
+func (s *share) plan(ep transport.Endpoint) []schedule.Round {
+	var plan schedule.Plan
+	if err := plan.AllGather(schedule.Algorithm(s.Variant), s.rank, s.P, s.N); err != nil {
+		ep.Abort(err)
+	}
+	return plan.Rounds
+}
 
 func (s *share) Restore() { keys.Wipe(s.list) }
 

@@ -29,7 +29,18 @@ var Kernel = kernels.Kernel{
 	Work:     work,
 	Steps:    []kernels.Prober{&generate, &sift, &keys.Copy},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true, Note: approximate},
+		{
+			Runner: "bsp", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, onBSP),
+			BSP: bspCost, Link: syncedCost, LinkSharesCores: true, Note: approximate,
+		},
+		{
+			Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal),
+			Link: linkCost, LinkSharesCores: true, Note: approximate,
+		},
+		{
+			Runner: "pfortran", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, onPFortran),
+			Link: shiftCost, LinkSharesCores: true, Note: approximate + "; " + pipeline.ShiftNote,
+		},
 		{Runner: kernels.Sequential, Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, sequential)},
 	},
 }

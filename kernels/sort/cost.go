@@ -53,3 +53,9 @@ func syncedCost(params kernels.Params, machine *models.Machine) models.LinkCost 
 func linkCost(params kernels.Params, machine *models.Machine) models.LinkCost {
 	return expected(params).Link(machine)
 }
+
+func shiftCost(params kernels.Params, machine *models.Machine) models.LinkCost {
+	line := expected(params)
+	line.Stages = params.P
+	return line.ShiftedLink(machine)
+}

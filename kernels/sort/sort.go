@@ -23,7 +23,18 @@ var Kernel = kernels.Kernel{
 	Work:     work,
 	Steps:    []kernels.Prober{&insert},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true, Note: approximate},
+		{
+			Runner: "bsp", Run: kernels.Bind(newShare, onBSP),
+			BSP: bspCost, Link: syncedCost, LinkSharesCores: true, Note: approximate,
+		},
+		{
+			Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal),
+			Link: linkCost, LinkSharesCores: true, Note: approximate,
+		},
+		{
+			Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran),
+			Link: shiftCost, LinkSharesCores: true, Note: approximate + "; " + pipeline.ShiftNote,
+		},
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
 	},
 }

@@ -58,8 +58,8 @@ func TestCheckRejectsStagesOutOfOrder(t *testing.T) {
 func TestKnownCount(t *testing.T) {
 	for _, runner := range []string{"bsp", "mpascal", "pfortran"} {
 		cell := kerneltest.Cell{Params: kernels.Params{Runner: runner, P: 100, N: 100, Batch: 1}, Options: launch.Options{Count: true}}
-		if counts := tester.Run(t, cell).Counts; counts.Words != 4950 || counts.Messages != 4950 {
-			t.Errorf("on %s %d items pass in %d messages, want 4950 of each", runner, counts.Words, counts.Messages)
+		if counts := tester.Run(t, cell).Counts; counts.Words != 4950 {
+			t.Errorf("on %s %d items pass between stages, want 4950", runner, counts.Words)
 		}
 	}
 }

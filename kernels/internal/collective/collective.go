@@ -15,6 +15,8 @@ type Operation struct {
 	Local     func(rank int) models.Work
 	// Combine is the work of adding N words in, or nil unless the operation is a reduction.
 	Combine *models.Work
+	// AddsAtOnce means that a rank adds each message to its own values as it reads it, and not in rank order.
+	AddsAtOnce bool
 }
 
 // The terms that both models have.

@@ -200,7 +200,7 @@ func (s spread) inbox(rank int) []message {
 }
 
 // takeAll extends a rank's path by receiving in the order of arrival, and adding in the order of the senders.
-// The lower ranks' values are added to each other first, and to the rank's own with the last of them.
+// In rank order, the lower ranks' values are added to each other first, and to the rank's own with the last of them.
 func (s spread) takeAll(own *path, rank int, inbox []message) (load timeshare.Load) {
 	byArrival := make([]int, len(inbox))
 	for i := range byArrival {
@@ -218,10 +218,11 @@ func (s spread) takeAll(own *path, rank int, inbox []message) (load timeshare.Lo
 			received[byArrival[0]] = true
 		}
 		additions := due.count
-		if due.from < rank && i == 0 {
+		lower := due.from < rank && !s.AddsAtOnce
+		if lower && i == 0 {
 			additions--
 		}
-		if due.from < rank && (i+1 == len(inbox) || inbox[i+1].from > rank) {
+		if lower && (i+1 == len(inbox) || inbox[i+1].from > rank) {
 			additions++
 		}
 		own.add(s.term, additions*s.addition, 0, 0)

@@ -6,6 +6,8 @@ import "github.com/gongbench/gong/models"
 type Line struct {
 	// Stage s is on rank s mod P.
 	P, Stages, Batches int
+	// Forked means that each stage creates the next, within the timed region.
+	Forked bool
 	// Work is the visit's work, by step. A step has the same place in every visit, and the first is the arithmetic.
 	Work func(stage, batch int) [3]models.Work
 	// Passed is what the visit sends on. It is not called for the last stage.
@@ -14,6 +16,25 @@ type Line struct {
 
 // Traffic is the chance that there is a message, and its mean words, with 0 for each time that there is none.
 type Traffic struct{ Messages, Words float64 }
+
+// Closed returns the line with one more batch, an empty message that tells each stage that the stream has ended.
+func (l Line) Closed() Line {
+	closed := l
+	closed.Batches++
+	closed.Work = func(stage, batch int) [3]models.Work {
+		if batch == l.Batches {
+			return [3]models.Work{}
+		}
+		return l.Work(stage, batch)
+	}
+	closed.Passed = func(stage, batch int) Traffic {
+		if batch == l.Batches {
+			return Traffic{Messages: 1}
+		}
+		return l.Passed(stage, batch)
+	}
+	return closed
+}
 
 func (l Line) passed(stage, batch int) Traffic {
 	if stage < 0 || stage == l.Stages-1 {
@@ -42,9 +63,9 @@ func samples(first, end, most int) []sample {
 }
 
 // budget is about the most visits that a formula evaluates. It samples the stages and batches of a larger pipeline.
-const budget, mostStages = 1 << 15, 64
+const budget, mostStages = 1 << 15, 128
 
-func (l Line) mostBatches() int { return budget / min(l.Stages, mostStages) }
+func (l Line) mostBatches() int { return min(2048, budget/min(l.Stages, mostStages)) }
 
 // BSP returns the cost when every batch moves one stage on in each superstep.
 func (l Line) BSP() models.BSPCost {

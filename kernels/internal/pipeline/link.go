@@ -24,11 +24,10 @@ func (v visit) load(wakings float64) timeshare.Load {
 
 // passage prices the traffic out of a stage.
 func (l Line) passage(link *models.Link, stage int, traffic Traffic) models.Passage {
-	from, to := stage%l.P, (stage+1)%l.P
-	if traffic.Messages == 0 || from == to {
+	if traffic.Messages == 0 {
 		return models.Passage{}
 	}
-	return link.Message(l.P, from, to, traffic.Words/traffic.Messages)
+	return link.Message(l.P, stage%l.P, (stage+1)%l.P, traffic.Words/traffic.Messages)
 }
 
 func (l Line) visit(machine *models.Machine, stage, batch int) visit {
@@ -59,47 +58,91 @@ func (l Line) stages(link *models.Link, first, end int) []sample {
 	return samples(first, end, mostStages)
 }
 
+// A path is a chain of visits from the first batch at the first stage.
+type path struct {
+	down, along models.LinkTerm
+	delay       float64
+}
+
+func (p *path) total() float64 { return p.down.Total() + p.along.Total() + p.delay }
+
 // Link returns the cost when each stage runs as soon as its input allows. Batch j leaves stage s at
 //
 //	T(s, j) = max(T(s−1, j) + delay, T(s, j−1)) + receive + work + send
 //
-// so the critical path crosses every link once, and waits for each batch at whichever stage is then the busiest.
-func (l Line) Link(machine *models.Machine) models.LinkCost {
-	type path struct{ down, along models.LinkTerm }
-	total := func(p *path) float64 { return p.down.Total() + p.along.Total() }
-	batches := samples(0, l.Batches, l.mostBatches())
-	paths := make([]path, max(1, len(batches)))
-	links := models.LinkTerm{Name: "a message crosses each link"}
-	load := timeshare.Load{OnPath: float64(l.Stages - 1), Wakings: float64(max(0, l.P-machine.Cores))}
-	for _, stage := range l.stages(machine.Link, 0, l.Stages) {
-		for j, batch := range batches {
-			v := l.visit(machine, stage.index, batch.index)
-			if j > 0 && (stage.index == 0 || total(&paths[j-1])+batch.weight*v.busy() > total(&paths[j])+stage.weight*v.busy()) {
-				paths[j] = paths[j-1]
-				v.addTo(&paths[j].along, batch.weight)
-			} else {
-				v.addTo(&paths[j].down, stage.weight)
-			}
-			load.Add(v.load(0), stage.weight*batch.weight)
+// so the critical path crosses the links in turn, and waits for each batch at whichever stage is then the busiest.
+// A rank takes its messages in order, so a stage starts once the one before it on that rank has finished.
+func (l Line) Link(machine *models.Machine) models.LinkCost { return l.link(machine, timeshare.Load{}) }
+
+// ShiftNote says how ShiftedLink's programs differ from the others.
+const ShiftNote = "every rank sends in every round, an empty message if it has nothing to pass on"
+
+// ShiftedLink is Link for a program in which all stages send in every round, even while the line fills and drains.
+func (l Line) ShiftedLink(machine *models.Machine) models.LinkCost {
+	passed := l.Passed
+	l.Passed = func(stage, batch int) Traffic {
+		return Traffic{1, passed(stage, batch).Words}
+	}
+	empty, others := l.passage(machine.Link, 0, Traffic{Messages: 1}), float64(l.Stages-1)
+	return l.link(machine, timeshare.Load{Overhead: others * others * (empty.Send + empty.Receive)})
+}
+
+func (l Line) link(machine *models.Machine, load timeshare.Load) models.LinkCost {
+	batches, stages := samples(0, l.Batches, l.mostBatches()), l.stages(machine.Link, 0, l.Stages)
+	paths, finished := make([]path, max(1, len(batches))), make([]path, len(stages))
+	previous := -1 // the last of the sampled stages that is a whole lap of the ranks behind
+	for i, stage := range stages {
+		for previous+1 < i && float64(stage.index-stages[previous+1].index)+stages[previous+1].weight/2 >= float64(l.P) {
+			previous++
 		}
-		load.Wakings += stage.weight
-		links.Delay += l.delays(machine.Link, stage)
+		if previous >= 0 && finished[previous].total() > paths[0].total() {
+			paths[0] = finished[previous]
+		}
+		load.Add(l.extend(machine, paths, stage, batches), stage.weight)
+		finished[i] = paths[len(paths)-1]
+		delay := l.delays(machine.Link, stage)
+		for j := range paths {
+			paths[j].delay += delay
+		}
 	}
 	longest := paths[len(paths)-1]
 	longest.down.Name, longest.along.Name = "one batch at each stage", "the other batches, at the busiest stage"
-	cost := models.LinkCost{longest.down, longest.along, links}
+	cost := models.LinkCost{longest.down, longest.along, {Name: "a message crosses each link", Delay: longest.delay}}
 	if timeshare.Applies(machine, l.P) {
+		load.Add(timeshare.Load{OnPath: float64(l.Stages - 1), Wakings: float64(l.P - machine.Cores)}, 1)
 		cost = append(cost, timeshare.Wait(machine, cost.Sum(), load))
 	}
 	return cost
+}
+
+// extend takes the longest path to each batch one stage on, and returns that stage's load.
+func (l Line) extend(machine *models.Machine, paths []path, stage sample, batches []sample) timeshare.Load {
+	load := timeshare.Load{Wakings: 1}
+	laps := max(1, stage.weight/float64(l.P))
+	if l.Forked && stage.index < l.Stages-1 {
+		paths[0].down.Overhead += stage.weight * machine.Link.Creation
+		load.Overhead += machine.Link.Creation
+	}
+	for j, batch := range batches {
+		v, times := l.visit(machine, stage.index, batch.index), laps*batch.weight
+		if j > 0 && (stage.index == 0 || paths[j-1].total()+times*v.busy() > paths[j].total()+stage.weight*v.busy()) {
+			paths[j] = paths[j-1]
+			v.addTo(&paths[j].along, times)
+		} else {
+			v.addTo(&paths[j].down, stage.weight)
+		}
+		load.Add(v.load(0), batch.weight)
+	}
+	return load
 }
 
 // delays returns those of the links out of the stages that a sample stands for. Where they are many it draws some at
 // random, because long links recur at regular intervals.
 func (l Line) delays(link *models.Link, stage sample) float64 {
 	const mostLinks = 64
+	// The path crosses with one of the last batches, of which the very last may be short.
 	var traffic Traffic
-	for batch := max(0, l.Batches-2); batch < l.Batches; batch++ {
+	for batch := max(0, l.Batches-3); batch < l.Batches; batch++ {
 		if passed := l.passed(stage.index, batch); passed.Messages > 0 {
 			traffic = Traffic{1, max(traffic.Words, passed.Words/min(1, passed.Messages))}
 		}

@@ -1,0 +1,18 @@
+package dot
+
+import (
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/runners/pfortran"
+	"github.com/gongbench/gong/runners/schedule"
+	"github.com/gongbench/gong/transport"
+)
+
+// onPFortran is VALUE = +{VALUE}, after the local product.
+func onPFortran(ep transport.Endpoint, s *share, region *kernels.Region) {
+	pfortran.Run(ep, func(f *pfortran.Process) {
+		for region.Next() {
+			multiply.Run(f, s.product)
+			pfortran.AllReduce(f, schedule.Everyone(f.NProc()), schedule.Algorithm(s.Variant), s.value, plus)
+		}
+	})
+}
