@@ -1,0 +1,148 @@
+// Package control is the connection between a supervisor and a worker: typed messages, and heartbeats.
+package control
+
+import (
+	"bufio"
+	"encoding/gob"
+	"errors"
+	"net"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// ErrSilent ends a link whose other end is frozen or out of reach.
+var ErrSilent = errors.New("silent")
+
+const (
+	// A link sends so many heartbeats in each silence limit, and gives up after missing tolerated of them in a
+	// row. That leaves a tenth of the limit in which to end the run.
+	beatsPerLimit = 10
+	tolerated     = 8
+	// flushLimit bounds Close when the other end reads nothing.
+	flushLimit = 500 * time.Millisecond
+)
+
+// An envelope without a message is a heartbeat.
+type envelope[T any] struct{ Message *T }
+
+// A Link receives messages of type In and sends messages of type Out.
+type Link[In, Out any] struct {
+	conn          net.Conn
+	decoder       *gob.Decoder
+	heard, silent atomic.Bool
+
+	mutex  sync.Mutex
+	outbox []envelope[Out]
+	posted chan struct{}
+
+	closeOnce       sync.Once
+	closing, closed chan struct{}
+}
+
+// New starts a link that ends within the silence limit if the other end stops. Keep calling its Receive.
+func New[In, Out any](conn net.Conn, silence time.Duration) *Link[In, Out] {
+	l := &Link[In, Out]{conn: conn, posted: make(chan struct{}, 1), closing: make(chan struct{}), closed: make(chan struct{})}
+	l.decoder = gob.NewDecoder(listener{conn, &l.heard})
+	go l.write()
+	go l.beat(silence / beatsPerLimit)
+	return l
+}
+
+// A listener takes any byte as a sign of life, so that a long message on a slow network is not silence.
+type listener struct {
+	conn  net.Conn
+	heard *atomic.Bool
+}
+
+func (l listener) Read(buffer []byte) (int, error) {
+	n, err := l.conn.Read(buffer)
+	l.heard.Store(true)
+	return n, err
+}
+
+// Receive waits for the next message. Any error means that the link has ended.
+func (l *Link[In, Out]) Receive() (*In, error) {
+	for {
+		var received envelope[In]
+		err := l.decoder.Decode(&received)
+		if err != nil && l.silent.Load() {
+			return nil, ErrSilent
+		}
+		if err != nil || received.Message != nil {
+			return received.Message, err
+		}
+	}
+}
+
+// Send queues a message, and never waits. If it cannot be delivered, Receive fails.
+func (l *Link[In, Out]) Send(message *Out) {
+	l.mutex.Lock()
+	l.outbox = append(l.outbox, envelope[Out]{message})
+	l.mutex.Unlock()
+	select {
+	case l.posted <- struct{}{}:
+	default:
+	}
+}
+
+// Close sends what is queued and ends the link.
+func (l *Link[In, Out]) Close() {
+	l.closeOnce.Do(func() {
+		_ = l.conn.SetWriteDeadline(time.Now().Add(flushLimit)) // fails only if the link has already ended
+		close(l.closing)
+	})
+	<-l.closed
+}
+
+func (l *Link[In, Out]) write() {
+	defer close(l.closed)
+	buffered := bufio.NewWriter(l.conn)
+	encoder := gob.NewEncoder(buffered)
+	var err error
+	for open := true; open; {
+		select {
+		case <-l.posted:
+		case <-l.closing:
+			open = false
+		}
+		l.mutex.Lock()
+		batch := l.outbox
+		l.outbox = nil
+		l.mutex.Unlock()
+		for i := 0; i < len(batch) && err == nil; i++ {
+			if err = encoder.Encode(batch[i]); err != nil && buffered.Flush() == nil {
+				open = false // the message is at fault; after a network's fault, Receive may still have last words to read
+			}
+		}
+		err = errors.Join(err, buffered.Flush())
+	}
+	_ = l.conn.Close() // nothing more is wanted of it
+}
+
+// beat counts ticks rather than time, so that a job suspended as a whole does not wake up to find itself dead.
+func (l *Link[In, Out]) beat(interval time.Duration) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for missed := 0; missed < tolerated; missed++ {
+		select {
+		case <-l.closing:
+			return
+		case <-ticker.C:
+		}
+		l.Send(nil)
+		if l.heard.Swap(false) {
+			missed = -1
+		}
+	}
+	l.silent.Store(true)
+	_ = l.conn.Close() // Receive reports the silence
+}
+
+// Adopt takes over the socket with this descriptor, and keeps it from the process's children.
+func Adopt(descriptor int) (net.Conn, error) {
+	file := os.NewFile(uintptr(descriptor), "socket")
+	conn, err := net.FileConn(file)
+	return conn, errors.Join(err, file.Close())
+}
