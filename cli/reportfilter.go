@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/gongbench/gong/internal/machineflags"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/results"
 )
@@ -51,8 +51,12 @@ func parseChoice(setting, text string) (c choice, err error) {
 		var s size
 		s, err = parseSize(text)
 		c = choice{s.kernel, fmt.Sprint(s.n)}
-	case "delay", "pace":
-		c.value, err = asText(parseAmount(text))
+	case "delay":
+		var delay machineflags.Time
+		delay, err = machineflags.ParseTime(text)
+		c.value = fmt.Sprint(delay.Value)
+	case "pace":
+		c.value, err = asText(strconv.ParseFloat(text, 64))
 	}
 	return c, err
 }
@@ -121,16 +125,4 @@ func valuesOf(cells []results.Result, setting string) string {
 		values = append(values, choice{value: group[0].Value(setting)}.String())
 	}
 	return strings.Join(values, ", ")
-}
-
-// parseAmount reads a bare number, or a time with its unit as seconds.
-func parseAmount(text string) (float64, error) {
-	if duration, err := time.ParseDuration(text); err == nil {
-		return duration.Seconds(), nil
-	}
-	amount, err := strconv.ParseFloat(text, 64)
-	if err != nil {
-		return 0, usage.Errorf("%q is not a number, or a time such as 500us", text)
-	}
-	return amount, nil
 }

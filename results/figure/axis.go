@@ -60,7 +60,6 @@ func (a axis) apply(to *plot.Axis, values []float64) {
 	} else {
 		to.Min, to.Max = low, high+0.05*(high-low)
 	}
-	to.Label.Text, to.Label.TextStyle.Font, to.Label.Padding = a.label, typeface(8), 2
 	to.Tick.Label.Font, to.Tick.Length, to.Tick.Marker = typeface(7), 3, plot.TickerFunc(a.marks)
 	to.Padding = 0
 }
@@ -94,10 +93,13 @@ func logTicks(low, high float64) []float64 {
 		}
 		return ticks
 	}
-	if high/low < 4 {
+	if high/low < 3 {
 		return linearTicks(low, high)
 	}
-	ticks := within(1, 1, 2, 5)
+	ticks := within(1, 1, 1.5, 2, 3, 5, 7)
+	if len(ticks) > mostTicks {
+		ticks = within(1, 1, 2, 5)
+	}
 	for stride := 1; len(ticks) > mostTicks; stride++ {
 		ticks = within(stride, 1)
 	}

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image/color"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -39,9 +40,12 @@ type point struct {
 // add keeps those of the series' points that the axes can show.
 func (c *chart) add(s series) {
 	showable := func(a axis, value float64) bool { return value <= 1e30 && (value >= 1e-30 || value == 0 && !a.log) }
+	spans := func(a axis, ends *[2]float64) bool {
+		return ends == nil || showable(a, ends[0]) && showable(a, ends[1])
+	}
 	s.points = slices.DeleteFunc(s.points, func(p point) bool { return !showable(c.x, p.x) || !showable(c.y, p.y) })
 	for i, p := range s.points {
-		if p.across != nil && !showable(c.x, p.across[0]) || p.upward != nil && !showable(c.y, p.upward[0]) {
+		if !spans(c.x, p.across) || !spans(c.y, p.upward) {
 			s.points[i].across, s.points[i].upward = nil, nil
 		}
 	}
@@ -86,13 +90,33 @@ func (c *chart) draw(canvas draw.Canvas) {
 		p.Add(s)
 	}
 	p.BackgroundColor = nil
-	p.Draw(canvas)
+	c.drawLabelled(p, canvas)
+}
+
+// drawLabelled writes the axes' labels itself: given a label on a log scale, plot shrinks the chart.
+func (c *chart) drawLabelled(p *plot.Plot, canvas draw.Canvas) {
+	const room = 11
+	inner := draw.Crop(canvas, room, 0, room, 0)
+	if c.y.label == "" {
+		inner.Min.X = canvas.Min.X
+	}
+	p.Draw(inner)
+	area := p.DataCanvas(inner)
+	style := lettering(8)
+	style.XAlign = draw.XCenter
+	canvas.FillText(style, vg.Point{X: area.Center().X, Y: canvas.Min.Y + room/2}, c.x.label)
+	style.Rotation = math.Pi / 2
+	canvas.FillText(style, vg.Point{X: canvas.Min.X + room/3, Y: area.Center().Y}, c.y.label)
+}
+
+func lettering(size font.Length) draw.TextStyle {
+	return draw.TextStyle{Color: color.Black, Font: typeface(size), Handler: text.Plain{Fonts: font.DefaultCache}, YAlign: draw.YCenter}
 }
 
 // drawHead puts the title and the key above the axes, where they hide no point, and returns the height that they take.
 func (c *chart) drawHead(canvas draw.Canvas) vg.Length {
 	const lineHeight, sample, mostLines = 9.5, 16, 6
-	style := draw.TextStyle{Color: color.Black, Font: typeface(8.5), Handler: text.Plain{Fonts: font.DefaultCache}, YAlign: draw.YCenter}
+	style := lettering(8.5)
 	title, at := table.OneLine(c.title), vg.Point{X: canvas.Min.X, Y: canvas.Max.Y - lineHeight/2}
 	style.Font.Size *= max(0.7, min(1, canvas.Size().X/style.Width(title)))
 	canvas.FillText(style, at, title)
@@ -130,7 +154,7 @@ func (c *chart) key() (entries []series) {
 		}
 	}
 	if hollow {
-		entries = append(entries, series{name: "hollow: p > cores", style: guide, marks: true})
+		entries = append(entries, series{name: "p > cores", style: guide, marks: true})
 	}
 	return entries
 }

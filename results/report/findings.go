@@ -49,7 +49,7 @@ func verdict(rivals []results.Result) table.Cell {
 	if !significant {
 		return table.Text("too close to call: " + strings.Join(tied, ", "))
 	}
-	return table.Cell{Text: fmt.Sprintf("%s, %s (next: %s, %s)", best.Runner, measured(best).Text, next.Runner, measured(next).Text), Strong: true}
+	return table.Text(fmt.Sprintf("%s in %s, ahead of %s in %s", best.Runner, measured(best).Text, next.Runner, measured(next).Text))
 }
 
 // accuracyFindings says in a sentence for each prediction how well it did.
@@ -61,7 +61,7 @@ func accuracyFindings(s results.Summary) (sentences []string) {
 			parts = append(parts, fmt.Sprintf("%s where %s", table.Optional(a.Error.Median, table.Percent).Text, ranksOf(a)))
 		}
 		name := rows[0].Prediction
-		sentences = append(sentences, fmt.Sprintf("The %s prediction (%s) has a median error on %s of %s.",
+		sentences = append(sentences, fmt.Sprintf("%s (%s), on %s: a median error of %s.",
 			name, predictionMeanings[name], classes[rows[0].Runners], strings.Join(parts, ", and ")))
 	}
 	return sentences

@@ -56,6 +56,10 @@ func (p Pivot) Table(s results.Summary) table.Table {
 	if len(cells) == 0 {
 		return heading(s)
 	}
+	speedUps := p.Metric == "speed-up" || p.Metric == "efficiency"
+	if based := pick.Where(cells, func(r results.Result) bool { return r.Sequential != nil }); speedUps && based != nil {
+		cells = based
+	}
 	name, show := p.metric(cells)
 	rows, following := p.labels(cells)
 	_, constant := pick.Settings(cells)
@@ -68,7 +72,7 @@ func (p Pivot) Table(s results.Summary) table.Table {
 	if following != nil {
 		sentences = append(sentences, "Within a row, these follow from the column: "+strings.Join(following, ", ")+".")
 	}
-	if p.Metric == "speed-up" || p.Metric == "efficiency" {
+	if speedUps {
 		sentences = append(sentences, baselines(cells)...)
 	}
 	t.Notes = paragraph(sentences)

@@ -19,7 +19,7 @@ var latexSymbols = map[rune]string{
 	'\\': `\textbackslash{}`, '{': `\{`, '}': `\}`, '$': `\$`, '&': `\&`, '#': `\#`, '%': `\%`, '_': `\_`,
 	'^': `\textasciicircum{}`, '~': `\textasciitilde{}`, '<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`,
 	'[': `{[}`, ']': `{]}`, '*': `{*}`, '`': `\textasciigrave{}`, '"': `\texttt{"}`,
-	'µ': `\textmu{}`, 'μ': `\textmu{}`, '±': `$\pm$`, '×': `$\times$`, '·': `$\cdot$`, '−': `$-$`, '–': `--`, '—': `---`,
+	'µ': `$\mu$`, 'μ': `$\mu$`, '±': `$\pm$`, '×': `$\times$`, '·': `$\cdot$`, '−': `$-$`, '–': `--`, '—': `---`,
 	'≤': `$\le$`, '≥': `$\ge$`, '≈': `$\approx$`, '√': `$\surd$`, '→': `$\to$`, '…': `\dots{}`, '∞': `$\infty$`,
 	'²': `$^2$`, '³': `$^3$`, '₂': `$_2$`, '⌈': `$\lceil$`, '⌉': `$\rceil$`, '®': `\textregistered{}`, '’': `'`,
 	'†': `$\dagger$`,
@@ -56,7 +56,7 @@ func latexCell(c Cell) string {
 		text = "$" + text[:1] + "$" + text[1:]
 	}
 	if c.Strong {
-		return `\textbf{` + text + `}`
+		return `\textbf{\boldmath ` + text + `}`
 	}
 	return text
 }
@@ -79,12 +79,12 @@ func (t *Table) latex(w *bufio.Writer) {
 	if len(t.Rows) > floatRows {
 		fmt.Fprintf(w, "%% Needs \\usepackage{booktabs,longtable}\n\\begingroup%s\n", t.latexSize())
 		fmt.Fprintf(w, "\\setlength{\\LTleft}{0pt plus 1fill minus 1fill}\\setlength{\\LTright}{\\LTleft}\n")
-		fmt.Fprintf(w, "\\begin{longtable}{@{}%s@{}}\n%s\\\\\n", alignment, caption)
+		fmt.Fprintf(w, "\\begin{longtable}{@{}%s@{}}\n%s\\\\\n", alignment, strings.Replace(caption, "{", `{\normalsize `, 1))
 		fmt.Fprintf(w, "%s\\endfirsthead\n%[1]s\\endhead\n\\bottomrule\n\\endfoot\n", t.latexHead())
 		fmt.Fprintf(w, "%s\\end{longtable}\n%s\\endgroup\n", t.latexBody(), t.latexNotes())
 		return
 	}
-	fmt.Fprintf(w, "%% Needs \\usepackage{booktabs}\n\\begin{table}[htbp]\n\\centering\n%s\\smallskip\n%s\n", caption, t.latexSize())
+	fmt.Fprintf(w, "%% Needs \\usepackage{booktabs}\n\\begin{table}[!htbp]\n\\centering\n%s\\smallskip\n%s\n", caption, t.latexSize())
 	fmt.Fprintf(w, "\\centerline{\\begin{tabular}{@{}%s@{}}\n%s%s\\bottomrule\n\\end{tabular}}\n", alignment, t.latexHead(), t.latexBody())
 	fmt.Fprintf(w, "%s\\end{table}\n", t.latexNotes())
 }
@@ -100,6 +100,8 @@ func (t *Table) latexSize() string {
 		return `\normalsize`
 	case characters <= latexLine*6/5:
 		return `\footnotesize\setlength{\tabcolsep}{3pt}`
+	case characters <= latexLine*4/3:
+		return `\scriptsize\setlength{\tabcolsep}{3pt}`
 	}
 	return `\scriptsize\setlength{\tabcolsep}{2pt}`
 }

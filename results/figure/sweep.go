@@ -9,69 +9,6 @@ import (
 	"github.com/gongbench/gong/results/internal/pick"
 )
 
-func verified(cells []results.Result) []results.Result {
-	return pick.Where(cells, func(r results.Result) bool { return r.Verified })
-}
-
-// runnerFigures has a row for each kernel and a mark for each runner.
-func runnerFigures(all []results.Result) (figures []Figure) {
-	for _, cells := range pick.By(verified(pick.AtMainP(pick.Headline(all))), "transport") {
-		runners, kernels := pick.By(cells, "runner"), pick.Firsts(pick.By(cells, "kernel"))
-		if len(runners) < 2 {
-			continue
-		}
-		_, constant := pick.Settings(cells)
-		c := chart{title: "Runners on " + cells[0].Transport, x: timeAxis("median time", cells[0].Abstract)}
-		if slices.Contains(constant, "p") {
-			c.title += ", " + cells[0].Describe("p")
-		}
-		// The first kernel is the top row.
-		slices.Reverse(kernels)
-		c.y = axis{reach: []float64{0.5, float64(len(kernels)) + 0.3}, show: func(row float64) string { return kernels[int(row)-1].Kernel }}
-		rows := map[string]float64{}
-		for i, r := range kernels {
-			rows[r.Kernel], c.y.ticks = float64(i+1), append(c.y.ticks, float64(i+1))
-		}
-		for place, runner := range runners {
-			s := series{name: runner[0].Runner, style: styleOf(runner[0].Runner, place), marks: true}
-			for _, r := range runner {
-				offset := 0.2 - 0.4*float64(place)/float64(len(runners)-1)
-				s.points = append(s.points, point{x: *r.Median, y: rows[r.Kernel] + offset, across: r.CI, hollow: r.Oversubscribed})
-			}
-			c.add(s)
-		}
-		figures = append(figures, Figure{Runners, cells[0].Transport, "Each kernel's default variant under each runner. Bars are 95% intervals.", c})
-	}
-	return figures
-}
-
-// predictedFigures has a point for each cell that counts towards a prediction's accuracy.
-func predictedFigures(all []results.Result) (figures []Figure) {
-	for _, name := range results.Predictions() {
-		c := chart{title: "The " + name + " prediction against the clock", x: timeAxis("measured time", false), y: timeAxis("predicted time", false)}
-		cells := pick.Where(all, func(r results.Result) bool { return r.Judged() && r.Predicted.Named(name) != nil })
-		for place, runner := range pick.By(cells, "runner") {
-			s := series{name: runner[0].Runner, style: styleOf(runner[0].Runner, place), marks: true}
-			for _, r := range runner {
-				s.points = append(s.points, point{x: *r.Median, y: *r.Predicted.Named(name), across: r.CI, hollow: r.Oversubscribed})
-			}
-			c.add(s)
-		}
-		if len(c.series) == 0 {
-			continue
-		}
-		xs, ys := c.extent()
-		low, high := slices.Min(append(xs, ys...))/1.3, slices.Max(append(xs, ys...))*1.3
-		c.x.reach, c.y.reach = []float64{low, high}, []float64{low, high}
-		c.series = slices.Insert(c.series, 0,
-			series{name: "exact", style: guide, line: true, points: []point{{x: low, y: low}, {x: high, y: high}}},
-			series{name: "×2, ÷2", style: faintGuide, line: true, points: []point{{x: low, y: min(high, 2*low)}, {x: max(low, high/2), y: high}}},
-			series{style: faintGuide, line: true, points: []point{{x: min(high, 2*low), y: low}, {x: high, y: max(low, high/2)}}})
-		figures = append(figures, Figure{Predicted, name, fmt.Sprintf("%d cells with p > 1. Bars are the measurements' 95%% intervals.", len(cells)), c})
-	}
-	return figures
-}
-
 // A sweep is the cells of one kernel and transport along one setting, with a line for each runner or variant.
 type sweep struct {
 	along string
@@ -116,7 +53,10 @@ func (s sweep) chart(y axis, of func(results.Result) (*float64, *[2]float64)) ch
 	c.x = axis{label: map[string]string{"p": "ranks p", "n": "problem size n"}[s.along] + " (log scale)", log: true, show: plainNumber}
 	for place, cells := range s.lines {
 		name := cmp.Or(cells[0].Describe(s.labels...), "measured")
-		line := series{name: name, style: styleOf(name, place), marks: true, line: true}
+		line := series{name: name, style: styleOf("", place), marks: true, line: true}
+		if len(pick.By(pick.Firsts(s.lines), "runner")) == len(s.lines) {
+			line.style = styleOf(cells[0].Runner, place)
+		}
 		for _, r := range cells {
 			if value, interval := of(r); value != nil {
 				line.points = append(line.points, point{x: r.Show(s.along).Value, y: *value, upward: interval, hollow: r.Oversubscribed})
