@@ -66,14 +66,6 @@ func (c Cell) Only(settings ...string) Cell {
 	return only
 }
 
-// Without returns the cell with the named settings cleared.
-func (c Cell) Without(settings ...string) Cell {
-	for _, setting := range settings {
-		c.field(setting).SetZero()
-	}
-	return c
-}
-
 // Simulated reports whether the cell ran in virtual time.
 func (c Cell) Simulated() bool { return c.Transport == "sim" }
 
