@@ -13,7 +13,7 @@ import (
 func bspProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 	var rowPlan, colPlan schedule.Plan
 	s.params.BSP().Run(ep, func(b *bsp.Process) {
-		offers, arriving := bsp.Register(b, s.panel.offers.Data), bsp.Register(b, s.arriving)
+		offers, traded := bsp.Register(b, s.panel.offers.Data), bsp.Register(b, s.tradeBuffer)
 		lower, upper := bsp.Register(b, s.lowerBuffer), bsp.Register(b, s.upperBuffer)
 		b.Sync()
 		for region.Next() {
@@ -25,7 +25,7 @@ func bspProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 
 				b.Name("swaps")
 				for _, t := range s.swapRows(b) {
-					arriving.Put(s.rank(t.gridRow, s.col), t.from, s.leaving[t.from:t.to]...)
+					traded.Put(t.partner, t.offset, t.leaving...)
 				}
 				if s.rows.owners > 1 {
 					b.Sync()

@@ -22,6 +22,8 @@ const (
 	maxBlock = 1 << 14
 )
 
+const linkNote = "approximate: it follows one critical path, with the rows that a random matrix is expected to swap"
+
 // Kernel is the kernel.
 var Kernel = kernels.Kernel{
 	Name:     "lu",
@@ -36,6 +38,8 @@ var Kernel = kernels.Kernel{
 	Programs: []kernels.Program{
 		{Runner: "bsp", Run: kernels.Bind(newShare, bspProgram), BSP: bspCost,
 			Note: "h counts the rows that a random matrix is expected to swap"},
+		{Runner: "mpascal", Run: kernels.Bind(newShare, mpascalProgram), Link: linkCost, Note: linkNote},
+		{Runner: "pfortran", Run: kernels.Bind(newShare, pfortranProgram), Link: linkCost, Note: linkNote},
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequentialProgram)},
 	},
 }

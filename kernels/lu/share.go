@@ -45,7 +45,7 @@ func newShare(params kernels.Params, rank int) *share {
 	s.lowerBuffer = make([]float64, s.block*(s.block+rows))
 	if s.rows.owners > 1 {
 		s.upperBuffer = make([]float64, s.block*cols)
-		s.leaving, s.arriving = make([]float64, s.block*cols), make([]float64, s.block*cols)
+		s.tradeBuffer = make([]float64, 2*s.block*cols)
 	}
 	return s
 }

@@ -13,44 +13,53 @@ import (
 // However the interchanges chain, a pivot row from another grid row ends in the top block, and a row of the top
 // block takes its place. So one trade between the diagonal grid row and each other one does them all.
 type swaps struct {
-	// leaving and arriving have a slot for each traveller, in order.
-	leaving, arriving []float64
-	travellers        []traveller
-	trades            []trade
-	moves             []move
+	tradeBuffer []float64
+	travellers  []traveller
+	trades      []trade
+	moves       []move
 }
 
 // A traveller is a row, owned by gridRow, that is first chosen as the pivot for row top.
-type traveller struct{ gridRow, row, top int }
+// On the two ranks that trade it, it has a place to leave from and one to arrive in.
+type traveller struct {
+	gridRow, row, top int
+	leaving, arriving []float64
+}
 
-// A trade sends leaving[from:to] to a grid row of this grid column, and gets arriving[from:to] from it.
-type trade struct{ gridRow, from, to int }
+// A trade exchanges as many rows each way with a partner in the grid column.
+// A rank that has no part in it is its own partner, and has no rows.
+type trade struct {
+	partner int
+	// rows is the lower rank's rows and then the higher's: leaving is this rank's, and arriving the partner's.
+	rows, leaving, arriving []float64
+	// offset is where leaving lies in tradeBuffer, on both ranks.
+	offset int
+}
 
-// swapRows does the panel's interchanges as far as this rank can alone, and returns the trades that complete them.
+// swapRows does the panel's interchanges as far as this rank can alone. It returns the trades that complete them,
+// as many on every rank.
 func (s *share) swapRows(meter transport.Meter) []trade {
 	s.findTravellers()
-	s.moves = s.moves[:0]
+	s.planTrades()
 	if s.hasDiagonal() {
 		s.planDiagonal()
-	} else {
-		for slot, t := range s.travellers {
-			if t.gridRow == s.row {
-				s.moves = append(s.moves, move{dst: s.slot(s.leaving, slot), src: s.localRow(t.row)})
-			}
+	}
+	for _, t := range s.travellers {
+		if t.gridRow == s.row {
+			s.moves = append(s.moves, move{dst: t.leaving, src: s.localRow(t.row)})
 		}
 	}
 	s.runMoves(meter)
-	return s.planTrades()
+	return s.trades
 }
 
 // finishSwaps puts the rows that have arrived in their places, and readies the pivot rows for their broadcast.
 func (s *share) finishSwaps(meter transport.Meter) {
-	s.moves = s.moves[:0]
-	for slot, t := range s.travellers {
+	for _, t := range s.travellers {
 		if s.hasDiagonal() {
-			s.moves = append(s.moves, move{dst: s.localRow(t.top), src: s.slot(s.arriving, slot)})
+			s.moves = append(s.moves, move{dst: s.localRow(t.top), src: t.arriving})
 		} else if t.gridRow == s.row {
-			s.moves = append(s.moves, move{dst: s.localRow(t.row), src: s.slot(s.arriving, slot)})
+			s.moves = append(s.moves, move{dst: s.localRow(t.row), src: t.arriving})
 		}
 	}
 	s.runMoves(meter)
@@ -67,52 +76,64 @@ func (s *share) findTravellers() {
 	s.travellers = s.travellers[:0]
 	for j, pivot := range s.panelPivots() {
 		if owner := s.rows.owner(int(pivot)); owner != s.diagonalRow {
-			s.travellers = append(s.travellers, traveller{owner, int(pivot), s.start + j})
+			s.travellers = append(s.travellers, traveller{gridRow: owner, row: int(pivot), top: s.start + j})
 		}
 	}
 	slices.SortStableFunc(s.travellers, byOwnerAndRow)
 	s.travellers = slices.CompactFunc(s.travellers, func(a, b traveller) bool { return a.row == b.row })
 }
 
-// planDiagonal lists the interchanges in order, with a traveller's slot standing in for its row.
+func (s *share) planTrades() {
+	s.trades = s.trades[:0]
+	for first, end := 0, 0; first < len(s.travellers); first = end {
+		gridRow := s.travellers[first].gridRow
+		for end < len(s.travellers) && s.travellers[end].gridRow == gridRow {
+			end++
+		}
+		switch {
+		case s.matrix.Cols > 0 && s.hasDiagonal():
+			s.trades = append(s.trades, s.newTrade(gridRow, first, end))
+		case s.matrix.Cols > 0 && s.row == gridRow:
+			s.trades = append(s.trades, s.newTrade(s.diagonalRow, first, end))
+		default:
+			s.trades = append(s.trades, trade{partner: s.rank(s.row, s.col)})
+		}
+	}
+}
+
+// newTrade finds room for the travellers from first up to end.
+func (s *share) newTrade(gridRow, first, end int) trade {
+	cols := s.matrix.Cols
+	half := (end - first) * cols
+	t := trade{partner: s.rank(gridRow, s.col), offset: 2 * first * cols}
+	t.rows = s.tradeBuffer[t.offset:][:2*half]
+	t.leaving, t.arriving = t.rows[:half], t.rows[half:]
+	if s.row > gridRow {
+		t.leaving, t.arriving, t.offset = t.arriving, t.leaving, t.offset+half
+	}
+	for i := range end - first {
+		s.travellers[first+i].leaving, s.travellers[first+i].arriving = t.leaving[i*cols:][:cols], t.arriving[i*cols:][:cols]
+	}
+	return t
+}
+
+// planDiagonal lists the interchanges in order, with the place that a traveller leaves from standing in for its row.
 func (s *share) planDiagonal() {
 	for j, pivot := range s.panelPivots() {
 		top, row := s.start+j, int(pivot)
-		slot, travels := slices.BinarySearchFunc(s.travellers, traveller{gridRow: s.rows.owner(row), row: row}, byOwnerAndRow)
+		i, travels := slices.BinarySearchFunc(s.travellers, traveller{gridRow: s.rows.owner(row), row: row}, byOwnerAndRow)
 		switch {
 		case travels:
-			s.moves = append(s.moves, move{s.slot(s.leaving, slot), s.localRow(top), s.travellers[slot].top != top})
+			s.moves = append(s.moves, move{s.travellers[i].leaving, s.localRow(top), s.travellers[i].top != top})
 		case row != top:
 			s.moves = append(s.moves, move{s.localRow(row), s.localRow(top), true})
 		}
 	}
 }
 
-func (s *share) planTrades() []trade {
-	s.trades = s.trades[:0]
-	cols := s.matrix.Cols
-	for slot, t := range s.travellers {
-		switch last := len(s.trades) - 1; {
-		case cols == 0 || !s.hasDiagonal() && t.gridRow != s.row:
-		case last >= 0 && s.travellers[slot-1].gridRow == t.gridRow:
-			s.trades[last].to += cols
-		case s.hasDiagonal():
-			s.trades = append(s.trades, trade{t.gridRow, slot * cols, (slot + 1) * cols})
-		default:
-			s.trades = append(s.trades, trade{s.diagonalRow, slot * cols, (slot + 1) * cols})
-		}
-	}
-	return s.trades
-}
-
 func (s *share) localRow(row int) []float64 { return s.matrix.Row(s.rows.before(row, s.row)) }
 
-func (s *share) slot(buffer []float64, slot int) []float64 {
-	return buffer[slot*s.matrix.Cols:][:s.matrix.Cols]
-}
-
 func (s *share) copyRows(meter transport.Meter, dst, src dense.Matrix) {
-	s.moves = s.moves[:0]
 	for i := range src.Rows {
 		s.moves = append(s.moves, move{dst: dst.Row(i), src: src.Row(i)})
 	}
@@ -122,5 +143,6 @@ func (s *share) copyRows(meter transport.Meter, dst, src dense.Matrix) {
 func (s *share) runMoves(meter transport.Meter) {
 	if len(s.moves) > 0 {
 		moveStep.Run(meter, rowMoves{s.moves, s.bytes()})
+		s.moves = s.moves[:0]
 	}
 }
