@@ -45,6 +45,7 @@ func Main(list ...kernels.Kernel) {
 		// run, bench, probe, list
 
 		// predict
+		a.predictCommand,
 
 		// report, compare, version
 		a.reportCommand,

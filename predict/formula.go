@@ -65,9 +65,12 @@ func withRunner(params kernels.Params, runner string) kernels.Params {
 }
 
 // Link evaluates the program's link-delay formula, which it must have. Ranks that share a core take turns at their
-// computation and their overheads.
+// computation and their overheads, unless the formula has its own term for that.
 func Link(program kernels.Program, params kernels.Params, m *models.Machine) models.LinkCost {
 	cost := program.Link(params, m)
+	if program.LinkSharesCores {
+		return cost
+	}
 	for i := range cost {
 		cost[i].Compute *= m.Sharing(params.P)
 		cost[i].Overhead *= m.Sharing(params.P)

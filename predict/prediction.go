@@ -122,8 +122,7 @@ func (t Target) newPrediction(method string, time float64, split Split) Predicti
 	return p
 }
 
-// Flops converts one of the machine's times, or returns nil if it has no rate. The result is rounded to twelve
-// figures, so that a g given as 688.6 flops comes back as that.
+// Flops converts one of the machine's times, or returns nil if it has no rate.
 func (t Target) Flops(time float64) *float64 {
 	switch {
 	case t.Machine.Abstract:
@@ -131,8 +130,33 @@ func (t Target) Flops(time float64) *float64 {
 	case t.Machine.Rate == 0:
 		return nil
 	}
-	flops, _ := strconv.ParseFloat(strconv.FormatFloat(time*t.Machine.Rate, 'g', 12, 64), 64)
-	return &flops
+	return new(rounded(time * t.Machine.Rate))
+}
+
+// Mflops returns the machine's rate in Mflop/s, or nil if it has none.
+func (t Target) Mflops() *float64 {
+	if t.Machine.Rate == 0 {
+		return nil
+	}
+	return new(rounded(t.Machine.Rate / 1e6))
+}
+
+// rounded drops the noise of a change of unit, so that a g given as 688.6 flops comes back as that.
+func rounded(value float64) float64 {
+	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 14, 64), 64)
+	return value
+}
+
+// Sum returns the prediction as one term.
+func (p *Prediction) Sum() Term {
+	sum := Term{Name: "total", Time: p.Time, Counts: p.Counts}
+	var d Delays
+	for _, term := range p.Terms {
+		if term.Delays != nil {
+			d, sum.Delays = Delays{d.Compute + term.Compute, d.Delay + term.Delay, d.Overhead + term.Overhead}, &d
+		}
+	}
+	return sum
 }
 
 func (p *Prediction) compareWith(sequential float64, ranks int) {

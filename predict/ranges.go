@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/trace"
 )
 
 // negligible is the share of the time below which a step's calibration earns no warning.
@@ -52,4 +53,38 @@ func (t Target) outsideWork(works []models.Work, total float64) (warnings []stri
 		}
 	}
 	return warnings
+}
+
+// OutsideTrace warns of the sizes in a trace of so long a time that the machine's measurements do not cover.
+func (t Target) OutsideTrace(recorded *trace.Trace, time float64) []string {
+	var counts models.Counts
+	works, sizes := map[models.Work]float64{}, map[float64]bool{}
+	for _, events := range recorded.Ranks {
+		for _, event := range events {
+			switch {
+			case event.Op == trace.Compute:
+				works[models.Work{Step: event.Work.Step, Bytes: event.Work.Bytes, Overhead: event.Work.Overhead}] += event.Work.Operations
+			case event.Op == trace.Send && event.Load.Words > 0:
+				sizes[float64(event.Load.Words)] = true
+			}
+		}
+	}
+	for work, operations := range works {
+		work.Operations = operations
+		counts.Work = append(counts.Work, work)
+	}
+	for words := range sizes {
+		counts.Sizes = append(counts.Sizes, models.Point{X: words})
+	}
+	return t.outsideCounts(counts, time*float64(len(recorded.Ranks)))
+}
+
+// outsideCounts takes the time of all ranks together, as the counts are.
+func (t Target) outsideCounts(counts models.Counts, total float64) []string {
+	warnings := t.outsideWork(counts.Work, total)
+	for _, size := range counts.Sizes {
+		warnings = append(warnings, t.outsideMessage(size.X)...)
+	}
+	slices.Sort(warnings)
+	return slices.Compact(warnings)
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/launch"
+	"github.com/gongbench/gong/transport/sim"
+	"github.com/gongbench/gong/internal/usage"
 )
 
 // Replay runs the kernel's real program for settled params in virtual time, and checks its answer. It needs no
@@ -26,16 +28,29 @@ func (t Target) Replay(ctx context.Context, k kernels.Kernel, params kernels.Par
 	if k.Work != nil {
 		p.compareWith(compute(t.Machine, k.Work(params)), params.P)
 	}
-	p.Warnings = t.outsideWork(seen.Counts.Work, p.Time*float64(params.P))
-	for _, size := range seen.Counts.Sizes {
-		p.Warnings = append(p.Warnings, t.outsideMessage(size.X)...)
-	}
-	slices.Sort(p.Warnings)
-	p.Warnings = slices.Compact(p.Warnings)
+	p.Warnings = t.outsideCounts(*seen.Counts, p.Time*float64(params.P))
 	return p, nil
 }
 
+// maxReplayBytes bounds the memory of all ranks of a replay together.
+const maxReplayBytes = 4 << 30
+
+// CheckReplay refuses a replay that has too many ranks, or needs too much memory.
+func (t Target) CheckReplay(k kernels.Kernel, params kernels.Params) error {
+	err := sim.Check(params.P, t.Machine, t.Model)
+	if err == nil && k.Memory != nil && k.Memory(params) > maxReplayBytes {
+		err = fmt.Errorf("it would need %.3g GiB, and the limit is %d GiB: choose a smaller n or p", k.Memory(params)/(1<<30), maxReplayBytes>>30)
+	}
+	if err != nil {
+		return usage.Errorf("%s on %s is priced by running it in virtual time: %w", k.Name, params.Runner, err)
+	}
+	return nil
+}
+
 func (t Target) simulate(ctx context.Context, k kernels.Kernel, params kernels.Params) (launch.Observations, error) {
+	if err := t.CheckReplay(k, params); err != nil {
+		return launch.Observations{}, err
+	}
 	wrong := make([]string, params.P)
 	options := launch.Options{P: params.P, Machine: t.Machine, Model: t.Model, Count: true}
 	seen, err := launch.Run(ctx, "sim", options, func(ep transport.Endpoint) { wrong[ep.Rank()] = k.Execute(ep, params, 1).Wrong })

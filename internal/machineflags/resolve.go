@@ -19,6 +19,8 @@ type Request struct {
 	Network           Network
 	// Model is used if no flag implies one, and the machine has its parameters. It may be empty.
 	Model string
+	// MessagesOnly means that no computation will be priced, so that a missing rate earns no warning.
+	MessagesOnly bool
 }
 
 // Resolved is the machine that the flags describe.
@@ -60,10 +62,10 @@ func (f *Flags) Resolve(request Request) (Resolved, error) {
 		}
 	}
 	m = r.Machine
-	if !m.Computes() {
+	if !m.Computes() && !request.MessagesOnly {
 		r.warn("the machine has no compute rate, so only communication is priced: add --r MFLOPS for computation")
 	}
-	if m.Sharing(m.P) > 1 && f.cores == 0 {
+	if m.Sharing(m.P) > 1 && f.cores == 0 && !request.MessagesOnly {
 		r.warn("%d ranks share the machine's %d cores: --cores %[1]d gives each its own", m.P, m.Cores)
 	}
 	r.Statement = Describe(m, model)
@@ -125,6 +127,15 @@ func (f *Flags) Model(request Request) (string, error) {
 		}
 	}
 	return BSP, nil
+}
+
+// Require sets the model for a subject that has only one, and refuses any other.
+func (f *Flags) Require(model, subject string) error {
+	if f.model != "" && !strings.EqualFold(f.model, model) {
+		return usage.Errorf("%s is priced under the %s model, not %s", subject, model, f.model)
+	}
+	f.model = model
+	return nil
 }
 
 func has(m *models.Machine, model string) bool {

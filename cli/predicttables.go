@@ -1,0 +1,180 @@
+package cli
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/predict"
+	"github.com/gongbench/gong/results/table"
+)
+
+// A predictColumn shows one value of each prediction.
+type predictColumn struct {
+	name string
+	cell func(*predict.Prediction) table.Cell
+}
+
+// predictTable has the columns in which some prediction has a value, or all of them if complete is set.
+func predictTable(title string, predictions []predict.Prediction, columns []predictColumn, complete bool) table.Table {
+	t := table.Table{Title: title, Rows: make([][]table.Cell, len(predictions))}
+	for _, column := range columns {
+		cells := make([]table.Cell, len(predictions))
+		for i := range predictions {
+			cells[i] = column.cell(&predictions[i])
+		}
+		if !complete && !slices.ContainsFunc(cells, func(c table.Cell) bool { return c.Text != "" && !math.IsNaN(c.Value) }) {
+			continue
+		}
+		t.Columns = append(t.Columns, table.Column{Name: column.name, Right: cells[0].Numeric})
+		for i, cell := range cells {
+			t.Rows[i] = append(t.Rows[i], cell)
+		}
+	}
+	return t
+}
+
+// tabulate adds the tables of the kernels' predictions: one wide one for CSV, and otherwise up to three that fit a terminal.
+func (p *predictor) tabulate(target predict.Target) {
+	all := p.output.Predictions
+	if p.format.name == "csv" {
+		if p.terms {
+			p.tables = append(p.tables, termsTable(all, cellColumns(), target))
+			return
+		}
+		p.tables = append(p.tables, predictTable("", all, slices.Concat(cellColumns(), priceColumns(target, true), splitColumns(target)), true))
+		return
+	}
+	shared, labels, notes := labelColumns(all)
+	prices := predictTable(strings.TrimPrefix(shared+": "+costTitle(target), ": "), all, slices.Concat(labels, priceColumns(target, false)), false)
+	prices.Notes = append(notes, formulaNotes(all)...)
+	p.tables = append(p.tables, prices, predictTable("Where the time goes", all, slices.Concat(labels, splitColumns(target)), false))
+	const fewPredictions = 6
+	switch terms := termsTable(all, labels, target); {
+	case len(terms.Rows) == 0:
+	case p.terms || len(all) <= fewPredictions:
+		p.tables = append(p.tables, terms)
+	default:
+		p.tables[len(p.tables)-1].Notes = []string{"--terms shows each formula term by term; --crossover and --best search them."}
+	}
+}
+
+func costTitle(target predict.Target) string {
+	switch {
+	case target.Model == "bsp" && target.Flops(1) != nil:
+		return "cost = W + H·g + S·l, in flops"
+	case target.Model == "bsp":
+		return "time = H·g + S·l"
+	case target.Machine.Abstract:
+		return "cost in units of one operation"
+	}
+	return "predicted time"
+}
+
+// cellColumns has everything that names a cell.
+func cellColumns() []predictColumn {
+	setting := func(value int) table.Cell {
+		if value == 0 {
+			return table.Unknown()
+		}
+		return table.Count(value)
+	}
+	return []predictColumn{
+		{"kernel", func(r *predict.Prediction) table.Cell { return table.Text(r.Kernel) }},
+		{"variant", func(r *predict.Prediction) table.Cell { return table.Text(r.Variant) }},
+		{"runner", func(r *predict.Prediction) table.Cell { return table.Text(r.Runner) }},
+		{"p", func(r *predict.Prediction) table.Cell { return shortCount(r.P) }},
+		{"n", func(r *predict.Prediction) table.Cell { return shortCount(r.N) }},
+		{"grid", func(r *predict.Prediction) table.Cell {
+			if r.Grid == (kernels.Grid{}) {
+				return table.Text("")
+			}
+			return table.Text(r.Grid.String())
+		}},
+		{"block", func(r *predict.Prediction) table.Cell { return setting(r.Block) }},
+		{"batch", func(r *predict.Prediction) table.Cell { return setting(r.Batch) }},
+		{"seed", func(r *predict.Prediction) table.Cell { return table.Count(r.Seed) }},
+		{"method", func(r *predict.Prediction) table.Cell { return table.Text(r.Method) }},
+	}
+}
+
+// labelColumns saves width. What all rows share goes to the title, and a setting goes to a note if the rows of each
+// kernel share it. The rest are columns.
+func labelColumns(all []predict.Prediction) (shared string, columns []predictColumn, notes []string) {
+	var parts, names []string
+	settings := map[string][]string{}
+	for _, column := range cellColumns() {
+		byKernel := map[string][]string{}
+		var values []string
+		for i := range all {
+			text := column.cell(&all[i]).Text
+			names, values = appendNew(names, all[i].Kernel), appendNew(values, text)
+			byKernel[all[i].Kernel] = appendNew(byKernel[all[i].Kernel], text)
+		}
+		varies := slices.ContainsFunc(names, func(name string) bool { return len(byKernel[name]) > 1 })
+		switch isLabel := slices.Contains([]string{"kernel", "variant", "p", "n"}, column.name); {
+		case len(values) == 1:
+			parts = append(parts, phrase(column.name, values[0])...)
+		case isLabel || varies:
+			columns = append(columns, column)
+		default:
+			for _, name := range names {
+				settings[name] = append(settings[name], phrase(column.name, byKernel[name][0])...)
+			}
+		}
+	}
+	for _, name := range names {
+		if len(settings[name]) > 0 {
+			notes = append(notes, name+": "+strings.Join(settings[name], ", "))
+		}
+	}
+	if notes != nil {
+		notes = []string{strings.Join(notes, "; ") + "."}
+	}
+	return strings.Join(parts, ", "), columns, notes
+}
+
+// phrase words a column's value for a title, or returns nothing if it goes without saying.
+func phrase(column, value string) []string {
+	switch {
+	case value == "" || value == "-" || value == "formula" || value == "default" || column == "seed" && value == "1":
+		return nil
+	case column == "kernel" || column == "variant":
+		return []string{value}
+	case column == "runner":
+		return []string{"on " + value}
+	case column == "method":
+		return []string{"by " + value}
+	case column == "p" || column == "n":
+		return []string{column + " = " + value}
+	}
+	return []string{column + " " + value}
+}
+
+func formulaNotes(all []predict.Prediction) (notes []string) {
+	for _, r := range all {
+		if r.Note != "" {
+			notes = appendNew(notes, r.Kernel+": "+strings.TrimSuffix(r.Note, ".")+".")
+		}
+	}
+	return notes
+}
+
+// termsTable has a row for each term of each formula.
+func termsTable(all []predict.Prediction, labels []predictColumn, target predict.Target) table.Table {
+	var rows []predict.Prediction
+	for _, r := range all {
+		for _, term := range r.Terms {
+			row := r
+			row.Terms = []predict.Term{term}
+			rows = append(rows, row)
+		}
+	}
+	term := func(r *predict.Prediction) predict.Term { return r.Terms[0] }
+	return predictTable("Terms", rows, slices.Concat(labels,
+		[]predictColumn{{"term", func(r *predict.Prediction) table.Cell { return table.Text(term(r).Name) }}},
+		partColumns(target, term),
+		[]predictColumn{{"share", func(r *predict.Prediction) table.Cell { return table.Percent(term(r).Time / r.Time) }}},
+	), false)
+}
