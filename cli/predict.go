@@ -34,7 +34,7 @@ type predictor struct {
 	words                  []float64
 	from, to               int
 	trace, goal, fit       string
-	timeline, outGoal string
+	timeline, outGoal      string
 	validate               []string
 	columns                formats.Columns
 	fitUpTo                int

@@ -129,4 +129,3 @@ func splitColumns(target predict.Target) []predictColumn {
 		{"efficiency", func(r *predict.Prediction) table.Cell { return table.Optional(r.Efficiency, table.Percent) }},
 	}
 }
-

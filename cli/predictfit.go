@@ -284,7 +284,7 @@ func (p *predictor) tabulateExtrapolation(target predict.Target) {
 	time := predictColumn{"time", func(r *predict.Prediction) table.Cell { return p.output.Fit.show(r.Time) }}
 	columns := slices.Concat(labels, []predictColumn{time, {"band", bandCell}}, splitColumns(target))
 	p.tables = append(p.tables, predictTable("Extrapolated: "+shared, all, columns, false))
-	if p.terms {
-		p.tables = append(p.tables, termsTable(all, labels, target))
+	if p.terms && p.format.name != "csv" {
+		p.tabulateTerms(target)
 	}
 }

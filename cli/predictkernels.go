@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/gongbench/gong/internal/machineflags"
-	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/predict"
 )
 
 func (p *predictor) priceKernels() error {

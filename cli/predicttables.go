@@ -47,16 +47,30 @@ func (p *predictor) tabulate(target predict.Target) {
 		return
 	}
 	shared, labels, notes := labelColumns(all)
+	if strings.HasPrefix(shared, "on ") {
+		shared = "Kernels " + shared
+	}
 	prices := predictTable(strings.TrimPrefix(shared+": "+costTitle(target), ": "), all, slices.Concat(labels, priceColumns(target, false)), false)
 	prices.Notes = append(notes, formulaNotes(all)...)
 	p.tables = append(p.tables, prices, predictTable("Where the time goes", all, slices.Concat(labels, splitColumns(target)), false))
 	const fewPredictions = 6
-	switch terms := termsTable(all, labels, target); {
-	case len(terms.Rows) == 0:
-	case p.terms || len(all) <= fewPredictions:
-		p.tables = append(p.tables, terms)
-	default:
+	if p.terms || len(all) <= fewPredictions {
+		p.tabulateTerms(target)
+	} else {
 		p.tables[len(p.tables)-1].Notes = []string{"--terms shows each formula term by term; --crossover and --best search them."}
+	}
+}
+
+// tabulateTerms gives each formula a table of its own, which leaves room for the terms' names.
+func (p *predictor) tabulateTerms(target predict.Target) {
+	for _, r := range p.output.Predictions {
+		r.Terms = slices.DeleteFunc(slices.Clone(r.Terms), func(t predict.Term) bool { return t.Time == 0 && t.Counts == nil })
+		if one := []predict.Prediction{r}; len(r.Terms) > 0 {
+			t := termsTable(one, nil, target)
+			name, _, _ := labelColumns(one)
+			t.Title = "Terms of " + name
+			p.tables = append(p.tables, t)
+		}
 	}
 }
 
@@ -132,7 +146,7 @@ func labelColumns(all []predict.Prediction) (shared string, columns []predictCol
 	if notes != nil {
 		notes = []string{strings.Join(notes, "; ") + "."}
 	}
-	return strings.Join(parts, ", "), columns, notes
+	return strings.ReplaceAll(strings.Join(parts, ", "), ", on ", " on "), columns, notes
 }
 
 // phrase words a column's value for a title, or returns nothing if it goes without saying.
@@ -172,7 +186,7 @@ func termsTable(all []predict.Prediction, labels []predictColumn, target predict
 		}
 	}
 	term := func(r *predict.Prediction) predict.Term { return r.Terms[0] }
-	return predictTable("Terms", rows, slices.Concat(labels,
+	return predictTable("", rows, slices.Concat(labels,
 		[]predictColumn{{"term", func(r *predict.Prediction) table.Cell { return table.Text(term(r).Name) }}},
 		partColumns(target, term),
 		[]predictColumn{{"share", func(r *predict.Prediction) table.Cell { return table.Percent(term(r).Time / r.Time) }}},

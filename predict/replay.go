@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/launch"
 	"github.com/gongbench/gong/transport/sim"
-	"github.com/gongbench/gong/internal/usage"
 )
 
 // Replay runs the kernel's real program for settled params in virtual time, and checks its answer. It needs no
