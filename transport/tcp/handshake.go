@@ -10,9 +10,9 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"runtime/debug"
-	"sync"
 	"time"
+
+	"github.com/gongbench/gong/transport/internal/remote"
 )
 
 // ErrRejected means that the other end is not part of this run, so that trying again is useless.
@@ -25,20 +25,7 @@ type greeting [len(magic) + versionSize + 32]byte
 const (
 	magic       = "GONG"
 	versionSize = 60
-	// protocol changes whenever the frames do, to tell apart builds that carry no version.
-	protocol = "1"
 )
-
-var version = sync.OnceValue(func() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range append(build.Deps, &build.Main) {
-			if module.Path == "github.com/gongbench/gong" {
-				return protocol + "/" + module.Version
-			}
-		}
-	}
-	return protocol
-})
 
 func newGreeting(version string) (g greeting) {
 	copy(g[:len(magic)+versionSize], magic+version)
@@ -108,7 +95,7 @@ func introduce(conn net.Conn, secret, version string) error {
 
 // challenge is the listener's half. It proves itself second, so a stranger gets nothing to guess the secret against.
 func challenge(conn net.Conn, secret string) error {
-	ours, theirs := newGreeting(version()), greeting{}
+	ours, theirs := newGreeting(remote.Version()), greeting{}
 	if err := theirs.read(conn); err != nil {
 		return err
 	}
@@ -132,7 +119,7 @@ func Dial(ctx context.Context, network, address, secret string) (net.Conn, error
 	if err != nil {
 		return nil, err
 	}
-	if err := during(ctx, conn, func() error { return introduce(conn, secret, version()) }); err != nil {
+	if err := during(ctx, conn, func() error { return introduce(conn, secret, remote.Version()) }); err != nil {
 		_ = conn.Close()
 		return nil, fmt.Errorf("connecting to %s: %w", address, err)
 	}

@@ -9,8 +9,13 @@ import (
 	"sync/atomic"
 
 	"github.com/gongbench/gong/internal/cores"
+	"github.com/gongbench/gong/internal/version"
 	"github.com/gongbench/gong/transport"
 )
+
+// Version is what all workers must agree on. Its prefix changes whenever the frames do, since development builds
+// all have one version.
+func Version() string { return "1/" + version.String() }
 
 // A Wire moves frames between workers, in order for each pair. Its errors are best given as a PeerError.
 type Wire interface {
