@@ -21,6 +21,7 @@ func expected(params kernels.Params) pipeline.Line {
 		stages, first = 1+flow.filters, func(stage int) int { return max(0, stage-1) }
 	}
 	part := func(j int) float64 { return float64(stream.length(j)) / float64(params.N-1) }
+	primes := primesByBatch(stream)
 	return pipeline.Line{
 		P: params.P, Stages: stages, Batches: stream.batches,
 		Work: func(stage, j int) (work [3]models.Work) {
@@ -35,19 +36,43 @@ func expected(params kernels.Params) pipeline.Line {
 			return work
 		},
 		Passed: func(stage, j int) pipeline.Traffic {
+			if primes != nil && first(stage+1) == flow.filters {
+				return pipeline.Traffic{Messages: min(1, primes[j]), Words: primes[j]}
+			}
 			return traffic(stream.length(j), part(j)*flow.after(first(stage+1)))
 		},
 	}
 }
 
-// traffic is that of a batch of which so many candidates survive on average. It is not sent if none does. The odd
-// candidates are taken to survive independently.
-func traffic(batch int, survivors float64) pipeline.Traffic {
-	odd := max(1, float64(batch)/2)
-	if survivors > 20 || survivors >= odd {
-		return pipeline.Traffic{Messages: 1, Words: survivors}
+// primesByBatch returns the number of primes in each batch of a short stream, and nil for a long one. In a short one
+// the fullest batch sets the pace through any stages after the last filter.
+func primesByBatch(s stream) []float64 {
+	const short = 255
+	if s.batches > short {
+		return nil
 	}
-	return pipeline.Traffic{Messages: 1 - math.Pow(1-survivors/odd, odd), Words: survivors}
+	primes := make([]float64, s.batches)
+	for j := range primes {
+		before := float64(1 + j*s.batch)
+		primes[j] = max(0, primesUpTo(before+float64(s.length(j)))-primesUpTo(before))
+	}
+	return primes
+}
+
+// traffic is that of a batch of which so many candidates survive on average. It is not sent if none does. The
+// candidates 6k ± 1 are taken to survive independently; which of them share a batch repeats every six batches.
+func traffic(batch int, survivors float64) pipeline.Traffic {
+	const certain, clearOfThree = 10, 1.25
+	chance := 3 * survivors / float64(batch)
+	if survivors > certain || chance > clearOfThree {
+		return pipeline.Traffic{Messages: min(1, survivors), Words: survivors}
+	}
+	below := func(end int) int { return end/6 + (end+4)/6 }
+	var empty float64
+	for j := range 6 {
+		empty += math.Pow(1-min(1, chance), float64(below(2+(j+1)*batch)-below(2+j*batch))) / 6
+	}
+	return pipeline.Traffic{Messages: 1 - empty, Words: survivors}
 }
 
 func syncedCost(params kernels.Params, machine *models.Machine) models.LinkCost {

@@ -7,7 +7,6 @@ import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/formulatest"
 	"github.com/gongbench/gong/kernels/kerneltest"
-	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/transport/launch"
 )
 
@@ -23,16 +22,16 @@ func TestFormulasAnswerAtAnySize(t *testing.T) { tester.Extremes(t) }
 
 func TestRepetitionsAllocateNothing(t *testing.T) { tester.Allocations(t, 100, formulatest.OnNG) }
 
-var draws = kerneltest.Draws{MinN: 100, Settings: formulatest.AnyBatch}
+var draws = kerneltest.Draws{Count: 24, MinN: 100, MaxN: 1500, Settings: formulatest.AnyBatch}
 
 func TestBSPFormula(t *testing.T) {
-	tester.BSPFormulas(t, draws, func(kernels.Params) kerneltest.BSPBounds {
-		return kerneltest.BSPBounds{W: kerneltest.Bound{Relative: 0.15}}
+	tester.BSPFormulas(t, draws, func(params kernels.Params) kerneltest.BSPBounds {
+		return kerneltest.BSPBounds{W: formulatest.Estimate(params), H: kerneltest.Bound{Relative: 0.01}}
 	})
 }
 
 func TestLinkFormulas(t *testing.T) {
-	tester.LinkFormulas(t, draws, func(kernels.Params, *models.Machine) kerneltest.Bound { return kerneltest.Bound{Relative: 0.15} })
+	tester.LinkFormulas(t, draws, formulatest.LinkBound)
 }
 
 func TestCheckRejectsCorruptResults(t *testing.T) {

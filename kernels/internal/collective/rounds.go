@@ -1,13 +1,17 @@
 package collective
 
 import (
+	"cmp"
+	"math/bits"
+	"slices"
+
 	"github.com/gongbench/gong/kernels/internal/timeshare"
 	"github.com/gongbench/gong/runners/schedule"
 )
 
 // Up to everyRank ranks the longest path to each is found. Above that, only the longest path into each of so many
 // equal groups of ranks is followed, which is still the longest of all where the ranks are alike.
-const everyRank, groups = 256, 32
+const everyRank, groups = 1024, 32
 
 // A chain is a path that ends on a rank.
 type chain struct {
@@ -20,9 +24,26 @@ type chain struct {
 // in each term. After a round, a rank's time is
 //
 //	max(its own time + its sends, its partner's time + the partner's sends so far + delay) + receive + addition
+//
+// Away from powers of two the ranks fall out of step, and one may spend time on a later round's message while it waits
+// for this round's. Each further pass allows for that, with the arrivals that the one before it has found.
 func (c *pricing) inRounds(roundsInTerm ...int) path {
+	r := rounds{pricing: c, plans: map[int]*schedule.Plan{}}
+	const furtherPasses = 2
+	costly := c.machine.Link.Receive.At(float64(c.N)) > 0
+	for i := 0; i < furtherPasses && costly && c.P <= everyRank && bits.OnesCount(uint(c.P)) > 1 && !c.synced; i++ {
+		r.arrivals = make([][]arrival, c.P)
+		r.pass(roundsInTerm)
+		r.foreseen, r.arrivals = r.arrivals, nil
+	}
+	return r.pass(roundsInTerm)
+}
+
+func (r *rounds) pass(roundsInTerm []int) path {
+	c := r.pricing
 	samples, sampled := stands(c.P, everyRank, groups)
-	r := rounds{pricing: c, plans: map[int]*schedule.Plan{}, now: make([]chain, samples+2), next: make([]chain, samples+2)}
+	r.round, r.now, r.next = 0, make([]chain, samples+2), make([]chain, samples+2)
+	clear(c.loads[:])
 	for i := range samples {
 		r.offer(r.now, chain{c.local(sampled(i)), sampled(i), true})
 	}
@@ -51,6 +72,37 @@ type rounds struct {
 	plans     map[int]*schedule.Plan
 	round     int
 	now, next []chain
+	// arrivals collects each rank's messages for the next pass, and foreseen has those of the last.
+	arrivals, foreseen [][]arrival
+}
+
+type arrival struct {
+	round, from       int
+	left, at, receive float64
+	taken             bool
+}
+
+func (a arrival) precedes(b arrival) bool {
+	return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.left, b.left), a.from-b.from) < 0
+}
+
+// takeEarly extends a chain by the receipt of later rounds' messages that arrive before this round's.
+func (r *rounds) takeEarly(own *chain, term int) {
+	if r.foreseen == nil {
+		return
+	}
+	inbox := r.foreseen[own.rank]
+	due := slices.IndexFunc(inbox, func(a arrival) bool { return a.round == r.round })
+	for i := due + 1; due >= 0 && !inbox[due].taken && i < len(inbox); i++ {
+		if early := &inbox[i]; early.precedes(inbox[due]) && !early.taken {
+			own.add(term, 0, max(0, early.at-own.total), early.receive)
+			early.taken = true
+		}
+	}
+}
+
+func (r *rounds) takenEarly(rank int) bool {
+	return r.foreseen != nil && slices.ContainsFunc(r.foreseen[rank], func(a arrival) bool { return a.round == r.round && a.taken })
 }
 
 func (r *rounds) of(rank int) *schedule.Round {
@@ -95,11 +147,15 @@ func (r *rounds) advance(term int) {
 		for _, send := range r.of(own.rank).Sends {
 			passage := link.Message(r.P, own.rank, send.Peer, float64(send.Length))
 			own.add(term, 0, 0, passage.Send)
-			arrival := chain{own.path, send.Peer, true}
-			arrival.add(term, 0, passage.Delay, 0)
-			r.offer(r.next, arrival)
-			barrier.await(&arrival.path)
+			sent := chain{own.path, send.Peer, true}
+			sent.add(term, 0, passage.Delay, 0)
+			r.offer(r.next, sent)
+			barrier.await(&sent.path)
+			if r.arrivals != nil {
+				r.arrivals[send.Peer] = append(r.arrivals[send.Peer], arrival{r.round, own.rank, own.total, sent.total, passage.Receive, false})
+			}
 		}
+		r.takeEarly(&own, term)
 		r.offer(r.next, own)
 		barrier.await(&own.path)
 	}
@@ -110,6 +166,9 @@ func (r *rounds) advance(term int) {
 				to.path = barrier
 			}
 			taking := r.receiving(to.rank)
+			if r.takenEarly(to.rank) {
+				taking.Overhead = 0
+			}
 			to.add(term, taking.Compute, 0, taking.Overhead)
 		}
 	}

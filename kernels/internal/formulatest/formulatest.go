@@ -10,11 +10,28 @@ import (
 	"github.com/gongbench/gong/models"
 )
 
-// CollectiveBound is that of a collective's link formula: exact at powers of two. The bsp runner sends in a random
-// order, which its formula does not follow.
-func CollectiveBound(params kernels.Params, _ *models.Machine) kerneltest.Bound {
+// LinkBound is the stated bound of a link formula. It is wider on bsp, whose syncs send in a random order and take in
+// the next superstep's early messages.
+func LinkBound(params kernels.Params, _ *models.Machine) kerneltest.Bound {
+	if params.Runner == "bsp" {
+		return kerneltest.Bound{Relative: 0.5}
+	}
+	return kerneltest.Bound{Relative: 0.15}
+}
+
+// CollectiveBound is LinkBound, but exact at powers of two.
+func CollectiveBound(params kernels.Params, machine *models.Machine) kerneltest.Bound {
 	if params.Runner != "bsp" && bits.OnesCount(uint(params.P)) == 1 {
 		return kerneltest.Bound{}
+	}
+	return LinkBound(params, machine)
+}
+
+// Estimate is the stated bound of a pipeline's estimated w or h. Which stage is the busiest in a superstep is mostly
+// chance when the batch is short.
+func Estimate(params kernels.Params) kerneltest.Bound {
+	if params.Batch < 16 {
+		return kerneltest.Bound{Relative: 0.5}
 	}
 	return kerneltest.Bound{Relative: 0.15}
 }

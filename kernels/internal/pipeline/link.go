@@ -100,9 +100,9 @@ func (l Line) link(machine *models.Machine, load timeshare.Load) models.LinkCost
 		}
 		load.Add(l.extend(machine, paths, stage, batches), stage.weight)
 		finished[i] = paths[len(paths)-1]
-		delay := l.delays(machine.Link, stage)
-		for j := range paths {
-			paths[j].delay += delay
+		uneven := l.unevenness(machine.Link, stage)
+		for j, batch := range batches {
+			paths[j].delay += uneven + stage.weight*l.passage(machine.Link, stage.index, l.passed(stage.index, batch.index)).Delay
 		}
 	}
 	longest := paths[len(paths)-1]
@@ -136,26 +136,23 @@ func (l Line) extend(machine *models.Machine, paths []path, stage sample, batche
 	return load
 }
 
-// delays returns those of the links out of the stages that a sample stands for. Where they are many it draws some at
-// random, because long links recur at regular intervals.
-func (l Line) delays(link *models.Link, stage sample) float64 {
+// unevenness returns how much slower the links that a sample stands for are, in all, than its own. Where they are many
+// it draws some at random, because long links recur at regular intervals.
+func (l Line) unevenness(link *models.Link, stage sample) float64 {
 	const mostLinks = 64
-	// The path crosses with one of the last batches, of which the very last may be short.
-	var traffic Traffic
-	for batch := max(0, l.Batches-3); batch < l.Batches; batch++ {
-		if passed := l.passed(stage.index, batch); passed.Messages > 0 {
-			traffic = Traffic{1, max(traffic.Words, passed.Words/min(1, passed.Messages))}
-		}
+	width := int(stage.weight)
+	if width == 1 || l.Batches == 0 {
+		return 0
 	}
-	width, sum := int(stage.weight), 0.0
+	traffic, mean := l.passed(stage.index, l.Batches-1), 0.0
 	for i := range min(width, mostLinks) {
 		offset := i
 		if width > mostLinks {
 			offset = int(kernels.Random(uint64(stage.index), i) % uint64(width))
 		}
-		sum += l.passage(link, stage.index-width/2+offset, traffic).Delay
+		mean += l.passage(link, stage.index-width/2+offset, traffic).Delay / float64(min(width, mostLinks))
 	}
-	return sum * stage.weight / float64(min(width, mostLinks))
+	return stage.weight * (mean - l.passage(link, stage.index, traffic).Delay)
 }
 
 // SyncedLink returns the cost when every batch moves one stage on in each superstep, which lasts until the last
