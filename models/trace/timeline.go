@@ -13,10 +13,12 @@ import (
 type Track struct {
 	Name  string
 	Trace *Trace
+	// Unit is the seconds in one unit of the trace's clock.
+	Unit float64
 }
 
 // WriteTimeline writes the runs' timed regions as Chrome trace JSON, which Perfetto opens. Each run is a process that
-// starts at time 0, each rank a thread, and each message an arrow. An abstract unit is shown as a microsecond.
+// starts at time 0, each rank a thread, and each message an arrow.
 func WriteTimeline(w io.Writer, tracks ...Track) error {
 	for _, track := range tracks {
 		if err := track.Trace.check(); err != nil {
@@ -73,11 +75,7 @@ func (t *timeline) track(process int, track Track) {
 			origin = min(origin, entries[0].Start)
 		}
 	}
-	scale := 1e9
-	if track.Trace.Abstract {
-		scale = 1e3
-	}
-	nanoseconds := func(at float64) float64 { return math.Round((at - origin) * scale) }
+	nanoseconds := func(at float64) float64 { return math.Round((at - origin) * track.Unit * 1e9) }
 
 	t.write(chromeEvent{Name: "process_name", Phase: "M", Process: process, Arguments: chromeArgs{Name: track.Name}})
 	for rank, entries := range region {

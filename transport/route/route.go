@@ -14,6 +14,7 @@ import (
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/transport"
+	"github.com/gongbench/gong/transport/internal/mail"
 )
 
 // Options describes the network.
@@ -47,9 +48,9 @@ type Endpoint struct {
 	mutex   sync.Mutex
 	changed sync.Cond
 	orders  []order
-	inbox   []transport.Message
-	// unread and unsent are bytes.
-	unread, unsent int
+	inbox   mail.Inbox
+	// unsent is the weight of the messages that have not wholly left.
+	unsent int
 	// passed counts the barriers, and flags is the last one's result.
 	passed int
 	flags  uint64
@@ -139,22 +140,19 @@ func (e *Endpoint) ask(o order) {
 	o.at = e.Now()
 	e.mutex.Lock()
 	e.orders = append(e.orders, o)
-	e.unsent += len(o.bytes)
+	if o.kind == data {
+		e.unsent += mail.Weight(len(o.bytes))
+	}
 	first, unsent, failure := len(e.orders) == 1, e.unsent, e.failure
 	e.mutex.Unlock()
 	switch {
 	case failure != nil:
 		panic(failure)
 	case unsent > transport.MaxUnread:
-		e.Abort(backlogError("waiting to leave"))
+		e.Abort(mail.Overflow(o.to, transport.MaxUnread))
 	case first:
 		e.carrier.Wake()
 	}
-}
-
-func backlogError(state string) error {
-	return fmt.Errorf("more than the limit of %d GiB of messages are %s: make the sender wait for its reader",
-		transport.MaxUnread>>30, state)
 }
 
 // Send implements transport.Endpoint.
@@ -162,8 +160,6 @@ func (e *Endpoint) Send(to int, buffer []byte, load transport.Load) {
 	switch {
 	case to < 0 || to >= e.Size():
 		e.Abort(fmt.Errorf("send to rank %d, but the ranks are 0 to %d", to, e.Size()-1))
-	case len(buffer) > transport.MaxMessage:
-		e.Abort(fmt.Errorf("a message of %d bytes is over the limit of %d: send it in parts", len(buffer), transport.MaxMessage))
 	case to == e.Rank():
 		e.deliver(transport.Message{From: to, Bytes: buffer})
 	default:
@@ -173,9 +169,8 @@ func (e *Endpoint) Send(to int, buffer []byte, load transport.Load) {
 
 func (e *Endpoint) deliver(m transport.Message) {
 	e.update(func() {
-		e.inbox = append(e.inbox, m)
-		if e.unread += len(m.Bytes); e.unread > transport.MaxUnread {
-			e.Abort(backlogError("unread"))
+		if e.inbox.Push(m); e.inbox.Weight > transport.MaxUnread {
+			e.Abort(mail.Overflow(e.Rank(), transport.MaxUnread))
 		}
 	})
 }
@@ -184,36 +179,28 @@ func (e *Endpoint) deliver(m transport.Message) {
 func (e *Endpoint) Receive() transport.Message {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	e.await(func() bool { return len(e.inbox) > 0 || e.woken })
-	if len(e.inbox) == 0 {
-		e.woken = false
-		return transport.Message{From: transport.Nobody}
+	e.await(func() bool { return !e.inbox.Empty() || e.woken })
+	m, ok := e.inbox.Pop()
+	if !ok {
+		e.woken, m.From = false, transport.Nobody
 	}
-	return e.take()
+	return m
 }
 
 // Poll implements transport.Endpoint.
 func (e *Endpoint) Poll() (transport.Message, bool) {
 	e.mutex.Lock()
-	if len(e.inbox) > 0 {
-		defer e.mutex.Unlock()
-		return e.take(), true
-	}
+	m, ok := e.inbox.Pop()
 	failure := e.failure
 	e.mutex.Unlock()
-	if failure != nil {
-		panic(failure)
+	if !ok {
+		if failure != nil {
+			panic(failure)
+		}
+		// A polling loop must leave the core to the routers.
+		runtime.Gosched()
 	}
-	// A polling loop must leave the core to the routers.
-	runtime.Gosched()
-	return transport.Message{}, false
-}
-
-func (e *Endpoint) take() transport.Message {
-	m := e.inbox[0]
-	e.inbox[0], e.inbox = transport.Message{}, e.inbox[1:]
-	e.unread -= len(m.Bytes)
-	return m
+	return m, ok
 }
 
 // Barrier implements transport.Endpoint. It adds no link delay of its own, but waits for every packet.

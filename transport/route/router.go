@@ -8,6 +8,7 @@ import (
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/engine"
 	"github.com/gongbench/gong/transport"
+	"github.com/gongbench/gong/transport/internal/mail"
 )
 
 // A kind says what a packet is. All but data go straight to or from the root, with no delay.
@@ -183,7 +184,7 @@ func (r *router) launch(o order) {
 		}
 		r.carrier.Release(o.bytes)
 		r.ep.mutex.Lock()
-		r.ep.unsent -= len(o.bytes)
+		r.ep.unsent -= mail.Weight(len(o.bytes))
 		r.ep.mutex.Unlock()
 	}
 	r.hold(start, emit)

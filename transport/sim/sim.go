@@ -13,6 +13,7 @@ import (
 	"github.com/gongbench/gong/models/engine"
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/deadlock"
+	"github.com/gongbench/gong/transport/internal/mail"
 )
 
 // basicDelay is Multi-Pascal's default link delay, in abstract units.
@@ -36,8 +37,6 @@ func Check(p int, machine *models.Machine, model string) error {
 // An Abort or a panic is returned as a *transport.Failure, and a deadlock as a *deadlock.Error.
 // Every rank has ended when Run returns.
 func Run(ctx context.Context, p int, machine *models.Machine, model string, program func(transport.Endpoint)) (models.Simulation, error) {
-	// Only one rank runs at a time, so all can share their buffers.
-	pool := new(transport.Pool)
 	simulation, err := engine.Run(ctx, config(p, machine, model), func(rank *engine.Rank) {
 		defer func() {
 			switch cause := recover().(type) {
@@ -48,7 +47,7 @@ func Run(ctx context.Context, p int, machine *models.Machine, model string, prog
 				rank.Fail(transport.NewFailure(rank.ID(), fmt.Errorf("panic: %v", cause)))
 			}
 		}()
-		program(&endpoint{Pool: pool, rank: rank, size: p})
+		program(&endpoint{Base: transport.NewBase(rank.ID(), p), rank: rank})
 	})
 	if stuck, ok := errors.AsType[*engine.Deadlock](err); ok {
 		return simulation, deadlockError(stuck)
@@ -68,13 +67,10 @@ func deadlockError(stuck *engine.Deadlock) error {
 }
 
 type endpoint struct {
-	*transport.Pool
+	transport.Base
 	rank *engine.Rank
-	size int
 }
 
-func (e *endpoint) Rank() int                     { return e.rank.ID() }
-func (e *endpoint) Size() int                     { return e.size }
 func (e *endpoint) Now() float64                  { return e.rank.Now() }
 func (e *endpoint) Pause(duration float64)        { e.rank.Pause(duration) }
 func (e *endpoint) Charge(work models.Work)       { e.rank.Compute(work) }
@@ -95,15 +91,11 @@ func (e *endpoint) Abort(err error) {
 }
 
 func (e *endpoint) Send(to int, buffer []byte, load transport.Load) {
-	if to < 0 || to >= e.size {
-		e.Abort(fmt.Errorf("send to rank %d, but the ranks are 0 to %d", to, e.size-1))
-	}
-	if len(buffer) > transport.MaxMessage {
-		e.Abort(fmt.Errorf("a message of %d bytes is over the limit of %d: send it in parts", len(buffer), transport.MaxMessage))
+	if to < 0 || to >= e.Size() {
+		e.Abort(fmt.Errorf("send to rank %d, but the ranks are 0 to %d", to, e.Size()-1))
 	}
 	priced := models.Load{Kind: models.Kind(load.Kind), Words: load.Words, Requests: load.Requests, Fetch: load.Fetch}
 	if e.rank.Send(to, buffer, priced) > transport.MaxUnread {
-		e.Abort(fmt.Errorf("rank %d has more than the limit of %d GiB of unread messages: make the sender wait for its reader",
-			to, transport.MaxUnread>>30))
+		e.Abort(mail.Overflow(to, transport.MaxUnread))
 	}
 }

@@ -12,11 +12,31 @@ import (
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/transport"
+	"github.com/gongbench/gong/transport/conformance"
 	"github.com/gongbench/gong/transport/deadlock"
 	"github.com/gongbench/gong/transport/sim"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func TestConformance(t *testing.T) {
+	crowded := everyModel(false)
+	crowded.Cores, crowded.Switch = 2, 3
+	for name, on := range map[string]struct {
+		machine *models.Machine
+		model   string
+	}{
+		"link": {everyModel(false), "link"}, "congestion": {everyModel(true), "link"}, "shared cores": {crowded, "link"},
+		"bsp": {everyModel(false), "bsp"}, "loggp": {everyModel(false), "loggp"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			conformance.Test(t, conformance.Func(func(p int, program func(transport.Endpoint)) error {
+				_, err := sim.Run(t.Context(), p, on.machine, on.model, program)
+				return err
+			}), 1, 5)
+		})
+	}
+}
 
 func linked(link models.Link) *models.Machine { return &models.Machine{Abstract: true, Link: &link} }
 
@@ -207,7 +227,7 @@ func TestOnlyARealBacklogMeetsTheLimit(t *testing.T) {
 	if err := stream(func(ep transport.Endpoint) { ep.Receive() }); err != nil {
 		t.Errorf("with a reader that keeps up: %v", err)
 	}
-	if err := stream(func(transport.Endpoint) {}); err == nil || !strings.Contains(err.Error(), "2 GiB") {
+	if err := stream(func(transport.Endpoint) {}); err == nil || !strings.Contains(err.Error(), "wait for rank 1") {
 		t.Errorf("with no reader: got %v, want the limit", err)
 	}
 }
