@@ -50,6 +50,7 @@ func Main(list ...kernels.Kernel) {
 		// report, compare, version
 		a.reportCommand,
 		a.compareCommand,
+		a.timelineCommand,
 		a.versionCommand,
 
 		// kapl

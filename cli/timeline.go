@@ -17,9 +17,6 @@ import (
 	"github.com/gongbench/gong/results/table"
 )
 
-// abstractUnit is the seconds as which a timeline shows a unit of a machine that has no rate.
-const abstractUnit = 1e-6
-
 type timelineOptions struct {
 	machine *machineflags.Flags
 	format  formatFlag
@@ -56,7 +53,7 @@ func (o *timelineOptions) run(command *cobra.Command, args []string) error {
 	if sameFile(args[0], o.out) {
 		return usage.Errorf("--out %s is the trace itself: choose another name", o.out)
 	}
-	recorded, err := readTrace(args[0])
+	recorded, err := readInput(args[0], trace.Read)
 	if err != nil {
 		return err
 	}
@@ -84,19 +81,6 @@ func sameFile(a, b string) bool {
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
-func readTrace(path string) (*trace.Trace, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, usage.Errorf("cannot read the trace: %w", err)
-	}
-	defer func() { _ = file.Close() }()
-	recorded, err := trace.Read(file)
-	if err != nil {
-		return nil, usage.Errorf("%s: %w", path, err)
-	}
-	return recorded, nil
-}
-
 func (o *timelineOptions) hasMachine() bool {
 	return len(o.machine.Given()) > 0 || o.machine.Network != machineflags.Network{}
 }
@@ -116,7 +100,7 @@ func (o *timelineOptions) perfetto(command *cobra.Command, recorded *trace.Trace
 	if recorded.Transport == "sim" {
 		name = "simulated"
 	}
-	tracks := []trace.Track{newTrack(strings.TrimSpace(name+" "+recorded.Label), recorded, &models.Machine{Abstract: recorded.Abstract})}
+	tracks := []trace.Track{{Name: strings.TrimSpace(name + " " + recorded.Label), Trace: recorded}}
 	if o.hasMachine() {
 		resolved, err := o.resolve(command, recorded)
 		if err != nil {
@@ -133,20 +117,11 @@ func (o *timelineOptions) perfetto(command *cobra.Command, recorded *trace.Trace
 			warn(command, "one run is in seconds and the other in abstract units, so only their shapes compare: "+
 				"give the machine's times in the trace's kind of unit")
 		}
-		tracks = append(tracks, newTrack("predicted by "+resolved.Model, predicted, resolved.Machine))
+		tracks = append(tracks, trace.Track{Name: "predicted by " + resolved.Model, Trace: predicted})
 	} else {
 		fmt.Fprintln(command.ErrOrStderr(), "This is the recorded run alone: add --machine, or other machine flags, for a prediction beside it.")
 	}
 	return func(w io.Writer) error { return trace.WriteTimeline(w, tracks...) }, nil
-}
-
-// newTrack shows a run whose clock is in the machine's unit.
-func newTrack(name string, run *trace.Trace, machine *models.Machine) trace.Track {
-	unit, known := machine.Seconds(1)
-	if !known {
-		name, unit = name+" (1 µs is one abstract unit)", abstractUnit
-	}
-	return trace.Track{Name: name, Trace: run, Unit: unit}
 }
 
 func (o *timelineOptions) goal(command *cobra.Command, recorded *trace.Trace) (func(io.Writer) error, error) {

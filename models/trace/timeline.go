@@ -13,8 +13,17 @@ import (
 type Track struct {
 	Name  string
 	Trace *Trace
-	// Unit is the seconds in one unit of the trace's clock.
-	Unit float64
+}
+
+// clock returns the track's title, and the nanoseconds as which a unit of its clock is shown.
+func (t Track) clock() (title string, unit float64) {
+	switch {
+	case !t.Trace.Abstract:
+		return t.Name, 1e9
+	case t.Trace.Rate > 0:
+		return t.Name, 1e9 / t.Trace.Rate
+	}
+	return t.Name + " (1 µs is one abstract unit)", 1e3
 }
 
 // WriteTimeline writes the runs' timed regions as Chrome trace JSON, which Perfetto opens. Each run is a process that
@@ -75,9 +84,10 @@ func (t *timeline) track(process int, track Track) {
 			origin = min(origin, entries[0].Start)
 		}
 	}
-	nanoseconds := func(at float64) float64 { return math.Round((at - origin) * track.Unit * 1e9) }
+	title, unit := track.clock()
+	nanoseconds := func(at float64) float64 { return math.Round((at - origin) * unit) }
 
-	t.write(chromeEvent{Name: "process_name", Phase: "M", Process: process, Arguments: chromeArgs{Name: track.Name}})
+	t.write(chromeEvent{Name: "process_name", Phase: "M", Process: process, Arguments: chromeArgs{Name: title}})
 	for rank, entries := range region {
 		// Perfetto takes a thread's number to be unique among all processes, and thread 0 to be the idle one.
 		at := chromeEvent{Process: process, Thread: process*100_000 + rank}

@@ -20,6 +20,8 @@ type Trace struct {
 	Transport string `json:"transport,omitempty"`
 	// Abstract means that the timestamps and pauses are in an abstract machine's units, not in seconds.
 	Abstract bool `json:"abstract,omitempty"`
+	// Rate is the number of such units in a second, in a prediction on a machine that says.
+	Rate float64 `json:"-"`
 	// Ranks has each rank's events, in order.
 	Ranks [][]Event `json:"ranks,omitempty"`
 }
@@ -59,7 +61,7 @@ func (t *Trace) Price(ctx context.Context, machine *models.Machine, model string
 
 // Predict is Price, but also returns the trace with the predicted timestamps in place of the measured ones.
 func (t *Trace) Predict(ctx context.Context, machine *models.Machine, model string) (*Trace, models.Simulation, error) {
-	predicted := &Trace{Label: t.Label, Runner: t.Runner, Transport: "sim", Abstract: machine.Abstract}
+	predicted := &Trace{Label: t.Label, Runner: t.Runner, Transport: "sim", Abstract: machine.Abstract, Rate: machine.Rate}
 	for _, events := range t.Ranks {
 		predicted.Ranks = append(predicted.Ranks, slices.Clone(events))
 	}

@@ -126,7 +126,7 @@ func TestTimeline(t *testing.T) {
 		t.Fatal(err)
 	}
 	var file bytes.Buffer
-	tracks := []trace.Track{{Name: measured.Label, Trace: measured, Unit: 1}, {Name: "predicted", Trace: predicted, Unit: 1e-6}}
+	tracks := []trace.Track{{Name: measured.Label, Trace: measured}, {Name: "predicted", Trace: predicted}}
 	if err := trace.WriteTimeline(&file, tracks...); err != nil {
 		t.Fatal(err)
 	}
@@ -158,7 +158,7 @@ func TestTimeline(t *testing.T) {
 			}
 		}
 	}
-	diff := cmp.Diff([]string{"a <b> exchange", "rank 0", "rank 1", "predicted", "rank 0", "rank 1"}, names) +
+	diff := cmp.Diff([]string{"a <b> exchange", "rank 0", "rank 1", "predicted (1 µs is one abstract unit)", "rank 0", "rank 1"}, names) +
 		cmp.Diff([]float64{200, 200, 126, 126}, barriers) +
 		cmp.Diff(map[int]string{trace.MaxEvents + 1: "sf", 2*trace.MaxEvents + 1: "sf"}, arrows)
 	if diff != "" {
@@ -189,7 +189,7 @@ func FuzzRead(f *testing.F) {
 		if _, err := recorded.Schedule(machine); err != nil {
 			t.Error(err)
 		}
-		if err := trace.WriteTimeline(io.Discard, trace.Track{Trace: recorded, Unit: 1}); err != nil {
+		if err := trace.WriteTimeline(io.Discard, trace.Track{Trace: recorded}); err != nil {
 			t.Error(err)
 		}
 	})

@@ -22,11 +22,14 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 func TestConformance(t *testing.T) {
 	crowded := everyModel(false)
 	crowded.Cores, crowded.Switch = 2, 3
+	// The suite sends megabytes, and under congestion each packet is an event.
+	congested := everyModel(true)
+	congested.Link.Packet = 300
 	for name, on := range map[string]struct {
 		machine *models.Machine
 		model   string
 	}{
-		"link": {everyModel(false), "link"}, "congestion": {everyModel(true), "link"}, "shared cores": {crowded, "link"},
+		"link": {everyModel(false), "link"}, "congestion": {congested, "link"}, "shared cores": {crowded, "link"},
 		"bsp": {everyModel(false), "bsp"}, "loggp": {everyModel(false), "loggp"},
 	} {
 		t.Run(name, func(t *testing.T) {
