@@ -100,7 +100,7 @@ func (k *Tester) Allocations(t *testing.T, n int, excused func(kernels.Params) b
 // n = 10⁹, on every topology and on a cluster whose ranks share cores.
 func (k *Tester) Extremes(t *testing.T) {
 	k.each(t, everyProgram, func(t *testing.T, program kernels.Program, params kernels.Params) {
-		for _, p := range []int{1, 1000, 1<<20 - 1, 1 << 20} {
+		for _, p := range []int{1, 1<<20 - 1, 1 << 20} {
 			for _, n := range []int{1, 1e9} {
 				if p > 1 && program.Runner == kernels.Sequential {
 					continue

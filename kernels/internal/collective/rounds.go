@@ -11,7 +11,7 @@ import (
 
 // Up to everyRank ranks the longest path to each is found. Above that, only the longest path into each of so many
 // equal groups of ranks is followed, which is still the longest of all where the ranks are alike.
-const everyRank, groups = 1024, 32
+const everyRank, groups = 4096, 64
 
 // A chain is a path that ends on a rank.
 type chain struct {
@@ -44,8 +44,11 @@ func (r *rounds) pass(roundsInTerm []int) path {
 	samples, sampled := stands(c.P, everyRank, groups)
 	r.round, r.now, r.next = 0, make([]chain, samples+2), make([]chain, samples+2)
 	clear(c.loads[:])
+	// A rank's ones are its depth in a tree, so the chains start from ranks whose low bits are all ones.
+	ones := 1<<(bits.Len(uint(c.P/samples))-1) - 1
 	for i := range samples {
-		r.offer(r.now, chain{c.local(sampled(i)), sampled(i), true})
+		rank := min(c.P-1, sampled(i)|ones)
+		r.offer(r.now, chain{c.local(rank), rank, true})
 	}
 	for _, rank := range []int{0, c.P - 1} {
 		r.offer(r.now, chain{c.local(rank), rank, true})
@@ -131,9 +134,14 @@ func (r *rounds) offer(chains []chain, offered chain) {
 	case r.P - 1:
 		group = len(chains) - 1
 	}
-	if held := &chains[group]; !held.found || offered.total > held.total {
+	if held := &chains[group]; !held.found || offered.total > held.total || offered.total == held.total && r.promise(offered.rank) > r.promise(held.rank) {
 		*held = offered
 	}
+}
+
+// promise chooses between equally long chains: it prefers a rank that is about to receive, and then one deep in a tree.
+func (r *rounds) promise(rank int) int {
+	return bits.UintSize*len(r.of(rank).Receives) + bits.OnesCount(uint(rank))
 }
 
 func (r *rounds) advance(term int) {

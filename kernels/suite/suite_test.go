@@ -1,0 +1,60 @@
+package suite_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/kerneltest"
+	"github.com/gongbench/gong/kernels/suite"
+	"github.com/gongbench/gong/models"
+)
+
+func TestEveryKernelHasItsProgramsAndFormulas(t *testing.T) {
+	for _, kernel := range suite.All() {
+		for _, runner := range []string{"bsp", "mpascal", "pfortran", kernels.Sequential} {
+			program, err := kernel.Program(runner)
+			switch {
+			case err != nil:
+				t.Error(err)
+			case runner == "bsp" && program.BSP == nil, (runner == "mpascal" || runner == "pfortran") && program.Link == nil:
+				t.Errorf("%s has no formula on %s", kernel.Name, runner)
+			case len(program.Variants) < len(kernel.AllVariants()) && program.Gap == "":
+				t.Errorf("%s lacks a variant on %s, and gives no reason", kernel.Name, runner)
+			}
+		}
+	}
+}
+
+func TestDefaultBatches(t *testing.T) {
+	for name, want := range map[string]int{"sieve": 64, "sort": 32} {
+		kernel, err := kernels.Find(suite.All(), name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if params, err := kernel.Settle(kernels.Params{Runner: "bsp", P: 2, N: kernel.Sizes.Default}); err != nil || params.Batch != want {
+			t.Errorf("%s has the batch %d, %v; want %d", name, params.Batch, err, want)
+		}
+	}
+}
+
+// BenchmarkFormulas shows that no formula's time grows with the size of its problem.
+func BenchmarkFormulas(b *testing.B) {
+	machine := kerneltest.LinkMachine(models.Ring)
+	machine.Link.Receive = models.Constant(3)
+	for _, kernel := range suite.All() {
+		for _, program := range kernel.Programs {
+			for _, p := range []int{4, 1000, 1 << 20} {
+				params, err := kernel.Settle(kernels.Params{Runner: program.Runner, P: p, N: 1e9})
+				if err != nil || program.Link == nil {
+					continue
+				}
+				b.Run(fmt.Sprintf("%s/%s/p=%d", kernel.Name, program.Runner, p), func(b *testing.B) {
+					for b.Loop() {
+						program.Link(params, machine)
+					}
+				})
+			}
+		}
+	}
+}
