@@ -79,7 +79,7 @@ func (r recruit) muster(ctx context.Context) *allocation {
 	}
 	ours, theirs := net.Pipe()
 	own.link = control.New[order, report](theirs, a.silence)
-	go own.serve(0) //nolint:errcheck // It lasts as long as the process.
+	go own.serve(r.hello()) //nolint:errcheck // It lasts as long as the process.
 	go greet(ours, arrivals)
 
 	if err := a.admit(ctx, arrivals); err != nil {
@@ -102,10 +102,14 @@ func greet(conn net.Conn, arrivals chan<- arrival) {
 
 func (a *allocation) admit(ctx context.Context, arrivals <-chan arrival) error {
 	conns := make([]net.Conn, len(a.links))
+	// short is how many of each host's ranks have yet to come.
+	short := map[string]int{}
 	for range a.links {
 		select {
 		case <-ctx.Done():
-			return a.launcher.NeverJoined(slices.DeleteFunc(a.everyone(), func(worker int) bool { return a.links[worker] != nil }))
+			missing := slices.DeleteFunc(a.everyone(), func(worker int) bool { return a.links[worker] != nil })
+			a.launcher.Locate(missing, short)
+			return a.launcher.NeverJoined(missing)
 		case <-a.alive.Done():
 			return context.Cause(a.alive)
 		case next := <-arrivals:
@@ -113,6 +117,10 @@ func (a *allocation) admit(ctx context.Context, arrivals <-chan arrival) error {
 			if worker < 0 || worker >= len(a.links) || a.links[worker] != nil {
 				return fmt.Errorf("an unexpected rank %d joined from %s: give each job its own secret", worker, host)
 			}
+			if _, seen := short[host]; !seen {
+				short[host] = next.hello.LocalSize
+			}
+			short[host]--
 			conns[worker], a.links[worker], a.shares[worker] = next.conn, next.link, next.hello.Share
 			next.link.Send(&order{Verb: welcome, Host: launcher.Host()})
 			go func() {

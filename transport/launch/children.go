@@ -156,6 +156,6 @@ func serveParent(limit string) error {
 		return fmt.Errorf("%s is for Gong's own use: unset it", childVariable)
 	}
 	w := worker{link: control.New[order, report](conn, silence)}
-	_, _ = w.serve(0) // however the link ends, the parent has the say
+	_, _ = w.serve(report{}) // however the link ends, the parent has the say
 	return nil
 }

@@ -40,6 +40,7 @@ func enlist(l *launcher.Launcher, wantsMPI bool, refusal error) *allocation {
 	// As with heartbeats, part of the limit is left for ending the job.
 	ctx, stop := context.WithTimeout(context.Background(), settings.Silence*8/10)
 	defer stop()
+	l.Linger()
 	r := recruit{launcher: l}
 	if wantsMPI {
 		r.joinMPI(ctx)
@@ -65,6 +66,10 @@ func (r *recruit) joinMPI(ctx context.Context) {
 	r.mpi = node
 }
 
+func (r recruit) hello() report {
+	return report{Number: r.launcher.Rank, LocalSize: r.launcher.LocalSize}
+}
+
 // serve is the life of every rank but 0.
 func (r recruit) serve(ctx context.Context) {
 	w := worker{settings: settings, mpi: r.mpi}
@@ -76,14 +81,16 @@ func (r recruit) serve(ctx context.Context) {
 		r.giveUp(err)
 	}
 	w.link = control.New[order, report](conn, settings.Silence)
-	dismissal, err := w.serve(r.launcher.Rank)
+	dismissal, err := w.serve(r.hello())
 	switch {
 	case err != nil && w.supervisorHost == "":
 		r.giveUp(r.launcher.NeverJoined([]int{0}))
 	case err != nil:
 		r.giveUp(fmt.Errorf("rank %d on %s finds that rank 0 on %s %s", r.launcher.Rank, launcher.Host(), w.supervisorHost, fate(err, settings.Silence)))
 	case dismissal.Lost:
-		os.Exit(exitFailure)
+		// An early exit could have the launcher kill rank 0 before it has spoken.
+		time.Sleep(2 * turn)
+		r.abandon(exitFailure)
 	}
 	// Rank 0 alone carries the status: launchers combine them, and kill the rest when one fails.
 	r.leave(0)
@@ -110,8 +117,13 @@ func (r recruit) giveUp(err error) {
 // turn is how long a rank leaves the one before it to end the job.
 const turn = 400 * time.Millisecond
 
-// abandon exits without the launcher's goodbye, which has it kill any rank that is left.
+// abandon exits, and has the launcher kill any rank that is left.
 func (r recruit) abandon(status int) {
-	complain(r.launcher.Cancel())
+	time.AfterFunc(3*grace/2, func() { os.Exit(status) })
+	time.Sleep(turn / 4) // the launcher is still forwarding the last words
+	complain(r.launcher.Cancel(status))
+	if r.mpi != nil {
+		r.mpi.Abort(status)
+	}
 	os.Exit(status)
 }

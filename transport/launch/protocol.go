@@ -44,13 +44,15 @@ type order struct {
 
 // A report answers an order. A worker's first, with Serial 0, says who it is.
 type report struct {
-	Serial  uint64
-	Number  int
-	Share   cores.Share
-	Address string
-	Status  deadlock.Status
-	Yield   yield
-	Fault   *fault
+	Serial uint64
+	Number int
+	Share  cores.Share
+	// LocalSize is the number of ranks that the launcher started on the host, or 0 if unknown.
+	LocalSize int
+	Address   string
+	Status    deadlock.Status
+	Yield     yield
+	Fault     *fault
 }
 
 // A fault is an error on its way between processes, with what callers may ask of it.

@@ -29,8 +29,9 @@ type worker struct {
 }
 
 // serve returns the order that dismissed the worker, or why the link to its supervisor ended.
-func (w *worker) serve(number int) (*order, error) {
-	w.link.Send(&report{Number: number, Share: cores.Own()})
+func (w *worker) serve(hello report) (*order, error) {
+	hello.Share = cores.Own()
+	w.link.Send(&hello)
 	defer w.link.Close()
 	defer w.reset()
 	for {

@@ -2,12 +2,11 @@
 package launcher
 
 import (
-	"context"
+	"cmp"
 	"fmt"
+	"io"
 	"os"
-	"os/exec"
 	"strconv"
-	"time"
 
 	"github.com/gongbench/gong/internal/usage"
 )
@@ -24,6 +23,8 @@ const (
 type Launcher struct {
 	Name       string
 	Rank, Size int
+	// LocalSize is the number of ranks on this host, or 0 if unknown.
+	LocalSize int
 
 	getenv func(string) string
 	// job tells this launch from the user's others, and oneNode says that all of its ranks are on this host.
@@ -32,6 +33,8 @@ type Launcher struct {
 	// hosts has the ranks' hosts, as far as they are known before the ranks join.
 	hosts map[int]string
 	pmi   *pmi
+	// keeper is the input of the process that Linger starts.
+	keeper io.Writer
 }
 
 // Detect returns the launcher that the environment names, or nil. Launchers nest, so the order matters.
@@ -41,6 +44,7 @@ func Detect(getenv func(string) string) (*Launcher, error) {
 	switch {
 	case getenv("OMPI_COMM_WORLD_RANK") != "":
 		l.Name, rank, size = OpenMPI, "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"
+		l.LocalSize = number(getenv("OMPI_COMM_WORLD_LOCAL_SIZE"))
 		l.job, l.oneNode = getenv("PMIX_NAMESPACE"), getenv("OMPI_COMM_WORLD_LOCAL_SIZE") == getenv(size)
 	case getenv("PMI_RANK") != "" && (getenv("MPI_LOCALNRANKS") != "" || getenv("SLURM_STEP_NUM_TASKS") == ""):
 		l.Name, rank, size = Hydra, "PMI_RANK", "PMI_SIZE"
@@ -63,6 +67,7 @@ func Detect(getenv func(string) string) (*Launcher, error) {
 		l.job, l.oneNode = getenv("SLURM_JOB_ID")+"."+getenv("SLURM_STEP_ID"), getenv("SLURM_STEP_NUM_NODES") == "1"
 		l.hosts = slurmHosts(getenv, l.Size)
 	}
+	l.hosts[l.Rank] = cmp.Or(l.hosts[l.Rank], Host())
 	return l, nil
 }
 
@@ -89,23 +94,13 @@ func (l *Launcher) Describe(rank int) string {
 	return fmt.Sprintf("rank %d on %s", rank, host)
 }
 
-// Finish tells the launcher that this rank ends of its own accord. Without it Hydra ends the whole job.
-func (l *Launcher) Finish() {
-	if l.pmi != nil {
-		l.pmi.finalize()
+// Locate finds the host of ranks that never joined, given how many ranks each host that did join is short of.
+func (l *Launcher) Locate(missing []int, short map[string]int) {
+	for host, ranks := range short {
+		for _, rank := range missing {
+			if ranks == len(missing) {
+				l.hosts[rank] = host
+			}
+		}
 	}
-}
-
-// Cancel has the launcher kill the ranks that cannot be told to exit. The mpiexecs do so when any rank fails,
-// but srun would wait for a frozen rank until the job's time limit.
-func (l *Launcher) Cancel() error {
-	if !l.isSlurm() {
-		return nil
-	}
-	ctx, stop := context.WithTimeout(context.Background(), 2*time.Second)
-	defer stop()
-	if err := exec.CommandContext(ctx, "scancel", "--signal=KILL", l.job).Run(); err != nil {
-		return fmt.Errorf("scancel %s: %w: give srun --kill-on-bad-exit, so that it ends the other ranks", l.job, err)
-	}
-	return nil
 }

@@ -118,6 +118,9 @@ func (l *Launcher) Attend(ctx context.Context, s Settings) (conn net.Conn, secre
 	if err != nil {
 		return nil, "", err
 	}
+	if host, _ := splitAddress(s.Address); host != "" {
+		l.hosts[0] = host
+	}
 	var ticket string
 	switch via {
 	case byPMI:

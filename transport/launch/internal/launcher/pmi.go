@@ -2,9 +2,11 @@ package launcher
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"regexp"
 	"strings"
@@ -51,7 +53,7 @@ func (p *pmi) call(command string, fields ...string) (map[string]string, error) 
 		return nil, fmt.Errorf("PMI %s: %w", command, err)
 	}
 	if !p.lines.Scan() {
-		return nil, fmt.Errorf("PMI %s: %w", command, errors.Join(errors.New("no reply from the launcher"), p.lines.Err()))
+		return nil, fmt.Errorf("no reply to PMI %s, so some rank may never have started: %w", command, cmp.Or(p.lines.Err(), io.EOF))
 	}
 	reply := map[string]string{}
 	for field := range strings.FieldsSeq(p.lines.Text()) {
@@ -83,9 +85,10 @@ func (p *pmi) broadcast(rank int, value string) (string, error) {
 	return p.get(key)
 }
 
-func (p *pmi) finalize() {
+// last makes the process's last request.
+func (p *pmi) last(command string, fields ...string) {
 	if p.conn.SetDeadline(time.Now().Add(time.Second)) == nil {
-		_, _ = p.call("finalize") // the process is exiting, whatever the launcher says
+		_, _ = p.call(command, fields...) // the process is exiting, whatever the launcher says
 	}
 }
 
