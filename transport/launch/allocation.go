@@ -16,6 +16,8 @@ import (
 )
 
 // ErrAllocationLost is wrapped by every error that leaves a launcher's ranks unable to run another job.
+// Such an error has already been printed, since the launcher may kill rank 0 at any moment, and the process has
+// two seconds left in which to call Exit.
 var ErrAllocationLost = errors.New("the run cannot go on")
 
 // A Cluster is the ranks that a launcher started.
@@ -44,7 +46,8 @@ type allocation struct {
 	*crew
 	borrowed atomic.Bool
 	// exiting is locked for good by whoever ends the process.
-	exiting sync.Mutex
+	exiting   sync.Mutex
+	announced sync.Once
 }
 
 // An arrival is a worker that has introduced itself.
@@ -163,8 +166,9 @@ func (a *allocation) borrow(ctx context.Context) (*crew, func(force bool), error
 	defer stop()
 	reports, err := a.ask(limited, a.everyone(), func(int) order { return order{Verb: reset} })
 	if busy := slices.Index(reports, nil); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		err = fmt.Errorf("%w: rank %d on %s is still computing for a job that failed more than %v ago",
-			ErrAllocationLost, busy, a.shares[busy].Host, a.silence)
+		a.lose(fmt.Errorf("%w: rank %d on %s is still computing for a job that failed more than %v ago",
+			ErrAllocationLost, busy, a.shares[busy].Host, a.silence))
+		err = context.Cause(a.alive)
 	}
 	if err != nil {
 		release(true)
@@ -173,16 +177,19 @@ func (a *allocation) borrow(ctx context.Context) (*crew, func(force bool), error
 	return a.crew, release, nil
 }
 
-// mourn follows the loss of a rank. The launcher may kill this one at any moment, so it says why at once; and the
-// command may be busy elsewhere, so it gives it only a little time to save its results and exit.
+// mourn follows the loss of a rank. The command may be busy elsewhere, so it cannot be left to end the job.
 func (a *allocation) mourn() {
-	if !a.exiting.TryLock() {
-		return
-	}
-	complain(context.Cause(a.alive))
-	a.exiting.Unlock()
+	a.announce()
 	time.Sleep(2 * grace)
 	a.exit(exitFailure)
+}
+
+func (a *allocation) announce() {
+	a.announced.Do(func() {
+		if cause := context.Cause(a.alive); errors.Is(cause, ErrAllocationLost) {
+			complain(cause)
+		}
+	})
 }
 
 func (a *allocation) exit(status int) {
@@ -191,11 +198,13 @@ func (a *allocation) exit(status int) {
 		a.dismiss(false)
 		a.leave(status)
 	}
+	a.announce()
 	a.dismiss(true)
 	a.abandon(max(status, exitFailure))
 }
 
 func (a *allocation) dismiss(lost bool) {
+	a.lose(errClosed) // before any rank leaves, which would look like a loss
 	a.tell(order{Verb: dismiss, Lost: lost})
 	a.close()
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/gongbench/gong/transport/launch/internal/control"
 )
 
+var errClosed = errors.New("the workers have been closed")
+
 // A crew is the supervisor's side of a set of workers.
 type crew struct {
 	links  []*linkToWorker
@@ -225,7 +227,7 @@ func (c *crew) runWhole(ctx context.Context, transportName string, job call) (yi
 }
 
 func (c *crew) close() {
-	c.lose(errors.New("the workers have been closed"))
+	c.lose(errClosed)
 	var closing sync.WaitGroup
 	for _, link := range c.links {
 		if link != nil {

@@ -27,12 +27,7 @@ func enlist(l *launcher.Launcher, wantsMPI bool, refusal error) *allocation {
 		refusal = l.Check(settings)
 	}
 	if refusal != nil {
-		// Every rank has the same complaint. Launchers kill rank 0 as soon as another fails, so let it speak first.
-		if l.Rank != 0 {
-			time.Sleep(grace)
-			os.Exit(exitBadInput)
-		}
-		os.Exit(complain(refusal))
+		refuse(l, refusal)
 	}
 	if l.Rank != 0 {
 		leaveSignalsToSupervisor()
@@ -49,6 +44,19 @@ func enlist(l *launcher.Launcher, wantsMPI bool, refusal error) *allocation {
 		r.serve(ctx)
 	}
 	return r.muster(ctx)
+}
+
+// refuse leaves it to rank 0 to say what is wrong with the job script, and to carry the status.
+func refuse(l *launcher.Launcher, refusal error) {
+	switch {
+	case l.Rank == 0:
+	case l.Name == launcher.OpenMPI:
+		// Its ranks' environments can differ. If rank 0 has the same complaint, mpirun ends this one meanwhile.
+		time.Sleep(5 * grace)
+	default:
+		os.Exit(0)
+	}
+	os.Exit(complain(refusal))
 }
 
 func (r *recruit) joinMPI(ctx context.Context) {

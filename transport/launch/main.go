@@ -43,7 +43,10 @@ func Main(program func(transport.Endpoint)) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	err := c.run(ctx, job)
-	if err != nil && ctx.Err() != nil && !errors.Is(err, ErrAllocationLost) {
+	if errors.Is(err, ErrAllocationLost) {
+		Exit(exitFailure)
+	}
+	if err != nil && ctx.Err() != nil {
 		complain(errors.New("interrupted"))
 		Exit(exitInterrupted)
 	}

@@ -2,7 +2,6 @@ package launch
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/gongbench/gong/internal/usage"
@@ -58,7 +57,7 @@ func Start(ctx context.Context, config Config) (w *Workers, err error) {
 
 // Close ends the workers and reaps them, or leaves a launcher's ready for the next Start.
 func (w *Workers) Close() error {
-	w.end(errors.New("the workers have been closed"), false)
+	w.end(errClosed, false)
 	return nil
 }
 
