@@ -21,7 +21,7 @@ func bspProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 				bspPanel(b, s, offers)
 
 				b.Name("pivots")
-				bsp.Broadcast(b, s.gridRow(), schedule.OnePhase, s.panelPivots(), s.panelCol)
+				bsp.Broadcast(b, s.gridRow(s.row), schedule.OnePhase, s.panelPivots(), s.panelCol)
 
 				b.Name("swaps")
 				for _, t := range s.swapRows(b) {
@@ -35,8 +35,8 @@ func bspProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 				// The two broadcasts share their supersteps.
 				for phase := range s.planBroadcasts(b, &rowPlan, &colPlan) {
 					b.Name("broadcasts")
-					putPhase(lower, s.lowerBuffer, s.gridRow(), &rowPlan, phase)
-					putPhase(upper, s.upperBuffer, s.gridCol(), &colPlan, phase)
+					putPhase(lower, s.lowerBuffer, s.gridRow(s.row), &rowPlan, phase)
+					putPhase(upper, s.upperBuffer, s.gridCol(s.col), &colPlan, phase)
 					b.Sync()
 				}
 				s.update(b)

@@ -27,10 +27,11 @@ func extend(a, b path, times float64) path {
 // A crew stands for a row or column of the grid in the link formula. It follows only the members that can lie on the
 // critical path: the root, those next to it, and those that a topology is likely to put farthest from it.
 type crew struct {
-	link    *models.Link
-	p       int
-	size    int
-	members []member
+	link            *models.Link
+	p               int
+	team            schedule.Team
+	root            int
+	members, former []member
 }
 
 type member struct {
@@ -41,8 +42,8 @@ type member struct {
 
 // enrol starts the crew afresh. The root is its first member and the one after the root its second.
 func (c *crew) enrol(team schedule.Team, root int) {
-	c.size, c.members = team.Size, c.members[:0]
-	for _, index := range [...]int{root, root + 1, root + team.Size/2, root + team.Size - 1, team.Size - 1 - root, 0, team.Size - 1} {
+	c.team, c.root, c.members = team, root, c.members[:0]
+	for _, index := range [...]int{root, root + 1, root + 2, root + team.Size/2, root + team.Size - 1, team.Size - 1 - root, 0, team.Size - 1} {
 		places := (index + team.Size - root) % team.Size
 		if !slices.ContainsFunc(c.members, func(m member) bool { return m.places == places }) {
 			c.members = append(c.members, member{places: places, rank: team.Rank(index % team.Size)})
@@ -50,12 +51,38 @@ func (c *crew) enrol(team schedule.Team, root int) {
 	}
 }
 
+// succeed is enrol for the next stage, whose root is one place on. Each member takes over the lead or the lag of the
+// former member that is nearest to it.
+func (c *crew) succeed(team schedule.Team, root int) {
+	longest := c.longest()
+	c.former = append(c.former[:0], c.members...)
+	c.enrol(team, root)
+	for i, m := range c.members {
+		nearest, places := team.Size, (m.places+1)%team.Size
+		for _, former := range c.former {
+			if gap := max(former.places-places, places-former.places); gap < nearest {
+				nearest, c.members[i].path = gap, extend(former.path, longest, -1)
+			}
+		}
+	}
+}
+
+// moveTo hands the members' paths to their counterparts in another team.
+func (c *crew) moveTo(team schedule.Team) {
+	c.team = team
+	for i, m := range c.members {
+		c.members[i].rank = team.Rank((c.root + m.places) % team.Size)
+	}
+}
+
 // second returns the path of the member after the root, which is the root itself in a crew of one.
 func (c *crew) second() path { return c.members[1%len(c.members)].path }
 
 func (c *crew) longest() (longest path) {
-	for _, m := range c.members {
-		longest = longer(longest, m.path)
+	for i, m := range c.members {
+		if i == 0 || m.path.Total() > longest.Total() {
+			longest = m.path
+		}
 	}
 	return longest
 }
@@ -79,14 +106,14 @@ func (c *crew) busy(sending, receiving float64) path {
 func (c *crew) communicate(round phase, words int) {
 	for i := range c.members {
 		to := &c.members[i]
-		sent, received := round(words, c.size, to.places)
+		sent, received := round(words, c.team.Size, to.places)
 		all := c.busy(0, received.requests*c.passage(*to, c.members[(i+1)%len(c.members)], received).Receive)
 		to.next = extend(extend(to.path, all, 1), c.sending(*to, sent, sent.requests), 1)
 		first, heard := path{}, false
 		for _, from := range c.members {
-			if theirs, _ := round(words, c.size, from.places); from.places != to.places && theirs.requests > 0 && received.requests > 0 {
+			if theirs, _ := round(words, c.team.Size, from.places); from.places != to.places && theirs.requests > 0 && received.requests > 0 {
 				passage := c.passage(from, *to, theirs)
-				turn := min(theirs.requests, float64((to.places-from.places+c.size)%c.size))
+				turn := min(theirs.requests, float64((to.places-from.places+c.team.Size)%c.team.Size))
 				arrival := extend(from.path, c.sending(from, theirs, turn), 1)
 				arrival.Delay += passage.Delay
 				to.next = longer(to.next, extend(arrival, c.busy(0, passage.Receive), 1))
@@ -95,10 +122,28 @@ func (c *crew) communicate(round phase, words int) {
 				}
 			}
 		}
-		to.next = longer(to.next, extend(first, all, 1))
+		if heard {
+			to.next = longer(to.next, extend(first, all, 1))
+		}
 	}
 	for i := range c.members {
 		c.members[i].path = c.members[i].next
+	}
+}
+
+// repeat takes the crew through so many rounds. After the first few, each pair of rounds adds as much as the last did.
+func (c *crew) repeat(round phase, words, times int) {
+	var before path
+	for done := 0; done < times; done++ {
+		left := times - done
+		if done >= 3 && left%2 == 0 {
+			c.extendAll(extend(path{}, extend(c.longest(), before, -1), float64(left/2)))
+			return
+		}
+		if left%2 == 0 {
+			before = c.longest()
+		}
+		c.communicate(round, words)
 	}
 }
 

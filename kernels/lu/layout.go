@@ -1,6 +1,9 @@
 package lu
 
-import "github.com/gongbench/gong/kernels"
+import (
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/runners/schedule"
+)
 
 // An axis deals n rows, or n columns, to so many owners, a block at a time and in turn.
 type axis struct{ n, block, owners int }
@@ -38,6 +41,15 @@ func (l layout) rank(row, col int) int { return row*l.cols.owners + col }
 
 // place is the inverse of rank.
 func (l layout) place(rank int) (row, col int) { return rank / l.cols.owners, rank % l.cols.owners }
+
+// gridRow and gridCol return the ranks in a row and in a column of the grid. Their numbers wrap around.
+func (l layout) gridRow(row int) schedule.Team {
+	return schedule.Team{First: l.rank(row%l.rows.owners, 0), Stride: 1, Size: l.cols.owners}
+}
+
+func (l layout) gridCol(col int) schedule.Team {
+	return schedule.Team{First: col % l.cols.owners, Stride: l.cols.owners, Size: l.rows.owners}
+}
 
 func (l layout) panels() int { return (l.n + l.block - 1) / l.block }
 

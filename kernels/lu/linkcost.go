@@ -6,14 +6,13 @@ import (
 
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
-	"github.com/gongbench/gong/runners/schedule"
 )
 
 // linkCost follows the critical path of the programs that pass messages. In each stage it leads from the panel's
 // grid column to the next one, which updates its columns and then has the next panel.
 func linkCost(params kernels.Params, machine *models.Machine) models.LinkCost {
 	f := linkFormula{costing: newCosting(params), machine: machine, broadcast: phases(params.Variant)}
-	f.crew = crew{link: machine.Link, p: params.P}
+	f.row, f.column = crew{link: machine.Link, p: params.P}, crew{link: machine.Link, p: params.P}
 	cost := models.LinkCost{{Name: "panel"}, {Name: "pivots and swaps"}, {Name: "broadcast of the panel"}, {Name: "broadcast of the pivot rows"}, {Name: "update"}}
 	f.eachStage(sampledStages, func(st stage, weight float64) {
 		var before path
@@ -27,9 +26,9 @@ func linkCost(params kernels.Params, machine *models.Machine) models.LinkCost {
 
 type linkFormula struct {
 	costing
-	machine   *models.Machine
-	broadcast []phase
-	crew      crew
+	machine     *models.Machine
+	broadcast   []phase
+	row, column crew
 }
 
 func (f *linkFormula) compute(works ...models.Work) (p path) {
@@ -39,45 +38,41 @@ func (f *linkFormula) compute(works ...models.Work) (p path) {
 	return p
 }
 
-// milestones returns the path from the start of the stage to the end of each of its parts.
-func (f *linkFormula) milestones(st stage) [5]path {
-	panel := extend(f.compute(f.loadWork(st), f.panelWork(st)), f.search(st), 1)
+// milestones takes the panel's grid column through a stage, and returns the longest path at the end of each part.
+// The paths count from the longest at the end of the stage before.
+func (f *linkFormula) milestones(st stage) (reached [5]path) {
+	c := &f.column
+	c.succeed(f.gridCol(st.panelCol), st.diagonalRow)
+	c.extendAll(f.compute(f.loadWork(st), f.panelWork(st)))
+	c.repeat(allToAll, offerWords(st.width), st.width)
+	reached[0] = c.longest()
+
 	swaps := extend(f.compute(f.swapWork(st)), f.trades(st), 1)
-	swapped, lower := f.alongRow(st, 1, panel, swaps)
+	_, atRoot := f.alongRow(st, 0, swaps)
+	swapped, lower := f.alongRow(st, 1, swaps)
+	reached[1] = extend(reached[0], swapped, 1)
 	if st.last {
-		return [5]path{panel, swapped, swapped, swapped, swapped}
+		return [5]path{reached[0], reached[1], reached[1], reached[1], reached[1]}
 	}
-	_, atRoot := f.alongRow(st, 0, panel, swaps)
-	c := &f.crew
-	c.enrol(f.column(st.panelCol+1), st.diagonalRow)
+	root := extend(c.members[0].path, atRoot, 1)
 	c.extendAll(lower)
-	c.members[0].path = atRoot
+	c.members[0].path = root
+	reached[2] = c.longest()
+
+	c.moveTo(f.gridCol(st.panelCol + 1))
 	for _, round := range f.broadcast {
 		c.communicate(round, f.upperWords(st, 1))
 	}
-	upper := c.longest()
+	reached[3] = c.longest()
+
 	for i, m := range c.members {
 		c.members[i].path = extend(m.path, f.compute(f.solveWork(st, 1), f.updateWork(st, m.places, 1)), 1)
 	}
 	if f.cols.owners == 1 {
 		c.extendAll(f.compute(f.storeWork(st)))
 	}
-	return [5]path{panel, swapped, lower, upper, c.longest()}
-}
-
-func (f *linkFormula) column(col int) schedule.Team {
-	return schedule.Team{First: col % f.cols.owners, Stride: f.cols.owners, Size: f.rows.owners}
-}
-
-// search is the communication of the panel's pivot searches.
-func (f *linkFormula) search(st stage) path {
-	c := &f.crew
-	c.enrol(f.column(st.panelCol), st.diagonalRow)
-	c.communicate(allToAll, offerWords(st.width))
-	first := c.longest()
-	c.communicate(allToAll, offerWords(st.width))
-	c.communicate(allToAll, offerWords(st.width))
-	return extend(first, extend(c.longest(), first, -1), float64(st.width-1)/2)
+	reached[4] = c.longest()
+	return reached
 }
 
 // trades is the expected communication of the swaps.
@@ -86,8 +81,7 @@ func (f *linkFormula) trades(st stage) path {
 	if rows == 0 {
 		return path{}
 	}
-	c := &f.crew
-	c.enrol(f.column(st.panelCol+1), st.diagonalRow)
+	c := &f.column
 	holders := float64(min(f.rows.owners-1, (f.n-st.end+f.block-1)/f.block))
 	peers := holders * (1 - math.Pow(1-rows/float64(st.width)/holders, float64(st.width)))
 	words := rows / peers * float64(f.cols.from(0, (st.panelCol+1)%f.cols.owners))
@@ -103,12 +97,11 @@ func (f *linkFormula) trades(st stage) path {
 	return extend(path{}, longer(crossing, c.busy(many*passage.Send, many*passage.Receive)), min(1, peers))
 }
 
-// alongRow returns when, in the grid row so many places after the diagonal's, the grid column after the panel's has
-// swapped its rows and when it has the panel.
-func (f *linkFormula) alongRow(st stage, places int, panel, swaps path) (swapped, lower path) {
-	c := &f.crew
-	c.enrol(schedule.Team{First: f.rank((st.diagonalRow+places)%f.rows.owners, 0), Stride: 1, Size: f.cols.owners}, st.panelCol)
-	c.members[0].path = panel
+// alongRow returns how long after the panel, in the grid row so many places after the diagonal's, the grid column after the panel's has
+// swapped its rows, and has the panel.
+func (f *linkFormula) alongRow(st stage, places int, swaps path) (swapped, lower path) {
+	c := &f.row
+	c.enrol(f.gridRow(st.diagonalRow+places), st.panelCol)
 	c.communicate(sendAll, st.width)
 	c.extendAll(swaps)
 	if st.last {

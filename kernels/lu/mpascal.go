@@ -21,7 +21,7 @@ func mpascalProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 				if s.hasPanel() {
 					mpascalPanel(w, network, s)
 				}
-				mpascal.Broadcast(w, network, s.gridRow(), schedule.OnePhase, s.panelPivots(), s.panelCol)
+				mpascal.Broadcast(w, network, s.gridRow(s.row), schedule.OnePhase, s.panelPivots(), s.panelCol)
 
 				trades := s.swapRows(w)
 				for _, t := range trades {
@@ -37,8 +37,8 @@ func mpascalProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 				s.finishSwaps(w)
 
 				if !s.last {
-					mpascal.Broadcast(w, network, s.gridRow(), s.algorithm(), s.lower(), s.panelCol)
-					mpascal.Broadcast(w, network, s.gridCol(), s.algorithm(), s.upper(), s.diagonalRow)
+					mpascal.Broadcast(w, network, s.gridRow(s.row), s.algorithm(), s.lower(), s.panelCol)
+					mpascal.Broadcast(w, network, s.gridCol(s.col), s.algorithm(), s.upper(), s.diagonalRow)
 				}
 				s.update(w)
 			}
@@ -57,7 +57,7 @@ func mpascalPanel(w *mpascal.Process, network *mpascal.Network, s *share) {
 		return
 	}
 	for j := range s.width {
-		mpascal.AllGather(w, network, s.gridCol(), schedule.Direct, s.search(w, j))
+		mpascal.AllGather(w, network, s.gridCol(s.col), schedule.Direct, s.search(w, j))
 		s.eliminate(w, j)
 	}
 }

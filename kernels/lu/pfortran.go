@@ -15,7 +15,7 @@ func pfortranProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 				pfortranPanel(f, s)
 
 				// pivots = pivots@panelCol
-				pfortran.Broadcast(f, s.gridRow(), schedule.OnePhase, s.panelPivots(), s.panelCol)
+				pfortran.Broadcast(f, s.gridRow(s.row), schedule.OnePhase, s.panelPivots(), s.panelCol)
 
 				for _, t := range s.swapRows(f) {
 					// arriving@myProc = leaving@partner
@@ -25,8 +25,8 @@ func pfortranProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 
 				if !s.last {
 					// lower = lower@panelCol; upper = upper@diagonalRow
-					pfortran.Broadcast(f, s.gridRow(), s.algorithm(), s.lower(), s.panelCol)
-					pfortran.Broadcast(f, s.gridCol(), s.algorithm(), s.upper(), s.diagonalRow)
+					pfortran.Broadcast(f, s.gridRow(s.row), s.algorithm(), s.lower(), s.panelCol)
+					pfortran.Broadcast(f, s.gridCol(s.col), s.algorithm(), s.upper(), s.diagonalRow)
 				}
 				s.update(f)
 			}
@@ -47,7 +47,7 @@ func pfortranPanel(f *pfortran.Process, s *share) {
 			offers = s.search(f, j)
 		}
 		// offers(q) = offers(q)@q
-		pfortran.AllGather(f, s.gridCol(), schedule.Direct, offers)
+		pfortran.AllGather(f, s.gridCol(s.col), schedule.Direct, offers)
 		if s.hasPanel() {
 			s.eliminate(f, j)
 		}

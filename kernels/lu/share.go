@@ -74,15 +74,6 @@ func (s *share) nextPanel() bool {
 	return true
 }
 
-// gridRow and gridCol return the ranks that share this rank's rows, and those that share its columns.
-func (s *share) gridRow() schedule.Team {
-	return schedule.Team{First: s.rank(s.row, 0), Stride: 1, Size: s.cols.owners}
-}
-
-func (s *share) gridCol() schedule.Team {
-	return schedule.Team{First: s.col, Stride: s.cols.owners, Size: s.rows.owners}
-}
-
 func (s *share) algorithm() schedule.Algorithm { return schedule.Algorithm(s.params.Variant) }
 
 func (s *share) hasPanel() bool    { return s.col == s.panelCol }
