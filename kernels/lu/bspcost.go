@@ -31,8 +31,8 @@ func bspCost(params kernels.Params) models.BSPCost {
 		}
 		if otherRows > 0 {
 			add(search, width, relation{otherRows * float64(offerWords(st.width)), otherRows})
-			rows := c.travellers(st, c.n-st.end-c.below(st, 0))
-			add(swaps, 1, relation{rows * float64(c.cols.from(0, 0)), min(rows, otherRows)})
+			t := c.widestTrades(st)
+			add(swaps, 1, relation{t.peers * t.words, t.peers})
 		}
 		if params.P > 1 && !st.last {
 			for _, phase := range phases(params.Variant) {

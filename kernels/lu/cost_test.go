@@ -63,3 +63,17 @@ func TestSequentialWorkIsTheSameForEveryBlock(t *testing.T) {
 		}
 	}
 }
+
+func TestLinkFormula(t *testing.T) {
+	draws := kerneltest.Draws{Count: 24, MaxP: 16, MinN: 32, MaxN: 120, Settings: anySettings}
+	tester.LinkFormulas(t, draws, func(params kernels.Params, machine *models.Machine) kerneltest.Bound {
+		nearest := machine.Link.Message(params.P, 0, params.P/params.Grid.Rows%params.P, 1)
+		switch {
+		case params.P == 1:
+			return kerneltest.Bound{}
+		case params.Runner == "bsp" && nearest.Delay < nearest.Receive:
+			return kerneltest.Bound{Relative: 0.3}
+		}
+		return kerneltest.Bound{Relative: 0.15}
+	})
+}

@@ -24,6 +24,9 @@ func extend(a, b path, times float64) path {
 	return a
 }
 
+// blend returns the path that lies a fraction of the way from a to b.
+func blend(a, b path, fraction float64) path { return extend(a, extend(b, a, -1), fraction) }
+
 // A crew stands for a row or column of the grid in the link formula. It follows only the members that can lie on the
 // critical path: the root, those next to it, and those that a topology is likely to put farthest from it.
 type crew struct {
@@ -145,6 +148,48 @@ func (c *crew) repeat(round phase, words, times int) {
 		}
 		c.communicate(round, words)
 	}
+}
+
+// trade takes the crew through the expected trades between the root and the members after it.
+func (c *crew) trade(t trading) {
+	if t.peers == 0 {
+		return
+	}
+	root, many := &c.members[0], max(1, t.peers)
+	var mean, latest path
+	var weights float64
+	for i := range c.members[1:] {
+		m := &c.members[1+i]
+		if float64(m.places) > t.holders {
+			continue
+		}
+		passage := c.passage(*root, *m, relation{t.words, 1})
+		crossing := c.busy(passage.Send, passage.Receive)
+		crossing.Delay += passage.Delay
+		through := longer(extend(root.path, c.busy(passage.Send, passage.Receive), many), extend(m.path, crossing, 1))
+		if weights == 0 {
+			latest = through
+		}
+		weight := c.standsFor(*m, int(t.holders))
+		mean, latest, weights = extend(mean, through, weight), longer(latest, through), weights+weight
+		m.path = blend(m.path, longer(extend(m.path, c.busy(passage.Send, passage.Receive), 1), extend(root.path, crossing, 1)), t.peers/t.holders)
+	}
+	// The last of many peers is that much nearer to the latest of all.
+	through := blend(extend(path{}, mean, 1/weights), latest, (many-1)/(many+1))
+	root.path = blend(root.path, through, min(1, t.peers))
+}
+
+// standsFor returns how many of the places from 1 to last are nearer to this member than to any other.
+func (c *crew) standsFor(m member, last int) float64 {
+	low, high := 0.5, float64(last)+0.5
+	for _, other := range c.members[1:] {
+		if middle := float64(m.places+other.places) / 2; other.places < m.places {
+			low = max(low, middle)
+		} else if other.places > m.places && other.places <= last {
+			high = min(high, middle)
+		}
+	}
+	return high - low
 }
 
 // passage prices one of a relation's messages.

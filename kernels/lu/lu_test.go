@@ -19,6 +19,9 @@ func TestMain(m *testing.M)     { tester.Main(m) }
 func TestAnswers(t *testing.T)  { tester.Answers(t) }
 func TestSteps(t *testing.T)    { tester.Steps(t) }
 func TestExtremes(t *testing.T) { tester.Extremes(t) }
+func TestAllocations(t *testing.T) {
+	tester.Allocations(t, 30, func(params kernels.Params) bool { return params.Runner == "ng" })
+}
 
 // anySettings draws a grid that the runner offers, and a block: 1, the default, or any.
 func anySettings(params kernels.Params, random *rand.Rand) kernels.Params {

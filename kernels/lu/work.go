@@ -106,10 +106,25 @@ func (c costing) updateWork(st stage, rowPlaces, colPlaces int) models.Work {
 	return updateStep.Work(2*float64(st.width)*elements, 8*elements)
 }
 
-// travellers returns how many of so many rows are expected among the stage's pivots, if all rows are as likely.
-func (c costing) travellers(st stage, rows int) float64 {
-	return float64(st.width) * float64(rows) / float64(c.n-st.start)
+// A trading is the trades that the diagonal rank of a grid column can expect: with so many peers, out of the
+// holders of rows, each of so many words.
+type trading struct{ peers, holders, words float64 }
+
+// trades takes every remaining row to be as likely a pivot as any other.
+func (c costing) trades(st stage, colPlaces int) trading {
+	width := float64(st.width)
+	chance := float64(c.n-st.end-c.below(st, 0)) / float64(c.n-st.start)
+	cols := float64(c.cols.from(0, (st.panelCol+colPlaces)%c.cols.owners))
+	if chance == 0 || cols == 0 {
+		return trading{}
+	}
+	holders := float64(min(c.rows.owners-1, (c.n-st.end+c.block-1)/c.block))
+	peers := holders * (1 - math.Pow(1-chance/holders, width))
+	return trading{peers, holders, chance * width * cols / peers}
 }
+
+// widestTrades is the trades in grid column 0, which has the most columns.
+func (c costing) widestTrades(st stage) trading { return c.trades(st, c.cols.owners-st.panelCol) }
 
 // addWork adds to a list that has an entry for each step and each power of two in the working set.
 func addWork(list []models.Work, weight float64, works ...models.Work) []models.Work {
