@@ -211,7 +211,7 @@ func (p *predictor) tabulateFit(c kernels.Params) {
 		"Held-out error " + accuracyPhrase(f.HeldOut, "points"),
 	}
 	if f.Larger != nil {
-		t.Notes = append(t.Notes, "Error of the largest p, from the smaller alone, "+accuracyPhrase(*f.Larger, "points"))
+		t.Notes = append(t.Notes, "Error at larger p than were fitted, "+accuracyPhrase(*f.Larger, "points"))
 	}
 	p.tables = append(p.tables, t)
 }

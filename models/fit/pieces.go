@@ -88,14 +88,25 @@ func (s *split) curve(points []models.Point) models.Curve {
 	}
 	curve, line := s.before.curve(points), s.line
 	if len(curve) > 0 {
-		// The pieces meet where they cross, if they do so between their points.
-		left, low, high := curve[len(curve)-1], points[s.first-1].X, points[s.first].X
-		line.From = (line.Fixed - left.Fixed) / (left.Slope - line.Slope)
-		if !(line.From > low && line.From <= high) {
-			line.From = (low + high) / 2
-		}
+		line.From = meeting(curve[len(curve)-1], line, points[s.first-1].X, points[s.first].X)
 	}
 	return append(curve, line)
+}
+
+// meeting returns where one piece gives way to the next, between the last size of the one and the first of the other:
+// where they cross, or else halfway. A piece that follows a spike is not let run on beyond its points.
+func meeting(left, right models.Piece, low, high float64) float64 {
+	at := func(piece models.Piece, x float64) float64 { return piece.Fixed + piece.Slope*x }
+	crossing, middle := (right.Fixed-left.Fixed)/(left.Slope-right.Slope), (low+high)/2
+	switch {
+	case crossing > low && crossing <= high:
+		return crossing
+	case at(left, middle) > at(right, high):
+		return math.Nextafter(low, high)
+	case at(right, middle) < at(left, low):
+		return high
+	}
+	return middle
 }
 
 // moments holds the normal equations of fixed·u + slope·v = 1, where u = 1/y and v = x/y.
