@@ -192,8 +192,8 @@ func (p *predictor) crossOver(cell pricedCell, rival, in, model string) (answer 
 		sizes = slices.Sorted(slices.Values(sizes))
 	}
 	answer.UpTo = slices.Max(sizes)
-	// Only n is bisected: between powers of two, most algorithms' times jump up and down with p.
-	answer.Leads = append([]predict.Lead{}, predict.Crossovers(answer.Variants, sizes, in == "n", func(at int) (times [2]float64, err error) {
+	bisect := in == "n" || len(p.cells.ps) < 2
+	answer.Leads = append([]predict.Lead{}, predict.Crossovers(answer.Variants, sizes, bisect, func(at int) (times [2]float64, err error) {
 		*size = at
 		for i := range times {
 			cell.params.Variant = answer.Variants[i]
@@ -212,7 +212,7 @@ func (a crossoverAnswer) sentence() string {
 		fixed = "n = " + table.Count(a.N).Text
 	}
 	subject := fmt.Sprintf("%s at %s, %s against %s: ", a.Kernel, fixed, a.Variants[0], a.Variants[1])
-	limit := fmt.Sprintf("up to %s = %s", a.In, shortCount(a.UpTo).Text)
+	limit := fmt.Sprintf("at any %s tried, up to %s", a.In, shortCount(a.UpTo).Text)
 	switch len(a.Leads) {
 	case 0:
 		return subject + "they take the same time " + limit + "."

@@ -109,7 +109,7 @@ func bandCell(r *predict.Prediction) table.Cell {
 func splitColumns(target predict.Target) []predictColumn {
 	share := func(name string, of func(predict.Split) float64) predictColumn {
 		return predictColumn{name, func(r *predict.Prediction) table.Cell {
-			if name == "sync" && r.Method == "formula" && target.Model != "bsp" {
+			if name == "sync" && r.Method == "formula" && target.Model != "bsp" || name == "compute" && !target.Machine.Computes() {
 				return table.Unknown()
 			}
 			fraction := of(r.Split) / r.Split.Total()

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,13 +30,13 @@ func (p *predictor) priceKernels() error {
 	}
 	// Every cell is checked before the first is priced, since a replay can take minutes.
 	targets := make([]predict.Target, len(placed))
-	var statement []string
+	var statements [][]string
 	for i, cell := range placed {
 		var lines []string
 		if targets[i], lines, err = p.use(p.requestFor(cell, model)); err != nil {
 			return err
 		}
-		statement = appendNew(statement, lines...)
+		statements = append(statements, lines)
 		if placed[i].params, err = p.settle(targets[i], cell); err != nil {
 			return err
 		}
@@ -48,10 +49,24 @@ func (p *predictor) priceKernels() error {
 		p.output.Predictions = append(p.output.Predictions, prediction)
 	}
 	p.warnOfRanges()
-	p.say(statement...)
+	p.say(mergeStatements(statements)...)
 	p.tabulate(targets[0])
 	p.say(answers...)
 	return p.findCrossovers(placed, model)
+}
+
+var statedRanks = regexp.MustCompile(`: p = \d+, `)
+
+// mergeStatements gives each line once. It leaves p out if there are several and no parameter depends on it.
+func mergeStatements(statements [][]string) []string {
+	var lines, withoutP []string
+	for _, line := range slices.Concat(statements...) {
+		lines, withoutP = appendNew(lines, line), appendNew(withoutP, statedRanks.ReplaceAllString(line, ": "))
+	}
+	if len(withoutP) == len(statements[0]) && len(lines) > len(withoutP) {
+		return withoutP
+	}
+	return lines
 }
 
 func appendNew[T comparable](list []T, values ...T) []T {

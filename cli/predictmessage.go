@@ -48,7 +48,12 @@ func (p *predictor) priceMessages() error {
 			}
 			return table.Count(*r.Hops)
 		}},
-		{"packets", func(r *predict.Prediction) table.Cell { return table.Optional(r.Packets, table.Count) }},
+		{"packets", func(r *predict.Prediction) table.Cell {
+			if link := target.Machine.Link; link != nil && link.Transmit+link.Process == 0 {
+				return table.Unknown()
+			}
+			return table.Optional(r.Packets, table.Count)
+		}},
 	}, prices...), false))
 	return nil
 }

@@ -43,7 +43,11 @@ func (p *predictor) tabulate(target predict.Target) {
 			p.tables = append(p.tables, termsTable(all, cellColumns(), target))
 			return
 		}
-		p.tables = append(p.tables, predictTable("", all, slices.Concat(cellColumns(), priceColumns(target, true), splitColumns(target)), true))
+		split := splitColumns(target)
+		for i := range split[:3] {
+			split[i].name += " share"
+		}
+		p.tables = append(p.tables, predictTable("", all, slices.Concat(cellColumns(), priceColumns(target, true), split), true))
 		return
 	}
 	shared, labels, notes := labelColumns(all)

@@ -51,15 +51,15 @@ func (s *source) pick(request Request, ownCores bool, r *Resolved) (*models.Mach
 		machine = estimate(byP, measured, p)
 		how := "are extrapolated"
 		if len(measured) == 1 {
-			how = "are taken unchanged, as no trend can be extrapolated"
+			how = "are extrapolated as constants"
 		} else if p > measured[0] && p < slices.Max(measured) {
 			how = "are interpolated"
 		}
-		r.warn("%s was measured at p = %s: the parameters for p = %d %s", s.name, list(measured), p, how)
+		r.warn("%s was measured at p = %s: the parameters for other p %s", s.name, list(measured), how)
 	}
 	machine.Name, machine.Source = s.name, s.Format
-	if count := len(byP[p]); count > 1 {
-		machine.Source += fmt.Sprintf(", median of %d runs", count)
+	if slices.ContainsFunc(measured, func(q int) bool { return len(byP[q]) > 1 }) {
+		machine.Source += ", the median of the runs at each p"
 	}
 	return machine, nil
 }

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/gongbench/gong/internal/usage"
@@ -91,7 +89,8 @@ func newRowReader(text string, separator rune) *csv.Reader {
 	return reader
 }
 
-// read reads the rows that follow the headings, which are on the given line.
+// read reads the rows that follow the headings, which are on the given line. It passes over notes, totals and
+// repeated headings.
 func (l layout) read(reader *csv.Reader, headingLine int) (*Timings, error) {
 	var rows []row
 	for {
@@ -106,12 +105,22 @@ func (l layout) read(reader *csv.Reader, headingLine int) (*Timings, error) {
 			return nil, usage.Errorf("the table has more than the limit of %d rows", maxTimings)
 		}
 		line, _ := reader.FieldPos(0)
-		// A title, a note, a total or the headings again.
-		if r := (row{headingLine + line, cells}); startsWithDigit(r.cell(l.p)) {
+		first := row{cells: cells}
+		if len(rows) > 0 {
+			first = rows[0]
+		}
+		switch r := (row{headingLine + line, cells}); {
+		case summaryLabel.MatchString(r.cell(0)) && !summaryLabel.MatchString(first.cell(0)):
+		case startsWithDigit(r.cell(l.p)):
 			rows = append(rows, r)
+		case len(cells) == l.width && startsWithDigit(r.cell(l.time)):
+			return nil, usage.Errorf("line %d has a time, but %q in column %q is no number of ranks", r.line, r.cell(l.p), l.names.P)
 		}
 	}
 }
+
+// summaryLabel matches the first cell of a spreadsheet's last row.
+var summaryLabel = regexp.MustCompile(`(?i)^(grand |sub-?)?(totals?|sum|average|mean):?$`)
 
 func startsWithDigit(cell string) bool {
 	cell = strings.TrimLeft(cell, "+-")
@@ -211,60 +220,4 @@ func (l layout) timing(r row, mark string) (timing Timing, unit string, err erro
 		return timing, "", bad
 	}
 	return timing, unit, nil
-}
-
-var (
-	// grouped matches a whole number with a mark between its thousands, which may instead be a decimal mark.
-	grouped   = regexp.MustCompile(`^[1-9]\d{0,2}([., '’\x{202f}]\d{3})+$`)
-	groupings = strings.NewReplacer(".", "", ",", "", " ", "", "'", "", "’", "", "\u202f", "")
-)
-
-func count(cell, column string) (int, error) {
-	digits := cell
-	if grouped.MatchString(cell) {
-		digits = groupings.Replace(cell)
-	}
-	value, ok := number(digits)
-	if !ok || value < 1 || value > 1e15 || value != math.Trunc(value) {
-		return 0, fmt.Errorf("%q in column %q is not a positive whole number", cell, column)
-	}
-	return int(value), nil
-}
-
-// decimalMark decides between a point and a comma from the first time that can be read only one way.
-func decimalMark(rows []row, column int, separator rune) (string, error) {
-	var doubt error
-	for _, r := range rows {
-		match := timeCell.FindStringSubmatch(r.cell(column))
-		if match == nil {
-			continue
-		}
-		digits := match[1]
-		last := strings.LastIndexAny(digits, ".,")
-		if last < 0 {
-			continue
-		}
-		switch mark := digits[last : last+1]; {
-		case strings.Count(digits, mark) > 1:
-			return map[string]string{".": ",", ",": "."}[mark], nil
-		case !grouped.MatchString(digits) || strings.ContainsAny(digits[:last], "., '"):
-			return mark, nil
-		case doubt == nil && (mark == "," || separator == ';'):
-			doubt = usage.Errorf("line %d: in %q, %q may mark decimals or thousands: save the times with no mark between "+
-				"thousands, and with other than three decimals", r.line, digits, mark)
-		}
-	}
-	return ".", doubt
-}
-
-func decimal(digits, mark string) (float64, bool) {
-	whole, fraction, _ := strings.Cut(digits, mark)
-	if grouped.MatchString(whole) {
-		whole = groupings.Replace(whole)
-	}
-	if fraction != "" {
-		whole += "." + fraction
-	}
-	value, err := strconv.ParseFloat(whole, 64)
-	return value, err == nil
 }
