@@ -16,6 +16,11 @@ type predictColumn struct {
 	cell func(*predict.Prediction) table.Cell
 }
 
+// isLabel tells the columns that name a row from its settings.
+func (c predictColumn) isLabel() bool {
+	return slices.Contains([]string{"kernel", "variant", "p", "n"}, c.name)
+}
+
 // predictTable has the columns in which some prediction has a value, or all of them if complete is set.
 func predictTable(title string, predictions []predict.Prediction, columns []predictColumn, complete bool) table.Table {
 	t := table.Table{Title: title, Rows: make([][]table.Cell, len(predictions))}
@@ -50,19 +55,30 @@ func (p *predictor) tabulate(target predict.Target) {
 		p.tables = append(p.tables, predictTable("", all, slices.Concat(cellColumns(), priceColumns(target, true), split), true))
 		return
 	}
-	shared, labels, notes := labelColumns(all)
-	if strings.HasPrefix(shared, "on ") {
-		shared = "Kernels " + shared
-	}
-	prices := predictTable(strings.TrimPrefix(shared+": "+costTitle(target), ": "), all, slices.Concat(labels, priceColumns(target, false)), false)
-	prices.Notes = append(notes, formulaNotes(all)...)
-	p.tables = append(p.tables, prices, predictTable("Where the time goes", all, slices.Concat(labels, splitColumns(target)), false))
+	p.tabulatePrices(target, all)
 	const fewPredictions = 6
 	if p.terms || len(all) <= fewPredictions {
 		p.tabulateTerms(target)
 	} else {
 		p.tables[len(p.tables)-1].Notes = []string{"--terms shows each formula term by term; --crossover and --best search them."}
 	}
+}
+
+// tabulatePrices gives each kernel tables of its own if settings need columns, which would not fit beside its name.
+func (p *predictor) tabulatePrices(target predict.Target, all []predict.Prediction) {
+	shared, labels, notes := labelColumns(all)
+	end := slices.IndexFunc(all, func(r predict.Prediction) bool { return r.Kernel != all[0].Kernel })
+	if end > 0 && slices.ContainsFunc(labels, func(c predictColumn) bool { return !c.isLabel() }) {
+		p.tabulatePrices(target, all[:end])
+		p.tabulatePrices(target, all[end:])
+		return
+	}
+	if strings.HasPrefix(shared, "on ") {
+		shared = "Kernels " + shared
+	}
+	prices := predictTable(strings.TrimPrefix(shared+": "+costTitle(target), ": "), all, slices.Concat(labels, priceColumns(target, false)), false)
+	prices.Notes = append(notes, formulaNotes(all)...)
+	p.tables = append(p.tables, prices, predictTable("Where the time goes", all, slices.Concat(labels, splitColumns(target)), false))
 }
 
 // tabulateTerms gives each formula a table of its own, which leaves room for the terms' names.
@@ -131,10 +147,10 @@ func labelColumns(all []predict.Prediction) (shared string, columns []predictCol
 			byKernel[all[i].Kernel] = appendNew(byKernel[all[i].Kernel], text)
 		}
 		varies := slices.ContainsFunc(names, func(name string) bool { return len(byKernel[name]) > 1 })
-		switch isLabel := slices.Contains([]string{"kernel", "variant", "p", "n"}, column.name); {
+		switch {
 		case len(values) == 1:
 			parts = append(parts, phrase(column.name, values[0])...)
-		case isLabel || varies:
+		case column.isLabel() || varies:
 			columns = append(columns, column)
 		default:
 			for _, name := range names {
