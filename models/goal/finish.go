@@ -80,7 +80,7 @@ type run struct {
 	cards      []engine.Card
 	lanes      []lane
 
-	events   engine.Queue[task]
+	events   engine.Agenda[task]
 	inserted uint64
 }
 
@@ -95,14 +95,11 @@ func scaleFor(machine *models.Machine) engine.Scale {
 }
 
 func newRun(s *Schedule, machine *models.Machine) (*run, error) {
-	r := &run{Schedule: s, graph: newGraph(s), matcher: newMatcher(s.operations.len), scale: scaleFor(machine), cpus: 1, nics: 1}
+	r := &run{Schedule: s, graph: newGraph(s), matcher: newMatcher(s), scale: scaleFor(machine), cpus: 1, nics: 1}
 	r.rules, r.calcTicks = engine.NewLogGP(*machine.LogGP, r.scale), r.scale.Ticks(CalcUnit(machine))
 	for id := range ID(s.operations.len) {
 		o := s.operation(id)
 		r.cpus, r.nics = max(r.cpus, int(o.CPU)+1), max(r.nics, int(o.NIC)+1)
-		if p := (pattern{o.Peer == Any, o.Tag == Any}); o.Kind == Receive && !slices.Contains(r.matcher.patterns, p) {
-			r.matcher.patterns = append(r.matcher.patterns, p)
-		}
 	}
 	if s.ranks*r.cpus*r.nics > maxUnits {
 		return nil, usage.Errorf("%d ranks with %d processors and %d cards each are over the limit of %d for their product",
@@ -157,7 +154,7 @@ func (r *run) handle(at engine.Time, t task) {
 	bytes := max(1, o.Size)
 	if t.arrival {
 		*r.processor(o.Peer, o) = r.rules.Arrive(r.card(o.Peer, o), at, bytes)
-		if receive := r.matcher.arrive(t.id, o); receive != none {
+		if receive := r.matcher.arrive(t.id); receive != none {
 			r.matched(at, t.id, receive)
 		}
 		return
@@ -175,7 +172,7 @@ func (r *run) handle(at engine.Time, t task) {
 			r.release(t.id, false)
 		}
 	case Receive:
-		if send := r.matcher.receive(t.id, o); send != none {
+		if send := r.matcher.receive(t.id); send != none {
 			r.matched(at, send, t.id)
 		}
 	}

@@ -1,47 +1,43 @@
 package goal
 
+import "slices"
+
 // none is the ID of no operation.
 const none ID = -1
 
-// An address is what a receive asks for. Its source and tag may be Any.
-type address struct {
-	rank, source int32
-	tag          int64
-}
-
 // A matcher pairs messages with receives, oldest first, in constant time however many are waiting.
+//
+// There is a box for each source and tag, wildcards included, that a rank's receives ask for. A receive waits in its
+// own box, and a message in every box that it fits.
 type matcher struct {
-	// patterns has the combinations of wildcards that the schedule's receives use.
-	patterns []pattern
-	// A receive waits at its own address; a message waits at every address that it fits.
-	receives, messages map[address]chain
-	links              []link
-	spare              int32
-	age                uint64
+	boxes []box
+	// fitting has width boxes for each operation, one for each pattern. Box 0 stands for none.
+	fitting []int32
+	width   int
+	// links are in the order of their making. Link 0 is not used, so that the zero chain is empty.
+	links []link
 	// waiting marks the operations that are still unmatched.
 	waiting []bool
 }
 
-type pattern struct{ anySource, anyTag bool }
+type box struct{ receives, messages chain }
 
-// A chain is a queue of links. Link 0 is not used, so that the zero chain is empty.
+// A chain is a queue of links.
 type chain struct{ first, last int32 }
 
 type link struct {
 	id   ID
 	next int32
-	age  uint64
 }
 
-func newMatcher(operations int) *matcher {
-	return &matcher{
-		receives: map[address]chain{}, messages: map[address]chain{},
-		links: make([]link, 1), waiting: make([]bool, operations),
-	}
-}
+// An address is what a receive asks for, and its pattern says which parts of it are wildcards.
+type (
+	address struct{ source, tag int64 }
+	pattern struct{ anySource, anyTag bool }
+)
 
 func (p pattern) address(send *operation) address {
-	a := address{send.Peer, send.Rank, send.Tag}
+	a := address{int64(send.Rank), send.Tag}
 	if p.anySource {
 		a.source = Any
 	}
@@ -51,70 +47,106 @@ func (p pattern) address(send *operation) address {
 	return a
 }
 
+func newMatcher(s *Schedule) *matcher {
+	// Each rank's receives, and the sends to it, are listed through previous.
+	var patterns []pattern
+	last := slices.Repeat([][Calc]ID{{none, none}}, s.ranks)
+	previous, receives := make([]ID, s.operations.len), 0
+	for id := range ID(s.operations.len) {
+		switch o := s.operation(id); o.Kind {
+		case Send:
+			previous[id], last[o.Peer][Send] = last[o.Peer][Send], id
+		case Receive:
+			previous[id], last[o.Rank][Receive] = last[o.Rank][Receive], id
+			if p := (pattern{o.Peer == Any, o.Tag == Any}); !slices.Contains(patterns, p) {
+				patterns = append(patterns, p)
+			}
+			receives++
+		}
+	}
+	m := &matcher{width: len(patterns), links: make([]link, 1, receives+1), waiting: make([]bool, s.operations.len)}
+	m.fitting = make([]int32, s.operations.len*m.width)
+	boxes, boxAt := int32(0), map[address]int32{}
+	for _, last := range last {
+		for id := last[Receive]; id != none; id = previous[id] {
+			a := address{int64(s.operation(id).Peer), s.operation(id).Tag}
+			if m.fits(id)[0] = boxAt[a]; m.fits(id)[0] == 0 {
+				boxes++
+				boxAt[a], m.fits(id)[0] = boxes, boxes
+			}
+		}
+		for id := last[Send]; id != none; id = previous[id] {
+			for i, p := range patterns {
+				m.fits(id)[i] = boxAt[p.address(s.operation(id))]
+			}
+		}
+		boxAt = emptied(boxAt)
+	}
+	m.boxes = make([]box, boxes+1)
+	return m
+}
+
+// emptied reuses a small map. Clearing a large one again and again would cost its whole size each time.
+func emptied(boxAt map[address]int32) map[address]int32 {
+	if len(boxAt) > 256 {
+		return map[address]int32{}
+	}
+	clear(boxAt)
+	return boxAt
+}
+
+func (m *matcher) fits(id ID) []int32 { return m.fitting[int(id)*m.width:][:m.width] }
+
 // receive returns the send whose message a receive takes, or else queues the receive and returns none.
-func (m *matcher) receive(id ID, o *operation) (send ID) {
-	a := address{o.Rank, o.Peer, o.Tag}
-	for c := m.messages[a]; c.first != 0; {
-		// The message may have been taken at another of its addresses.
-		if send, c = m.pop(m.messages, a, c); m.waiting[send] {
+func (m *matcher) receive(id ID) (send ID) {
+	b := &m.boxes[m.fits(id)[0]]
+	for b.messages.first != 0 {
+		// The message may have been taken from another of its boxes.
+		if send = m.pop(&b.messages); m.waiting[send] {
 			m.waiting[send] = false
 			return send
 		}
 	}
 	m.waiting[id] = true
-	m.push(m.receives, a, id)
+	m.push(&b.receives, id)
 	return none
 }
 
 // arrive returns the receive that takes a send's message, or else queues the message and returns none.
-func (m *matcher) arrive(id ID, o *operation) (receive ID) {
-	var (
-		oldest chain
-		at     address
-	)
-	for _, p := range m.patterns {
-		a := p.address(o)
-		if c := m.receives[a]; c.first != 0 && (oldest.first == 0 || m.links[c.first].age < m.links[oldest.first].age) {
-			oldest, at = c, a
+func (m *matcher) arrive(id ID) (receive ID) {
+	var oldest *chain
+	for _, b := range m.fits(id) {
+		if c := &m.boxes[b].receives; c.first != 0 && (oldest == nil || c.first < oldest.first) {
+			oldest = c
 		}
 	}
-	if oldest.first != 0 {
-		receive, _ = m.pop(m.receives, at, oldest)
+	if oldest != nil {
+		receive = m.pop(oldest)
 		m.waiting[receive] = false
 		return receive
 	}
 	m.waiting[id] = true
-	for _, p := range m.patterns {
-		m.push(m.messages, p.address(o), id)
+	for _, b := range m.fits(id) {
+		if b != 0 {
+			m.push(&m.boxes[b].messages, id)
+		}
 	}
 	return none
 }
 
-func (m *matcher) push(chains map[address]chain, a address, id ID) {
-	if m.spare == 0 {
-		m.spare, m.links = int32(len(m.links)), append(m.links, link{})
-	}
-	added := m.spare
-	m.spare = m.links[added].next
-	m.age++
-	m.links[added] = link{id: id, age: m.age}
-	c := chains[a]
+func (m *matcher) push(c *chain, id ID) {
+	added := int32(len(m.links))
+	m.links = append(m.links, link{id: id})
 	if c.first == 0 {
 		c.first = added
 	} else {
 		m.links[c.last].next = added
 	}
-	chains[a] = chain{c.first, added}
+	c.last = added
 }
 
-// pop removes the first of the chain at an address, and returns it with the rest.
-func (m *matcher) pop(chains map[address]chain, a address, c chain) (ID, chain) {
-	first := &m.links[c.first]
-	c.first, first.next, m.spare = first.next, m.spare, c.first
-	if c.first == 0 {
-		delete(chains, a)
-	} else {
-		chains[a] = c
-	}
-	return first.id, c
+func (m *matcher) pop(c *chain) ID {
+	first := m.links[c.first]
+	c.first = first.next
+	return first.id
 }

@@ -1,7 +1,6 @@
 package goal
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"math"
@@ -16,7 +15,7 @@ func Read(r io.Reader) (*Schedule, error) {
 	}
 	p.schedule = New(int(p.number("a number of ranks", 1, MaxRanks)))
 	seen := make([]bool, p.schedule.ranks)
-	for len(p.word) > 0 {
+	for len(p.word()) > 0 {
 		p.expect("rank")
 		if p.rank = p.peer(0); p.err == nil {
 			if seen[p.rank] {
@@ -57,7 +56,7 @@ type labelled struct {
 
 func (p *parser) block() {
 	p.expect("{")
-	for p.err == nil && !is(p.word, "}") {
+	for p.err == nil && !is(p.word(), "}") {
 		if s := p.schedule; s.operations.len+s.dependencies.len+len(p.pending) >= MaxStatements {
 			p.fail("the schedule is over the limit of %d operations and dependencies", MaxStatements)
 		}
@@ -92,8 +91,8 @@ func (p *parser) statement() {
 		first.rank, first.id = p.rank, id
 		return
 	}
-	started := is(p.word, "irequires")
-	if !started && !is(p.word, "requires") && p.err == nil {
+	started := is(p.word(), "irequires")
+	if !started && !is(p.word(), "requires") && p.err == nil {
 		p.line = line
 		p.fail("%.40q is not send, recv or calc, and no ':', requires or irequires follows it", first.name)
 	}
@@ -102,12 +101,12 @@ func (p *parser) statement() {
 }
 
 func (p *parser) label(what string) *label {
-	if len(p.word) == 0 || classes[p.word[0]] != letter {
+	if len(p.word()) == 0 || classes[p.word()[0]] != letter {
 		p.expected(what)
 	}
-	l := p.labels[string(p.word)]
+	l := p.labels[string(p.word())]
 	if l == nil {
-		l = &label{name: string(p.word), rank: -1}
+		l = &label{name: string(p.word()), rank: -1}
 		p.labels[l.name] = l
 	}
 	p.next()
@@ -143,8 +142,9 @@ func (p *parser) operation() (id ID, found bool) {
 
 // message reads what follows send or recv. Its peer and tag are at least lowest.
 func (p *parser) message(o *Operation, preposition string, lowest int64) {
-	if len(p.word) > 1 {
-		p.word = bytes.TrimRight(p.word, "bB")
+	// The unit is a word of its own, with or without a space before it.
+	if word := p.word(); len(word) > 1 && is(word[len(word)-1:], "b") {
+		p.end--
 	}
 	o.Size = p.number("a size in bytes", 0, math.MaxInt64)
 	p.accept("b")
@@ -160,7 +160,7 @@ func (p *parser) peer(lowest int64) int32 {
 }
 
 func (p *parser) number(what string, lowest, highest int64) int64 {
-	value, err := strconv.ParseInt(string(p.word), 10, 64)
+	value, err := strconv.ParseInt(string(p.word()), 10, 64)
 	if err != nil || value < lowest || value > highest {
 		if highest == math.MaxInt64 {
 			p.expected(fmt.Sprintf("%s (a whole number from %d up, of at most 63 bits)", what, lowest))

@@ -18,8 +18,9 @@ const maxLineBytes = 1 << 20
 // A scanner splits a stream into words and the marks ':', '{' and '}'. After an error or the end, word is empty.
 type scanner struct {
 	lines *bufio.Scanner
-	// word is valid until the next call of next, and is on line.
-	word, rest []byte
+	// text is the current line, and the word is from start to end in it.
+	text       []byte
+	start, end int
 	line, read int64
 	inComment  bool
 	err        error
@@ -37,7 +38,7 @@ func (s *scanner) fail(format string, args ...any) {
 	if s.err == nil {
 		s.err = usage.Errorf("line %d: %s", max(1, s.line), fmt.Sprintf(format, args...))
 	}
-	s.word = nil
+	s.start = s.end
 }
 
 // The classes of byte.
@@ -51,36 +52,51 @@ const (
 var classes = [256]uint8{' ': space, '\t': space, '\r': space, '\f': space, ':': mark, '{': mark, '}': mark, '/': slash}
 
 func (s *scanner) next() {
-	for s.word = nil; s.err == nil; {
-		rest := s.rest
-		for len(rest) > 0 && classes[rest[0]] == space {
-			rest = rest[1:]
+	for s.err == nil {
+		text, at := s.text, s.end
+		for at < len(text) && classes[text[at]] == space {
+			at++
 		}
-		switch {
-		case len(rest) == 0 || !s.inComment && bytes.HasPrefix(rest, []byte("//")):
-			if !s.nextLine() {
-				return
+		if at < len(text) && !s.inComment && (text[at] != '/' || !startsComment(text[at:])) {
+			end := at + 1
+			if classes[text[at]] == letter {
+				for end < len(text) && classes[text[end]] == letter {
+					end++
+				}
 			}
-		case s.inComment:
-			var closed bool
-			_, s.rest, closed = bytes.Cut(rest, []byte("*/"))
-			s.inComment = !closed
-		case bytes.HasPrefix(rest, []byte("/*")):
-			s.rest, s.inComment = rest[2:], true
-		default:
-			end := 1
-			for classes[rest[0]] == letter && end < len(rest) && classes[rest[end]] == letter {
-				end++
-			}
-			s.word, s.rest = rest[:end], rest[end:]
+			s.start, s.end = at, end
 			return
 		}
+		if !s.skipFrom(at) {
+			break
+		}
 	}
+	s.start = s.end
 }
 
+func startsComment(text []byte) bool { return len(text) > 1 && (text[1] == '/' || text[1] == '*') }
+
+// skipFrom passes over a comment or the end of the line, and reports whether there is more to read.
+func (s *scanner) skipFrom(at int) bool {
+	rest := s.text[at:]
+	if s.inComment {
+		if _, after, closed := bytes.Cut(rest, []byte("*/")); closed {
+			s.end, s.inComment = len(s.text)-len(after), false
+			return true
+		}
+	} else if bytes.HasPrefix(rest, []byte("/*")) {
+		s.end, s.inComment = at+2, true
+		return true
+	}
+	return s.nextLine()
+}
+
+// word is valid until the next call of next.
+func (s *scanner) word() []byte { return s.text[s.start:s.end] }
+
 func (s *scanner) nextLine() bool {
+	s.text, s.end = nil, 0
 	if !s.lines.Scan() {
-		s.rest = nil
 		switch err := s.lines.Err(); {
 		case errors.Is(err, bufio.ErrTooLong):
 			s.line++
@@ -92,9 +108,9 @@ func (s *scanner) nextLine() bool {
 		}
 		return false
 	}
-	s.rest = s.lines.Bytes()
+	s.text = s.lines.Bytes()
 	s.line++
-	if s.read += int64(len(s.rest)) + 1; s.read >= MaxFileBytes {
+	if s.read += int64(len(s.text)) + 1; s.read >= MaxFileBytes {
 		s.fail("the file is over the limit of %d GiB", MaxFileBytes>>30)
 	}
 	return true
@@ -102,12 +118,20 @@ func (s *scanner) nextLine() bool {
 
 // is reports whether a word is the keyword, in any letter case.
 func is(word []byte, keyword string) bool {
-	return len(word) == len(keyword) && (string(word) == keyword || bytes.EqualFold(word, []byte(keyword)))
+	if len(word) != len(keyword) {
+		return false
+	}
+	for i, c := range word {
+		if c != keyword[i] && (c < 'A' || c > 'Z' || c-'A'+'a' != keyword[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 // accept skips the keyword if it comes next.
 func (s *scanner) accept(keyword string) bool {
-	found := is(s.word, keyword)
+	found := is(s.word(), keyword)
 	if found {
 		s.next()
 	}
@@ -121,9 +145,9 @@ func (s *scanner) expect(keyword string) {
 }
 
 func (s *scanner) expected(what string) {
-	if len(s.word) == 0 {
+	if len(s.word()) == 0 {
 		s.fail("expected %s, but the file ends", what)
 	} else {
-		s.fail("expected %s, but found %.40q", what, s.word)
+		s.fail("expected %s, but found %.40q", what, s.word())
 	}
 }
