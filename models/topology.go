@@ -1,9 +1,11 @@
 package models
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/gongbench/gong/internal/usage"
 )
@@ -31,7 +33,10 @@ func Topologies() []Topology {
 // Check refuses an unknown topology, and a p that does not fit its shape.
 func (t Topology) Check(p int) error {
 	if t != "" && !slices.Contains(Topologies(), t) {
-		return usage.Errorf("unknown topology %q: choose from %v", t, Topologies())
+		return usage.Errorf("unknown topology %q: choose from %s", t, strings.ReplaceAll(strings.Trim(fmt.Sprint(Topologies()), "[]"), " ", ", "))
+	}
+	if p < 1 {
+		return usage.Errorf("p = %d: a network has at least 1 rank", p)
 	}
 	below, above := p, p
 	switch t {

@@ -32,6 +32,8 @@ type header struct {
 	serial, index, count, length uint32
 	// direct means that the packet skips the network.
 	direct uint32
+	// late is how long the last node held the packet beyond its time. The next one holds it so much less.
+	late engine.Time
 	// balance is the messages that a rank has sent, less those that it has been delivered, since its last report.
 	balance int64
 	flags   uint64
@@ -42,6 +44,8 @@ const (
 	// undelayedPacket is the bytes in a packet when links have no delay to model.
 	undelayedPacket = 32 << 10
 	nanoseconds     = engine.Scale(1e9)
+	// ringLate outlasts the rounding of a clock in seconds, so that a step is due when its alarm rings.
+	ringLate = 200
 )
 
 func headerOf(packet []byte) *header { return &transport.Values[header](packet[:headerBytes])[0] }
@@ -60,6 +64,8 @@ type router struct {
 	// half is D/2: a packet's time on a link, and its time at a node.
 	half       engine.Time
 	congestion bool
+	// now is the clock as last read, and alarm the time for which the timer was last set.
+	now, alarm engine.Time
 	// free is when this node can take another packet, under congestion.
 	free engine.Time
 
@@ -67,6 +73,7 @@ type router struct {
 	held     engine.Queue[func(now engine.Time)]
 	holds    uint64
 	orders   []order
+	packets  [][]byte
 	peers    map[int]*peer
 	barrier  barrier
 	finished bool
@@ -105,10 +112,28 @@ func (r *router) run() {
 	}()
 	for r.takeOrders(); !r.finished; r.takeOrders() {
 		r.runDue()
-		if m := r.carrier.Receive(); m.From != transport.Nobody {
-			r.handle(m.Bytes)
+		r.receive()
+	}
+}
+
+// receive waits for a packet, and takes those that have come with it, so that their delays start together.
+func (r *router) receive() {
+	const batch = 256
+	m := r.carrier.Receive()
+	packets := r.packets[:0]
+	for ok := true; ok; m, ok = r.carrier.Poll() {
+		if m.From != transport.Nobody {
+			packets = append(packets, m.Bytes)
+		}
+		if len(packets) == batch {
+			break
 		}
 	}
+	r.readClock()
+	for _, packet := range packets {
+		r.handle(packet)
+	}
+	r.packets = packets
 }
 
 func (r *router) takeOrders() {
@@ -129,7 +154,7 @@ func (r *router) takeOrders() {
 	clear(r.orders)
 }
 
-func (r *router) now() engine.Time { return nanoseconds.Ticks(r.carrier.Now()) }
+func (r *router) readClock() { r.now = nanoseconds.Ticks(r.carrier.Now()) }
 
 // hold takes a step at a time, which it is given. Steps that follow from it thus gather no error.
 func (r *router) hold(until engine.Time, step func(engine.Time)) {
@@ -140,8 +165,12 @@ func (r *router) hold(until engine.Time, step func(engine.Time)) {
 // runDue takes the steps whose time has come, and has the carrier woken for the next.
 func (r *router) runDue() {
 	for r.held.Len() > 0 {
-		if at := r.held.First().At; at > r.now() {
-			timer.set(r.carrier, nanoseconds.Units(at))
+		r.readClock()
+		if at := r.held.First().At; at > r.now {
+			if at != r.alarm {
+				r.alarm = at
+				timer.set(r.carrier, nanoseconds.Units(at+ringLate))
+			}
 			return
 		}
 		event := r.held.Pop()
@@ -177,7 +206,7 @@ func (r *router) launch(o order) {
 	var emit func(engine.Time)
 	emit = func(at engine.Time) {
 		first, end := h.span()
-		r.forward(r.packet(h, o.bytes[first:end]))
+		r.forward(r.packet(h, o.bytes[first:end]), at)
 		if h.index++; h.index < h.count {
 			r.hold(at+gap, emit)
 			return
@@ -197,8 +226,10 @@ func (r *router) packet(h header, body []byte) []byte {
 	return packet
 }
 
-func (r *router) forward(packet []byte) {
+// forward sends on a packet that was due to leave at a time.
+func (r *router) forward(packet []byte, due engine.Time) {
 	h := headerOf(packet)
+	h.late = r.now - due
 	next := int(h.to)
 	if h.direct == 0 {
 		next = r.topology.Next(r.ep.Size(), r.ep.Rank(), next)
@@ -215,23 +246,23 @@ func (r *router) handle(packet []byte) {
 		r.carrier.Release(packet)
 		return
 	}
-	pass := func(engine.Time) {
+	pass := func(at engine.Time) {
 		if int(h.to) == r.ep.Rank() {
 			r.assemble(packet)
 		} else {
-			r.forward(packet)
+			r.forward(packet, at)
 		}
 	}
 	switch {
 	case r.half == 0 || h.direct != 0:
-		pass(0)
+		pass(r.now)
 	case r.congestion:
-		r.hold(r.now()+r.half, func(at engine.Time) {
+		r.hold(r.now-h.late+r.half, func(at engine.Time) {
 			r.free = max(at, r.free) + r.half
 			r.hold(r.free, pass)
 		})
 	default:
-		r.hold(r.now()+2*r.half, pass)
+		r.hold(r.now-h.late+2*r.half, pass)
 	}
 }
 
