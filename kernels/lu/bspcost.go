@@ -13,7 +13,7 @@ func bspCost(params kernels.Params) models.BSPCost {
 	otherRows, otherCols := float64(c.rows.owners-1), float64(c.cols.owners-1)
 	cost := models.BSPCost{{Name: "panel"}, {Name: "pivots"}, {Name: "swaps"}, {Name: "broadcasts"}, {Name: "update"}}
 	search, pivots, swaps, broadcasts, update := &cost[0], &cost[1], &cost[2], &cost[3], &cost[4]
-	c.eachStage(exactStages, func(st stage, weight float64) {
+	c.eachStage(countSampling, func(st stage, weight float64) {
 		add := func(term *models.Superstep, times float64, r relation) {
 			term.Syncs += weight * times
 			term.H += weight * times * r.words

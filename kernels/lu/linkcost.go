@@ -32,7 +32,7 @@ func newLinkFormula(params kernels.Params, machine *models.Machine) *linkFormula
 // sum adds up the stages, given the longest path from a stage's start to the end of each of its parts.
 func (f *linkFormula) sum(milestones func(stage) [parts]path, synced bool) models.LinkCost {
 	cost := models.LinkCost{{Name: "panel"}, {Name: "pivots and swaps"}, {Name: "broadcasts"}, {Name: "update"}, {}}
-	f.eachStage(sampledStages, func(st stage, weight float64) {
+	f.eachStage(linkSampling, func(st stage, weight float64) {
 		reached := milestones(st)
 		var before path
 		for i, after := range reached {

@@ -17,10 +17,7 @@ func (f *linkFormula) loads(st stage, synced bool) (panel, rest timeshare.Load) 
 	// talk is the load of so many messages in one round, in which so many ranks wait.
 	talk := func(messages, words, waiters float64) timeshare.Load {
 		passage := f.machine.Link.Message(f.p, 0, 1, words)
-		if synced {
-			waiters = p - float64(f.machine.Cores)
-		}
-		return timeshare.Load{Overhead: messages * (passage.Send + passage.Receive), Wakings: waiters}
+		return timeshare.Load{Overhead: messages * (passage.Send + passage.Receive), Wakings: waiters, OnPath: min(1, waiters)}
 	}
 	panel.Compute = total(f.loadWork(st), width*(remaining+width)) + total(f.panelWork(st), width*width*(remaining+width*2/3))
 	rest.Compute = cols*f.machine.Compute(f.swapWork(st)) + total(f.storeWork(st), width*remaining) +
@@ -33,16 +30,21 @@ func (f *linkFormula) loads(st stage, synced bool) (panel, rest timeshare.Load) 
 		panel.Add(talk(rows*(rows-1), float64(offerWords(st.width)), rows-1), width)
 		rest.Add(talk(2*cols*t.peers, t.words, cols*t.peers), 1)
 	}
-	if st.last {
-		return panel, rest
-	}
 	lower, upper := width*(width+remaining/rows), width*remaining/cols
-	if len(f.broadcast) == 1 {
+	phases := float64(len(f.broadcast))
+	switch {
+	case st.last:
+		phases = 0
+	case phases == 1:
 		rest.Add(talk(p-rows, lower, p-rows), 1)
 		rest.Add(talk(p-cols, upper, p-cols), 1)
-	} else {
+	default:
 		rest.Add(talk(cols*(p-rows), lower/cols, p-rows), 1)
 		rest.Add(talk(rows*(p-cols), upper/rows, p-cols), 1)
+	}
+	if synced {
+		panel.OnPath, rest.OnPath = width*min(1, rows-1), min(1, cols-1)+min(1, rows-1)+phases
+		panel.Wakings, rest.Wakings = p*panel.OnPath, p*rest.OnPath
 	}
 	return panel, rest
 }

@@ -9,27 +9,35 @@ import (
 	"github.com/gongbench/gong/models"
 )
 
-// exactStages is the most stages for which the work and the BSP cost are exact sums.
-const exactStages = 8192
+// A sampling bounds the stages that a formula evaluates, so that it answers at once for any size.
+type sampling struct{ exact, samples int }
 
-// sampledStages is the number of stages that a formula evaluates when a run has too many for it.
-const sampledStages = 512
+var (
+	countSampling = sampling{exact: 8192, samples: 512}
+	linkSampling  = sampling{exact: 256, samples: 96}
+)
 
-// eachStage visits every stage with a weight of 1, up to a limit. Past it, it visits the last stage, and one from each
-// of sampledStages equal stretches, with the stretch's length as its weight.
-func (l layout) eachStage(limit int, visit func(st stage, weight float64)) {
-	others := l.panels() - 1
-	stretches := others
-	if others > limit {
-		stretches = sampledStages
+// eachStage visits every stage with a weight of 1, if there are at most by.exact. Otherwise it samples them, and the
+// weight is the number that a sample stands for. The stages after which the panel returns to the first grid column
+// are sampled apart: they are few, but their messages may cross the whole network.
+func (l layout) eachStage(by sampling, visit func(st stage, weight float64)) {
+	sample := func(count, samples int, panel func(i int) int) {
+		samples = min(samples, count)
+		for i := range samples {
+			from, to := i*count/samples, (i+1)*count/samples
+			// A fixed place in each stretch could fall in step with the grid.
+			chosen := from + int(kernels.Random(0, i)%uint64(to-from))
+			visit(l.stageAt(panel(chosen)*l.block), float64(to-from))
+		}
 	}
-	for i := range stretches {
-		from, to := i*others/stretches, (i+1)*others/stretches
-		// A fixed place in each stretch could fall in step with the grid.
-		panel := from + int(kernels.Random(0, i)%uint64(to-from))
-		visit(l.stageAt(panel*l.block), float64(to-from))
+	last, cols := l.panels()-1, l.cols.owners
+	if last < by.exact {
+		sample(last, last, func(i int) int { return i })
+	} else {
+		sample(last/cols, by.samples, func(i int) int { return (i+1)*cols - 1 })
+		sample(last-last/cols, by.samples, func(i int) int { return i + i/(cols-1) })
 	}
-	visit(l.stageAt(others*l.block), 1)
+	visit(l.stageAt(last*l.block), 1)
 }
 
 // A costing gives the local work of any stage, on any rank, without running it.
@@ -150,7 +158,7 @@ func sequentialWork(params kernels.Params) (list []models.Work) {
 	params.Grid = kernels.Grid{Rows: 1, Columns: 1}
 	params.Block = cmp.Or(params.Block, defaultBlock(params.N, params.Grid))
 	c := newCosting(params)
-	c.eachStage(exactStages, func(st stage, weight float64) {
+	c.eachStage(countSampling, func(st stage, weight float64) {
 		list = addWork(list, weight, c.loadWork(st), c.panelWork(st), c.swapWork(st), c.storeWork(st), c.solveWork(st, 0), c.updateWork(st, 0, 0))
 	})
 	return list
