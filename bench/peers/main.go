@@ -26,6 +26,7 @@ import (
 func allRows() []row {
 	return slices.Concat(
 		communicationRows(),
+		denseRows(),
 		hugsRows(),
 	)
 }
