@@ -28,13 +28,18 @@ type Execution struct {
 
 // Execute runs the kernel's program for settled params on one rank, so many times, and checks the last result.
 func (k Kernel) Execute(ep transport.Endpoint, params Params, repetitions int) Execution {
+	return k.ExecuteFor(ep, params, repetitions, 0)
+}
+
+// ExecuteFor is Execute, but ends the repetitions early once they have taken so many seconds, if that is not 0.
+func (k Kernel) ExecuteFor(ep transport.Endpoint, params Params, repetitions int, seconds float64) Execution {
 	program, err := k.Program(params.Runner)
 	if err != nil {
 		ep.Abort(err)
 	}
-	region := &Region{ep: ep, restore: func() {}, spans: make([]Span, 0, repetitions)}
+	region := &Region{ep: ep, restore: func() {}, spans: make([]Span, 0, repetitions), budget: seconds}
 	share := program.Run(ep, params, region)
-	if len(region.spans) != repetitions || region.running {
+	if len(region.spans) != cap(region.spans) || region.running {
 		ep.Abort(fmt.Errorf("%s on %s left its timed region early: loop until region.Next() is false", k.Name, params.Runner))
 	}
 	// No rank's check may send to a rank whose runner is still receiving.

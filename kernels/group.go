@@ -10,6 +10,9 @@ import (
 // check communicates first and returns its verdict afterwards.
 type Group struct{ ep transport.Endpoint }
 
+// NewGroup returns the group of the endpoint's ranks. No runner may be using the endpoint.
+func NewGroup(ep transport.Endpoint) Group { return Group{ep} }
+
 // Rank returns this rank's number.
 func (g Group) Rank() int { return g.ep.Rank() }
 

@@ -1,6 +1,10 @@
 package kernels
 
-import "github.com/gongbench/gong/transport"
+import (
+	"slices"
+
+	"github.com/gongbench/gong/transport"
+)
 
 // A Region is one rank's timed region, which a program repeats:
 //
@@ -15,6 +19,8 @@ type Region struct {
 	// spans has room for every repetition.
 	spans   []Span
 	running bool
+	// budget is the seconds after which the repetitions end, or 0 if there are to be as many as spans has room for.
+	budget float64
 }
 
 // A Span is the clock at the start and at the end of one repetition, on one rank.
@@ -34,11 +40,24 @@ func (r *Region) Next() bool {
 
 // More reports whether a repetition is due, and if so restores its inputs.
 func (r *Region) More() bool {
+	if len(r.spans) > 0 && r.budget > 0 && len(r.spans) < cap(r.spans) && r.outOfTime() {
+		r.spans = slices.Clip(r.spans)
+	}
 	if len(r.spans) == cap(r.spans) {
 		return false
 	}
 	r.restore()
 	return true
+}
+
+// outOfTime has the ranks agree. The first repetition is only a warm-up, unless it was too long to need one.
+func (r *Region) outOfTime() bool {
+	const needsNoWarmUp = 2.0
+	var vote uint64
+	if spent := r.ep.Now() - r.spans[0].Start; spent > r.budget && (len(r.spans) > 1 || spent > needsNoWarmUp) {
+		vote = 1
+	}
+	return r.ep.Barrier(vote) != 0
 }
 
 // Start is the start gate: it waits for all ranks, then starts the clock.

@@ -16,6 +16,8 @@ type Cell struct {
 	// Delay is added to each link: seconds, or on sim the machine's unit.
 	Delay      float64 `json:"delay,omitempty"`
 	Congestion bool    `json:"congestion,omitempty"`
+	// Placement is "spread" if the ranks were dealt to a launcher's hosts in turn, rather than packed.
+	Placement string `json:"placement,omitempty"`
 }
 
 // A Record is one line of a result file. Exactly one field is set; the first line holds the Header.

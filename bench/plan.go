@@ -1,0 +1,230 @@
+package bench
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gongbench/gong/internal/cores"
+	"github.com/gongbench/gong/internal/memory"
+	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/results"
+	"github.com/gongbench/gong/transport/launch"
+)
+
+// MaxCells is the most cells in one suite.
+const MaxCells = 20_000
+
+// A Selection narrows or widens the default suite. Each list applies to the cells that it can, and an empty one
+// leaves the default.
+type Selection struct {
+	Kernels, Variants, Runners, Transports []string
+	P, Blocks, Batches                     []int
+	// Sizes gives the values of n by kernel; those under "" are for all others.
+	Sizes map[string][]int
+	// Weak takes each n as one rank's share.
+	Weak  bool
+	Seeds []uint64
+	Grids []kernels.Grid
+	// Orders ("latin" or "naive") and Paces are the bsp runner's.
+	Orders []string
+	Paces  []float64
+	// Placements are "packed" or "spread", under a launcher.
+	Placements []string
+
+	Topologies []models.Topology
+	Delays     []Delay
+	Congestion []bool
+	// Simulate returns the machine and the model for a cell on sim. Nil means sim's default machine.
+	Simulate func(results.Cell, Delay) (*models.Machine, string, error)
+	Timeout  time.Duration
+}
+
+// A Delay is the basic delay of a link: in seconds if it is Real, and otherwise in operations. Only sim takes those.
+type Delay struct {
+	Value       float64
+	Real, Given bool
+}
+
+// A candidate is a cell in the making, with the user's choices that went into it.
+type candidate struct {
+	results.Cell
+	delay   Delay
+	choices []string
+}
+
+type planner struct {
+	*Harness
+	Selection
+	experiments []Experiment
+	planned     map[results.Cell]bool
+	// applied has the choices that are in some cell, and refused why the others were not.
+	applied map[string]bool
+	refused map[string]error
+	// offered lists all the user's choices.
+	offered  []string
+	tooLarge bool
+}
+
+// Plan lists the selection's cells in their natural order, each kernel's sequential baselines among them.
+// It refuses a choice that applies to no cell, and any cell that is past a limit.
+func (h *Harness) Plan(s Selection) ([]Experiment, error) {
+	p := &planner{Harness: h, Selection: s, planned: map[results.Cell]bool{}, applied: map[string]bool{}, refused: map[string]error{}}
+	chosen, err := p.chosenKernels()
+	if err != nil {
+		return nil, err
+	}
+	for _, kernel := range chosen {
+		candidates := slices.Concat(p.candidates(kernel), p.extras(kernel))
+		if p.tooLarge || len(p.experiments)+len(candidates) > MaxCells {
+			return nil, usage.Errorf("the flags make more than %d cells: give shorter lists", MaxCells)
+		}
+		for _, c := range candidates {
+			if err := p.add(kernel, c); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return p.experiments, p.checkChoices()
+}
+
+func (p *planner) chosenKernels() ([]kernels.Kernel, error) {
+	for name := range p.Sizes {
+		if _, err := kernels.Find(p.kernels, name); name != "" && err != nil {
+			return nil, err
+		}
+	}
+	if len(p.Kernels) == 0 {
+		return p.kernels, nil
+	}
+	chosen := make([]kernels.Kernel, len(p.Kernels))
+	for i, name := range p.Kernels {
+		var err error
+		if chosen[i], err = kernels.Find(p.kernels, name); err != nil {
+			return nil, err
+		}
+	}
+	return chosen, nil
+}
+
+// add plans the candidate and its baseline, or notes why it does not apply.
+func (p *planner) add(kernel kernels.Kernel, c candidate) error {
+	e, err := p.settle(kernel, c)
+	if err != nil {
+		for _, choice := range append(c.choices, "") {
+			p.refused[choice] = cmp.Or(p.refused[choice], err)
+		}
+		return nil
+	}
+	for _, choice := range c.choices {
+		p.applied[choice] = true
+	}
+	if p.planned[e.Cell] {
+		return nil
+	}
+	if err := checkLimits(kernel, e); err != nil {
+		return err
+	}
+	p.planned[e.Cell], p.experiments = true, append(p.experiments, e)
+	if _, err := kernel.Program(kernels.Sequential); err != nil || e.Simulated() || e.Runner == kernels.Sequential {
+		return nil
+	}
+	baseline := kernels.Params{Runner: kernels.Sequential, P: 1, N: e.N, Seed: e.Seed}
+	return p.add(kernel, candidate{Cell: results.Cell{Params: baseline, Transport: "goroutine"}})
+}
+
+func (p *planner) checkChoices() error {
+	if len(p.experiments) == 0 && p.refused[""] != nil {
+		return p.refused[""]
+	}
+	for _, choice := range p.offered {
+		switch {
+		case p.applied[choice]:
+		case p.refused[choice] != nil:
+			return usage.Errorf("%s applies to no cell: %w", choice, p.refused[choice])
+		default:
+			return usage.Errorf("%s applies to none of the chosen cells: gong list shows what there is", choice)
+		}
+	}
+	return nil
+}
+
+// Settle checks one cell, which names a kernel, and fills in its defaults. Of the selection it uses Simulate and Timeout.
+func (h *Harness) Settle(cell results.Cell, delay Delay, s Selection) (Experiment, error) {
+	kernel, err := kernels.Find(h.kernels, cell.Kernel)
+	if err != nil {
+		return Experiment{}, err
+	}
+	cell.Runner, cell.Transport = cmp.Or(cell.Runner, "bsp"), cmp.Or(cell.Transport, launch.DefaultTransport())
+	cell.N, cell.P = cmp.Or(cell.N, kernel.Sizes.Default), cmp.Or(cell.P, cell.Grid.Rows*cell.Grid.Columns)
+	if cell.Runner == kernels.Sequential {
+		cell.P = cmp.Or(cell.P, 1)
+	}
+	cell.P = cmp.Or(cell.P, DefaultRanks(cell.Transport))
+	e, err := s.settle(kernel, candidate{Cell: cell, delay: delay})
+	if err != nil {
+		return e, err
+	}
+	return e, checkLimits(kernel, e)
+}
+
+// DefaultRanks returns p where the user gives none: a launcher's ranks, or else the cores, counted as 2 to 16.
+func DefaultRanks(transport string) int {
+	if cluster := launch.Allocation(); cluster != nil && (transport == "tcp" || transport == "mpi") {
+		return len(cluster.Hosts)
+	}
+	return min(max(cores.Available(), 2), 16)
+}
+
+func (s Selection) settle(kernel kernels.Kernel, c candidate) (e Experiment, err error) {
+	e.Cell = c.Cell
+	if e.Order == "latin" {
+		e.Order = ""
+		if e.Runner != "bsp" {
+			return e, usage.Errorf("--order applies to the bsp runner only")
+		}
+	}
+	if e.Params, err = kernel.Settle(e.Params); err != nil {
+		return e, err
+	}
+	return s.Connect(e.Cell, c.delay)
+}
+
+// Connect checks a cell's transport, p and network, and works out how to launch it.
+func (s Selection) Connect(cell results.Cell, delay Delay) (e Experiment, err error) {
+	if cell.Placement != "" && launch.Allocation() == nil {
+		return e, usage.Errorf("--placement applies only under mpiexec or srun")
+	}
+	if cell.Placement == string(launch.Packed) {
+		cell.Placement = ""
+	}
+	cell.Delay = delay.Value
+	e = Experiment{cell, launch.Options{P: cell.P, Placement: launch.Placement(cell.Placement), Timeout: s.Timeout}}
+	if err := cell.Topology.Check(cell.P); err != nil {
+		return e, err
+	}
+	switch {
+	case cell.Simulated() && s.Simulate != nil:
+		e.Options.Machine, e.Options.Model, err = s.Simulate(cell, delay)
+	case delay.Given && !delay.Real && delay.Value != 0:
+		err = usage.Errorf("--delay needs a unit on %s, such as %gus", cell.Transport, delay.Value)
+	default:
+		e.Options.Topology, e.Options.Congestion = cell.Topology, cell.Congestion
+		e.Options.Delay = time.Duration(delay.Value*float64(time.Second) + 0.5)
+	}
+	return e, err
+}
+
+func checkLimits(kernel kernels.Kernel, e Experiment) error {
+	if err := launch.Check(e.Transport, e.Options); err != nil || kernel.Memory == nil {
+		return err
+	}
+	hosts := 1
+	if cluster := launch.Allocation(); cluster != nil && e.Transport != "goroutine" && !e.Simulated() {
+		hosts = min(e.P, len(slices.Compact(slices.Sorted(slices.Values(cluster.Hosts)))))
+	}
+	return memory.Check(fmt.Sprintf("%s at n = %d, p = %d", e.Kernel, e.N, e.P), kernel.Memory(e.Params)/float64(hosts))
+}

@@ -1,0 +1,151 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gongbench/gong/bench/internal/linkprobe"
+	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/transport/launch"
+)
+
+const (
+	mebibyteWords = 1 << 17
+	// Steps are probed from smallestSet to largestSet bytes: from inside the first cache to beyond most last ones.
+	smallestSet, largestSet = 1 << 8, 1 << 25
+	probePasses             = 5
+)
+
+// A Probe is a measured machine.
+type Probe struct {
+	Machine models.Machine `json:"machine"`
+	Summary Summary        `json:"summary"`
+	// Classic is bspbench's r, g and l on the same ranks.
+	Classic models.Machine `json:"classic"`
+}
+
+// A Summary is a machine's headline figures, in seconds. Those that need two ranks are nil on one.
+type Summary struct {
+	// Sync is an empty superstep or a barrier, and Put each further put or message of 8 bytes.
+	Sync float64  `json:"sync"`
+	Put  *float64 `json:"put"`
+	// Latency is 8 bytes one way, and Bandwidth the bytes a second of 1 MiB one way.
+	Latency   *float64 `json:"latency"`
+	Bandwidth *float64 `json:"bandwidth"`
+	// Flops is the DAXPY rate.
+	Flops float64 `json:"flops"`
+	// Transmit (T) is a packet's time at that bandwidth, and Process (P) the rest of the latency, less the overheads.
+	Transmit *float64 `json:"transmit"`
+	Process  *float64 `json:"process"`
+}
+
+// Probe measures the machine for each of the runners, on the transport, ranks and network of the experiment.
+// It calls progress ProbeStages times.
+func (h *Harness) Probe(ctx context.Context, e Experiment, runners []string, progress func()) (probes []Probe, err error) {
+	if e.Simulated() {
+		return nil, usage.Errorf("sim has nothing to measure: its machine is what the flags say")
+	}
+	if err := launch.Check(e.Transport, e.Options); err != nil {
+		return nil, err
+	}
+	workers := h.newCrew(e.Transport, e.P)
+	defer func() { err = errors.Join(err, workers.close()) }()
+	classic, err := workers.bspbench(ctx, e.Options, probePasses)
+	if err != nil {
+		return nil, err
+	}
+	layout := workers.workers.Layout(e.Options)
+	// The steps are the same on every runner, so they are probed once.
+	steps := &calibration{runner: "bsp", options: e.Options, layout: layout, steps: h.everyStep(e.P, runners)}
+	var links []*calibration
+	for _, runner := range runners {
+		c := &calibration{runner: probeRunner(runner), options: e.Options, layout: layout}
+		if e.P > 1 {
+			c.sizes, c.creates = logUniform(1, mebibyteWords, 12), c.runner == "mpascal"
+		}
+		links = append(links, c)
+	}
+	for pass := range probePasses {
+		for _, c := range links {
+			if err := c.probe(ctx, workers); err != nil {
+				return nil, err
+			}
+		}
+		// Large inputs take long to make, and steps vary less than links.
+		if pass%2 == 0 {
+			if err := steps.record(ctx, workers, launch.Options{P: e.P, Placement: e.Options.Placement, Timeout: e.Options.Timeout}, steps.steps); err != nil {
+				return nil, err
+			}
+		}
+		progress()
+	}
+	for i, c := range links {
+		m := c.machine(&classic.Machine)
+		m.Runner, m.Cores = runners[i], layout.Cores
+		steps.fitSteps(m)
+		probes = append(probes, Probe{Machine: *m, Summary: c.summary(m), Classic: classic.Machine})
+	}
+	return probes, nil
+}
+
+// ProbeStages is the number of times that Probe reports progress.
+const ProbeStages = probePasses
+
+// everyStep probes each kernel's steps once at each of a range of working sets.
+func (h *Harness) everyStep(p int, runners []string) []task {
+	var tasks []task
+	for _, kernel := range h.kernels {
+		for _, runner := range runners {
+			params, err := kernel.Settle(kernels.Params{Runner: runner, P: p, N: max(kernel.Sizes.Default, kernel.Sizes.Large), Seed: 1})
+			if err != nil {
+				continue
+			}
+			for _, step := range h.stepsOf(params) {
+				if slices.ContainsFunc(tasks, func(t task) bool { return t.Step == nameOf(step) }) {
+					continue
+				}
+				for _, bytes := range logUniform(smallestSet, largestSet, 8) {
+					tasks = append(tasks, task{Params: params, Step: nameOf(step), Bytes: bytes, Seconds: probeSeconds})
+				}
+			}
+		}
+	}
+	return tasks
+}
+
+// logUniform returns both ends, and a size drawn from each of so many equal stretches of the logarithm between them.
+// Powers of two alone would land on the special cases of buffers and caches.
+func logUniform(low, high, stretches int) []int {
+	random := rand.New(rand.NewPCG(uint64(low), uint64(high)))
+	sizes := []int{low}
+	for i := range stretches {
+		sizes = append(sizes, int(float64(low)*math.Pow(float64(high)/float64(low), (float64(i)+random.Float64())/float64(stretches))))
+	}
+	return slices.Compact(append(sizes, high))
+}
+
+func (c *calibration) summary(m *models.Machine) Summary {
+	s := Summary{Sync: c.round(c.pattern(linkprobe.Sync, 1, 1)), Flops: m.Rate}
+	if m.BSP != nil {
+		s.Put = &m.BSP.G
+	}
+	if len(c.sizes) == 0 {
+		return s
+	}
+	distance := slices.Max(c.distances())
+	oneWay := func(words int) float64 {
+		return c.round(c.pattern(linkprobe.PingPong, words, distance))/2 + m.Link.Transmit*(1+m.Link.Packets(float64(words)))
+	}
+	s.Latency, s.Bandwidth = new(oneWay(1)), new(8*mebibyteWords/oneWay(mebibyteWords))
+	s.Transmit = new(8 * models.DefaultPacket / *s.Bandwidth)
+	s.Process = new(max(0, *s.Latency-m.Link.Send.At(1)-m.Link.Receive.At(1)-*s.Transmit))
+	if s.Put == nil {
+		s.Put = new(c.round(c.pattern(linkprobe.Stream, 1, distance)))
+	}
+	return s
+}

@@ -1,0 +1,98 @@
+package bench
+
+import (
+	"context"
+	"errors"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/results"
+	"github.com/gongbench/gong/transport/launch"
+)
+
+// sampleSeconds is spent on the repetitions of one sample.
+const sampleSeconds = 0.01
+
+// An Outcome is one verified run of a cell.
+type Outcome struct {
+	results.Check
+	// Time is that of one execution of the timed region: the mean over the Repetitions. On sim it is virtual.
+	Time        float64
+	Repetitions int
+	// Observations has the counts, and whatever else the experiment's options asked for.
+	launch.Observations
+}
+
+// Run counts, times and verifies one cell. Each observer gets an execution of its own, so that none slows the timed one.
+func (h *Harness) Run(ctx context.Context, e Experiment) (outcome Outcome, err error) {
+	workers := h.newCrew(e.Transport, e.P)
+	defer func() { err = errors.Join(err, workers.close()) }()
+	if outcome, err = workers.count(ctx, e); err != nil {
+		return outcome, err
+	}
+	plain := e.Options
+	plain.Trace, plain.Profile = false, false
+	if !e.Simulated() {
+		const runSeconds = 5 * sampleSeconds
+		timed, _, err := workers.measure(ctx, plain, task{Params: e.Params, Seconds: runSeconds})
+		if err != nil {
+			return outcome, err
+		}
+		outcome.Time, outcome.Repetitions = timed[0].Seconds, timed[0].Repetitions
+	}
+	if e.Options.Trace {
+		traced := plain
+		traced.Trace = true
+		_, seen, err := workers.measure(ctx, traced, task{Params: e.Params})
+		if err != nil {
+			return outcome, err
+		}
+		outcome.Trace = seen.Trace
+	}
+	if e.Options.Profile {
+		// The profiler samples 100 times a second.
+		const profileSeconds, parts = 2.0, 20
+		plain.Profile = true
+		tasks := []task{{Params: e.Params, Seconds: profileSeconds / parts}}
+		for len(tasks) < parts && float64(len(tasks))*2*outcome.Time < profileSeconds {
+			tasks = append(tasks, tasks[0])
+		}
+		_, seen, err := workers.measure(ctx, plain, tasks...)
+		outcome.Profile = seen.Profile
+		return outcome, err
+	}
+	return outcome, nil
+}
+
+// count executes the cell once, with the counters on.
+func (c *crew) count(ctx context.Context, e Experiment) (Outcome, error) {
+	options := e.Options
+	options.Count, options.Trace, options.Profile = true, false, false
+	measured, seen, err := c.measure(ctx, options, task{Params: e.Params})
+	if err != nil {
+		return Outcome{}, err
+	}
+	layout := c.workers.Layout(options)
+	outcome := Outcome{Time: measured[0].Seconds, Repetitions: 1, Observations: seen, Check: results.Check{
+		Answer:         measured[0].Answer,
+		Counts:         results.Counts{Messages: seen.Counts.Messages, Words: seen.Counts.Words, Hops: seen.Counts.Hops},
+		Operations:     operations(c.kernelOf(e.Params), e.Params),
+		Oversubscribed: layout.Oversubscribed && !e.Simulated(),
+	}}
+	if e.Runner == "bsp" {
+		w, h, s := seen.Counts.Supersteps.Totals()
+		outcome.Check.Counts.W, outcome.Check.Counts.H, outcome.Check.Counts.S = &w, &h, &s
+	}
+	if launch.Allocation() != nil {
+		outcome.Hosts = layout.Hosts
+	}
+	return outcome, nil
+}
+
+// operations returns the sequential program's work, or 0 if the kernel does not say.
+func operations(kernel kernels.Kernel, params kernels.Params) float64 {
+	if kernel.Work == nil {
+		return 0
+	}
+	return models.Superstep{Work: kernel.Work(params)}.W()
+}

@@ -1,0 +1,102 @@
+package bench
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/results"
+	"github.com/gongbench/gong/transport"
+)
+
+// stepsOf returns the steps that a cell's program may charge, with bspbench's DAXPY.
+func (h *Harness) stepsOf(params kernels.Params) []kernels.Prober {
+	kernel := h.kernelOf(params)
+	program, _ := kernel.Program(params.Runner) // A runner that the kernel lacks has no steps.
+	return slices.Concat(kernel.Steps, program.Steps, []kernels.Prober{kernels.DAXPY})
+}
+
+func nameOf(step kernels.Prober) string { return step.Work(0, 0).Step }
+
+// stepOf returns the task's step, or nil if it cannot be probed.
+func (h *Harness) stepOf(t task) kernels.Prober {
+	for _, step := range h.stepsOf(t.Params) {
+		if nameOf(step) == t.Step {
+			return step
+		}
+	}
+	return nil
+}
+
+// timeStep runs the step on so many ranks at once, as a program would, and takes the slowest's time for an operation.
+func timeStep(ep transport.Endpoint, step kernels.Prober, t task, busy int) measurement {
+	var own measurement
+	if ep.Rank() < busy {
+		prepare, perform := step.Probe(t.Params, t.Bytes)
+		prepare()
+		perform()
+		ep.Barrier(0)
+		own = repeatStep(ep, prepare, perform, t.Seconds)
+	} else {
+		ep.Barrier(0)
+	}
+	for _, theirs := range kernels.Gather(kernels.NewGroup(ep), []float64{own.Seconds}) {
+		own.Seconds = max(own.Seconds, theirs[0])
+	}
+	return own
+}
+
+func repeatStep(ep transport.Endpoint, prepare func(), perform func() models.Work, seconds float64) measurement {
+	var m measurement
+	var spent, operations float64
+	cost := clockCost(ep)
+	for now, deadline := 0.0, ep.Now()+seconds; now < deadline; m.Repetitions++ {
+		prepare()
+		start := ep.Now()
+		work := perform()
+		now = ep.Now()
+		spent, operations, m.Bytes = spent+now-start-cost, operations+work.Operations, m.Bytes+work.Bytes
+	}
+	m.Seconds, m.Bytes = max(0, spent)/max(1, operations), m.Bytes/float64(m.Repetitions)
+	return m
+}
+
+// stepTasks probes each step that the cell was counted to use, at a few of the working sets that it had.
+func (h *Harness) stepTasks(params kernels.Params, counted []models.Work, seconds float64) []task {
+	var tasks []task
+	for _, works := range results.GroupBy(counted, func(w models.Work) string { return w.Step }) {
+		t := task{Params: params, Seconds: seconds, Step: works[0].Step}
+		if h.stepOf(t) == nil {
+			continue
+		}
+		var weighted []models.Point
+		for _, work := range works {
+			weighted = append(weighted, models.Point{X: work.Bytes, Y: work.Operations})
+		}
+		for _, bytes := range typicalSizes(weighted) {
+			t.Bytes = bytes
+			tasks = append(tasks, t)
+		}
+	}
+	return tasks
+}
+
+// typicalSizes picks up to three of the sizes (X), spread over their weights (Y). It goes by the weights' roots,
+// because small sizes cost more for each unit of weight.
+func typicalSizes(weighted []models.Point) []int {
+	weighted = slices.SortedFunc(slices.Values(weighted), func(a, b models.Point) int { return int(math.Copysign(1, a.X-b.X)) })
+	var total, below float64
+	for _, point := range weighted {
+		total += math.Sqrt(point.Y)
+	}
+	var sizes []int
+	for _, point := range weighted {
+		above := below + math.Sqrt(point.Y)
+		if slices.ContainsFunc([]float64{0.1, 0.5, 0.9}, func(q float64) bool { return below <= q*total && q*total < above }) {
+			sizes = append(sizes, max(1, int(math.Round(point.X))))
+		}
+		below = above
+	}
+	return slices.Compact(sizes)
+}

@@ -1,0 +1,165 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/results"
+	"github.com/gongbench/gong/transport/launch"
+)
+
+// A visit takes one pass's samples of a cell, each beside the probes that will predict it.
+type visit struct {
+	*suiteRun
+	workers *crew
+	// classic is what bspbench measured on this launch.
+	classic *models.Machine
+
+	cell int
+	Experiment
+}
+
+func (v *visit) measure(ctx context.Context) error {
+	done := &v.cells[v.cell]
+	due := (v.pass + 1) * v.Samples / v.passes()
+	calibrations := v.pass + 1
+	switch {
+	case v.Simulated():
+		// Virtual time repeats exactly.
+		due, calibrations = 1, 1
+	case v.Runner == kernels.Sequential:
+		calibrations = 0
+	}
+	if done.failed || done.samples >= due && done.calibrations >= calibrations {
+		return nil
+	}
+	counted, err := v.check(ctx)
+	if err != nil {
+		return err
+	}
+	f := forecast{kernel: v.kernelOf(v.Params), params: v.Params, counted: counted.Observations.Counts.Supersteps}
+	switch {
+	case v.Simulated():
+		return v.simulated(f, counted)
+	case calibrations == 0:
+		return v.sample(ctx, due, func() error { return nil })
+	}
+	return v.calibrated(ctx, f, counted.Observations.Counts, due)
+}
+
+// check counts the cell, once in a run, and records its answer.
+func (v *visit) check(ctx context.Context) (*Outcome, error) {
+	if v.counted[v.cell] == nil {
+		outcome, err := v.workers.count(ctx, v.Experiment)
+		if err != nil {
+			return nil, err
+		}
+		outcome.Check.Cell, v.counted[v.cell] = v.cell, &outcome
+	}
+	if v.cells[v.cell].checked {
+		return v.counted[v.cell], nil
+	}
+	return v.counted[v.cell], v.append(results.Record{Check: &v.counted[v.cell].Check})
+}
+
+// sample takes samples until the cell has so many, and calls between after each.
+func (v *visit) sample(ctx context.Context, due int, between func() error) error {
+	for v.cells[v.cell].samples < due {
+		timed, _, err := v.workers.measure(ctx, v.Options, task{Params: v.Params, Seconds: sampleSeconds})
+		if err == nil {
+			err = v.saveSample(timed[0].Seconds, timed[0].Repetitions)
+		}
+		if err == nil {
+			err = between()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *visit) saveSample(seconds float64, repetitions int) error {
+	return v.append(results.Record{Sample: &results.Sample{Cell: v.cell, Launch: v.launch(), Seconds: seconds, Repetitions: repetitions}})
+}
+
+func (v *visit) saveCalibration(c results.Calibration) error {
+	c.Cell, c.Launch = v.cell, v.launch()
+	return v.append(results.Record{Calibration: &c})
+}
+
+// simulated sets the formulas beside the virtual time, on the same machine.
+func (v *visit) simulated(f forecast, counted *Outcome) error {
+	if v.cells[v.cell].samples == 0 {
+		if err := v.saveSample(counted.Time, 1); err != nil {
+			return err
+		}
+	}
+	f.classic, f.machine = v.Options.Machine, v.Options.Machine
+	return v.saveCalibration(f.formulas())
+}
+
+func (v *visit) calibrated(ctx context.Context, f forecast, counts *models.Counts, due int) (err error) {
+	if f.classic, err = v.textbook(ctx); err != nil {
+		return err
+	}
+	probes := v.calibrationFor(v.Experiment, v.workers.workers.Layout(v.Options), counts)
+	probe := func() error { return probes.probe(ctx, v.workers) }
+	if err := probe(); err != nil {
+		return err
+	}
+	if err := v.sample(ctx, due, probe); err != nil {
+		return err
+	}
+	if v.cells[v.cell].calibrations > v.pass {
+		return nil
+	}
+	debugf("%v\n", v.Cell)
+	f.machine, f.gate = probes.machine(f.classic), probes.gate()
+	calibration := f.formulas()
+	if calibration.Predicted.Replay, err = f.replay(ctx); err != nil {
+		return err
+	}
+	return v.saveCalibration(calibration)
+}
+
+// textbook runs bspbench on the cell's network. The plain network's figures are recorded, and serve the whole launch.
+func (v *visit) textbook(ctx context.Context) (*models.Machine, error) {
+	options := launch.Options{P: v.P, Placement: v.Options.Placement, Timeout: v.Options.Timeout}
+	if v.classic == nil {
+		probe, err := v.workers.bspbench(ctx, options, passes)
+		if err != nil {
+			return nil, fmt.Errorf("measuring r, g and l: %w", err)
+		}
+		v.classic = &probe.Machine
+		if err := v.append(results.Record{Probe: &probe}); err != nil {
+			return nil, err
+		}
+	}
+	if v.Options == options || v.Runner != "bsp" {
+		return v.classic, v.workers.start(ctx)
+	}
+	probe, err := v.workers.bspbench(ctx, v.Options, 1)
+	return &probe.Machine, err
+}
+
+// calibrationFor chooses the probes for a cell from what it was counted to do.
+func (h *Harness) calibrationFor(e Experiment, layout launch.Layout, counts *models.Counts) *calibration {
+	c := &calibration{runner: probeRunner(e.Runner), options: e.Options, layout: layout}
+	c.steps = h.stepTasks(e.Params, counts.Work, probeSeconds/2)
+	if e.P > 1 {
+		c.sizes = typicalSizes(counts.Sizes)
+		c.creates = e.Variant == "dynamic" && c.runner == "mpascal"
+	}
+	return c
+}
+
+// probeRunner returns the runner whose messages stand for those of the given one.
+func probeRunner(runner string) string {
+	if runner == "bsp" || runner == "pfortran" {
+		return runner
+	}
+	return "mpascal"
+}
