@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/gongbench/gong/bench/internal/linkprobe"
-	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/transport/launch"
@@ -42,17 +41,14 @@ type Summary struct {
 	// Transmit (T) is a packet's time at that bandwidth, and Process (P) the rest of the latency, less the overheads.
 	Transmit *float64 `json:"transmit"`
 	Process  *float64 `json:"process"`
+	// Send and Receive are the software overheads of 8 bytes.
+	Send    *float64 `json:"send"`
+	Receive *float64 `json:"receive"`
 }
 
 // Probe measures the machine for each of the runners, on the transport, ranks and network of the experiment.
 // It calls progress ProbeStages times.
 func (h *Harness) Probe(ctx context.Context, e Experiment, runners []string, progress func()) (probes []Probe, err error) {
-	if e.Simulated() {
-		return nil, usage.Errorf("sim has nothing to measure: its machine is what the flags say")
-	}
-	if err := launch.Check(e.Transport, e.Options); err != nil {
-		return nil, err
-	}
 	workers := h.newCrew(e.Transport, e.P)
 	defer func() { err = errors.Join(err, workers.close()) }()
 	classic, err := workers.bspbench(ctx, e.Options, probePasses)
@@ -143,7 +139,8 @@ func (c *calibration) summary(m *models.Machine) Summary {
 	}
 	s.Latency, s.Bandwidth = new(oneWay(1)), new(8*mebibyteWords/oneWay(mebibyteWords))
 	s.Transmit = new(8 * models.DefaultPacket / *s.Bandwidth)
-	s.Process = new(max(0, *s.Latency-m.Link.Send.At(1)-m.Link.Receive.At(1)-*s.Transmit))
+	s.Send, s.Receive = new(m.Link.Send.At(1)), new(m.Link.Receive.At(1))
+	s.Process = new(max(0, *s.Latency-*s.Send-*s.Receive-*s.Transmit))
 	if s.Put == nil {
 		s.Put = new(c.round(c.pattern(linkprobe.Stream, 1, distance)))
 	}

@@ -129,7 +129,7 @@ func (r *suiteRun) measureGroup(ctx context.Context, cells []int) (err error) {
 			return context.Cause(ctx)
 		case errors.Is(failure, errNotSaved):
 			return failure
-		case errors.Is(failure, launch.ErrAllocationLost), errors.Is(failure, launch.ErrRankLost):
+		case errors.Is(failure, launch.ErrAllocationLost), errors.Is(failure, launch.ErrWorkerLost):
 			return fmt.Errorf("%v: %w", v.Cell, failure)
 		case failure != nil:
 			if err := r.append(results.Record{Failure: &results.Failure{Cell: v.cell, Launch: r.launch(), Error: failure.Error()}}); err != nil {

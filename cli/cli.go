@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gongbench/gong/bench"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/transport/launch"
@@ -30,6 +31,7 @@ var errRegression = errors.New("regression")
 // An app is what every command shares.
 type app struct {
 	kernels []kernels.Kernel
+	harness *bench.Harness
 }
 
 // Main runs the gong command on the kernels, and exits.
@@ -39,31 +41,28 @@ func Main(list ...kernels.Kernel) {
 		Use:   "gong",
 		Short: "Benchmark parallel programs under four programming models, and set the theory beside the clock",
 	}
+	launch.AddFlags(root.PersistentFlags())
 	// One command a line, in the order of the help.
 	cobra.EnableCommandSorting = false
 	for _, command := range []func() *cobra.Command{
-		// run, bench, probe, list
-
-		// predict
+		a.benchCommand,
+		a.runCommand,
 		a.predictCommand,
-
-		// report, compare, version
+		a.probeCommand,
+		a.listCommand,
 		a.reportCommand,
 		a.compareCommand,
 		a.timelineCommand,
-		a.versionCommand,
-
-		// kapl
 		a.kaplCommand,
+		a.versionCommand,
 	} {
 		root.AddCommand(command())
 	}
-	_ = a
-	os.Exit(execute(root))
+	launch.Exit(execute(root))
 }
 
 func newApp(list []kernels.Kernel) *app {
-	a := &app{kernels: list}
+	a := &app{kernels: list, harness: bench.New(list...)}
 	launch.Serve()
 	return a
 }
@@ -79,6 +78,9 @@ func execute(root *cobra.Command) int {
 	switch {
 	case err == nil:
 		return 0
+	case errors.Is(err, launch.ErrAllocationLost):
+		// It has been printed already, since the launcher may kill this process at any moment.
+		return exitFailure
 	case ctx.Err() != nil:
 		fmt.Fprintf(os.Stderr, "%s: interrupted\n", root.Name())
 		return exitInterrupted

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,10 +15,11 @@ import (
 	"github.com/gongbench/gong/models/formats"
 	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/results/table"
+	"github.com/gongbench/gong/transport/launch"
 )
 
 // Predict runs the predict command alone on the kernels, and exits.
-func Predict(list ...kernels.Kernel) { os.Exit(execute(newApp(list).predictCommand())) }
+func Predict(list ...kernels.Kernel) { launch.Exit(execute(newApp(list).predictCommand())) }
 
 // A predictor is one use of predict: its flags, and the output that it gathers.
 type predictor struct {

@@ -11,6 +11,7 @@ import (
 	"github.com/gongbench/gong/runners/internal/collective"
 	"github.com/gongbench/gong/runners/internal/vote"
 	"github.com/gongbench/gong/transport"
+	"github.com/gongbench/gong/transport/launch"
 )
 
 // Config says how a sync sends. The zero value is the Latin-square order at full speed.
@@ -43,6 +44,10 @@ type Process struct {
 	member collective.Member
 	wire   wire
 }
+
+// Main is the main function of a program: it runs it on the ranks and the transport that the command line
+// chooses, and exits.
+func Main(program func(*Process)) { launch.Main(func(ep transport.Endpoint) { Run(ep, program) }) }
 
 // Run runs the program on one rank. Every rank of the endpoint must call it.
 func Run(ep transport.Endpoint, program func(*Process)) { Config{}.Run(ep, program) }

@@ -20,7 +20,10 @@ func (p *Process) write(s span, data []byte) {
 	copy(write[headerSize:], data)
 	// A rank's writes to itself pile up in the transport, out of sight of the limit, unless it looks now and then.
 	const pollEvery = 1 << 20
-	if m.unpolled += footprint(write); c.clock == 0 || m.unpolled > pollEvery {
+	if c.rank == m.rank {
+		m.unpolled += footprint(write)
+	}
+	if c.clock == 0 || m.unpolled > pollEvery {
 		m.unpolled = 0
 		m.poll()
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/gongbench/gong/runners/internal/fifo"
 	"github.com/gongbench/gong/runners/internal/plain"
 	"github.com/gongbench/gong/transport"
+	"github.com/gongbench/gong/transport/launch"
 )
 
 // Limits is what one rank may hold before the run fails.
@@ -38,10 +39,14 @@ type Program struct {
 	ready  fifo.Queue[*Process]
 	serial uint32
 	clock  uint32
-	// unread is the memory of the writes that wait here, and unpolled that of those made since the last poll.
+	// unread is the memory of the writes that wait here, and unpolled that of local ones since the last poll.
 	unread, unpolled int
 	running          bool
 }
+
+// Main is the main function of a program: it calls declare, which ends with Run, on each of the ranks that the
+// command line chooses, and exits.
+func Main(declare func(*Program)) { launch.Main(func(ep transport.Endpoint) { declare(New(ep)) }) }
 
 // New starts the declarations of a program.
 func New(ep transport.Endpoint) *Program {

@@ -11,6 +11,7 @@ import (
 	"github.com/gongbench/gong/runners/internal/collective"
 	"github.com/gongbench/gong/runners/internal/fifo"
 	"github.com/gongbench/gong/transport"
+	"github.com/gongbench/gong/transport/launch"
 )
 
 // A Process is one rank of a PFortran program.
@@ -26,6 +27,10 @@ type Process struct {
 	wire    wire
 	scratch []byte
 }
+
+// Main is the main function of a program: it runs it on the ranks and the transport that the command line
+// chooses, and exits.
+func Main(program func(*Process)) { launch.Main(func(ep transport.Endpoint) { Run(ep, program) }) }
 
 // Run runs the program on one rank. Every rank of the endpoint must call it.
 func Run(ep transport.Endpoint, program func(*Process)) {

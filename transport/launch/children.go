@@ -96,7 +96,7 @@ func (b *brood) spawn(worker int, name string) error {
 	}
 	b.reaped.Go(func() {
 		err := b.hear(worker, link)
-		b.lose(fmt.Errorf("%s %s", name, b.fateOfChild(err, exited)))
+		b.lose(fmt.Errorf("%w: %s %s", ErrWorkerLost, name, b.fateOfChild(err, exited)))
 	})
 	return nil
 }
@@ -159,3 +159,6 @@ func serveParent(limit string) error {
 	_, _ = w.serve(report{}) // however the link ends, the parent has the say
 	return nil
 }
+
+// ErrWorkerLost is wrapped by the error of a run in which a process that Start started has died or frozen.
+var ErrWorkerLost = errors.New("a process is lost")
