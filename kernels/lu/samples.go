@@ -66,8 +66,15 @@ func newSampleMatrix(params kernels.Params, bytes int) *sampleMatrix {
 	return &sampleMatrix{Matrix: randomMatrix(max(rows, l.block+1), cols), block: l.block}
 }
 
+// sweep leaves the caches as an update would: full of the end of the matrix.
+func (m *sampleMatrix) sweep() {
+	const mostWords = 1 << 18
+	dense.Scale(1, m.Data[max(0, len(m.Data)-mostWords):])
+}
+
 // next returns the first row and column of the next panel, which has rows below its top block.
 func (m *sampleMatrix) next() (row, col int) {
+	m.sweep()
 	m.calls++
 	return m.calls * m.block % (m.Rows - m.block), m.calls * m.block % m.Cols
 }
@@ -93,6 +100,7 @@ func sampleTransposition(params kernels.Params, bytes int) func() transposition 
 	var loaded bool
 	return func() transposition {
 		if loaded = !loaded; !loaded {
+			m.sweep()
 			return transposition{t.src, t.dst, t.bytes}
 		}
 		row, col := m.next()

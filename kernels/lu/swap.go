@@ -73,7 +73,9 @@ func byOwnerAndRow(a, b traveller) int {
 }
 
 func (s *share) findTravellers() {
-	s.travellers = s.travellers[:0]
+	if s.travellers = s.travellers[:0]; s.rows.owners == 1 {
+		return
+	}
 	for j, pivot := range s.panelPivots() {
 		if owner := s.rows.owner(int(pivot)); owner != s.diagonalRow {
 			s.travellers = append(s.travellers, traveller{gridRow: owner, row: int(pivot), top: s.start + j})
@@ -119,14 +121,14 @@ func (s *share) newTrade(gridRow, first, end int) trade {
 
 // planDiagonal lists the interchanges in order, with the place that a traveller leaves from standing in for its row.
 func (s *share) planDiagonal() {
+	first := s.rows.before(s.start, s.row)
 	for j, pivot := range s.panelPivots() {
 		top, row := s.start+j, int(pivot)
-		i, travels := slices.BinarySearchFunc(s.travellers, traveller{gridRow: s.rows.owner(row), row: row}, byOwnerAndRow)
-		switch {
-		case travels:
-			s.moves = append(s.moves, move{s.travellers[i].leaving, s.localRow(top), s.travellers[i].top != top})
-		case row != top:
-			s.moves = append(s.moves, move{s.localRow(row), s.localRow(top), true})
+		if owner := s.rows.owner(row); owner != s.row {
+			i, _ := slices.BinarySearchFunc(s.travellers, traveller{gridRow: owner, row: row}, byOwnerAndRow)
+			s.moves = append(s.moves, move{s.travellers[i].leaving, s.matrix.Row(first + j), s.travellers[i].top != top})
+		} else if row != top {
+			s.moves = append(s.moves, move{s.localRow(row), s.matrix.Row(first + j), true})
 		}
 	}
 }
