@@ -22,10 +22,10 @@ import (
 // A kaplRun is the parameters of kaplJob, and a kaplResult what each rank returns.
 type (
 	kaplRun struct {
-		Source              kaplSource
-		Take, MaxReductions int64
-		Buffer              int
-		Record              bool
+		Source                            kaplSource
+		Take, MaxReductions, MaxProcesses int64
+		Buffer                            int
+		Record                            bool
 	}
 	kaplResult struct {
 		Report ng.Report
@@ -42,7 +42,7 @@ var kaplJob = launch.Register("kapl", func(ep transport.Endpoint, run kaplRun) k
 	signal.Ignore(syscall.SIGPIPE)
 	var text []byte
 	var writeErr error
-	options := ng.RunOptions{Take: run.Take, MaxReductions: run.MaxReductions, Buffer: run.Buffer, Record: run.Record}
+	options := ng.RunOptions{Take: run.Take, MaxReductions: run.MaxReductions, MaxProcesses: run.MaxProcesses, Buffer: run.Buffer, Record: run.Record}
 	options.Output = func(values []ng.Value) bool {
 		text = text[:0]
 		for _, value := range values {
@@ -82,6 +82,7 @@ func kaplRunCommand() *cobra.Command {
 	flags.StringVar(&f.network, "network", "", "draw the processes and their flows in `FILE`, for Graphviz")
 	flags.BoolVar(&f.stats, "stats", false, "count the processes, reductions and messages")
 	flags.Int64Var(&f.MaxReductions, "max-reductions", ng.DefaultMaxReductions, "stop a process that yields no value in `N` reductions")
+	flags.Int64Var(&f.MaxProcesses, "max-processes", ng.DefaultMaxProcesses, "stop a run that has more than `N` processes at once")
 	flags.DurationVar(&f.timeout, "timeout", 0, "fail after this `time`, such as 30s (default: never)")
 	f.machine = machineflags.Register(flags)
 	f.machine.RegisterNetwork(flags)
@@ -116,8 +117,8 @@ func (f *kaplRunFlags) run(command *cobra.Command, source kaplSource, program *n
 
 func (f *kaplRunFlags) launchOptions(command *cobra.Command) (launch.Options, error) {
 	switch {
-	case f.p < 1, f.MaxReductions < 1, f.Buffer < 1 && command.Flags().Changed("buffer"):
-		return launch.Options{}, usage.Errorf("--p, --buffer and --max-reductions must be at least 1")
+	case f.p < 1, f.MaxReductions < 1, f.MaxProcesses < 1, f.Buffer < 1 && command.Flags().Changed("buffer"):
+		return launch.Options{}, usage.Errorf("--p, --buffer, --max-reductions and --max-processes must be at least 1")
 	case f.Take < 0, f.timeout < 0:
 		return launch.Options{}, usage.Errorf("--take and --timeout must not be negative")
 	}

@@ -19,6 +19,7 @@ var Kernel = kernels.Kernel{
 		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true},
 		{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal), Link: linkCost, LinkSharesCores: true},
 		{Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran), Link: linkCost, LinkSharesCores: true},
+		ngProgram,
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
 	},
 }

@@ -40,6 +40,7 @@ var Kernel = kernels.Kernel{
 			Note: "h counts the rows that a random matrix is expected to swap"},
 		{Runner: "mpascal", Run: kernels.Bind(newShare, mpascalProgram), Link: linkCost, LinkSharesCores: true, Note: linkNote},
 		{Runner: "pfortran", Run: kernels.Bind(newShare, pfortranProgram), Link: linkCost, LinkSharesCores: true, Note: linkNote},
+		ngProgram,
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequentialProgram)},
 	},
 }

@@ -41,6 +41,7 @@ var Kernel = kernels.Kernel{
 			Runner: "pfortran", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, onPFortran),
 			Link: shiftCost, LinkSharesCores: true, Note: approximate + "; " + pipeline.ShiftNote,
 		},
+		ngProgram,
 		{Runner: kernels.Sequential, Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, sequential)},
 	},
 }

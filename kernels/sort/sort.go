@@ -35,6 +35,7 @@ var Kernel = kernels.Kernel{
 			Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran),
 			Link: shiftCost, LinkSharesCores: true, Note: approximate + "; " + pipeline.ShiftNote,
 		},
+		ngProgram,
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
 	},
 }

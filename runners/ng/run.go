@@ -11,8 +11,11 @@ import (
 // ReduceStep names the work that a machine charges for its own reductions. It is overhead, not a kernel's arithmetic.
 const ReduceStep = "ng.reduce"
 
-// DefaultMaxReductions is what a process may do without yielding a value: some seconds' worth.
-const DefaultMaxReductions = 3_000_000_000
+// The limits that stop a runaway program. The reductions are some seconds' worth.
+const (
+	DefaultMaxReductions = 1_000_000_000
+	DefaultMaxProcesses  = 100_000
+)
 
 // RunOptions says how to run a program. All ranks must agree on Buffer, and on whether there is a Gate.
 type RunOptions struct {
@@ -25,6 +28,8 @@ type RunOptions struct {
 	Buffer int
 	// MaxReductions stops a process that yields no value for so long; 0 means DefaultMaxReductions.
 	MaxReductions int64
+	// MaxProcesses stops a run when a rank has more than its share of so many; 0 means DefaultMaxProcesses.
+	MaxProcesses int64
 	// Gate, if set, is called on every rank when the root first needs another process. By then all that the root has
 	// created exist, and none has run. It is the place to start a timed region, and must be a barrier.
 	Gate func()
@@ -44,8 +49,9 @@ type Machine struct {
 func (p *Program) NewMachine(ep transport.Endpoint, options RunOptions) *Machine {
 	return &Machine{p, machine.New(ep, p.code, machine.Config{
 		Inputs: p.inputs, Primitives: p.primitives, Buffer: options.Buffer, Take: options.Take, Record: options.Record,
-		MaxReductions: cmp.Or(options.MaxReductions, DefaultMaxReductions), Output: options.Output,
-		Gate: options.Gate, Sent: options.Sent, Reduction: models.Work{Step: ReduceStep, Bytes: ReduceBytes, Overhead: true},
+		MaxReductions: cmp.Or(options.MaxReductions, DefaultMaxReductions), MaxProcesses: cmp.Or(options.MaxProcesses, DefaultMaxProcesses),
+		Output: options.Output, Gate: options.Gate, Sent: options.Sent,
+		Reduction: models.Work{Step: ReduceStep, Bytes: ReduceBytes, Overhead: true},
 	})}
 }
 

@@ -7,12 +7,8 @@ import (
 	"github.com/gongbench/gong/runners/ng/internal/gcode"
 )
 
-// MaxProcesses is the most processes at one time, and the most members of a family. Each rank may host its share of
-// them, and never fewer than minProcessesPerRank.
-const (
-	MaxProcesses        = 100_000
-	minProcessesPerRank = 2000
-)
+// minProcessesPerRank is what a rank may host however small its share of MaxProcesses is.
+const minProcessesPerRank = 2000
 
 // A birth describes a new process, or a family of them. It travels with a copy of the graph.
 type birth struct {
@@ -147,7 +143,8 @@ func (m *Machine) host(b birth, parentRank int, g *graph) {
 		}
 		return
 	}
-	for row := range b.rows {
+	// Later rows tend to read earlier ones. They start first, so that their requests travel while those compute.
+	for row := b.rows - 1; row >= 0 && !m.halted; row-- {
 		for column := int64(m.rank); column < b.columns; column += m.ranks {
 			if p := m.instantiate(b, row*b.columns+column, g); p != nil {
 				i, j := p.integer(row), p.integer(column)
@@ -158,9 +155,9 @@ func (m *Machine) host(b birth, parentRank int, g *graph) {
 }
 
 func (m *Machine) instantiate(b birth, member int64, g *graph) *process {
-	if limit := max(MaxProcesses/int(m.ranks), minProcessesPerRank); len(m.processes) > limit {
+	if limit := max(m.config.MaxProcesses/m.ranks, min(m.config.MaxProcesses, minProcessesPerRank)); int64(len(m.processes)) > limit {
 		site := m.program.Processes[b.site]
-		m.halt(&Fault{site.Pos, fmt.Sprintf("runaway process creation: %s would put more than %d processes on rank %d", site.Name, limit, m.rank)})
+		m.halt(&Fault{site.Pos, fmt.Sprintf("runaway process creation: %s would put more than %d processes on rank %d (--max-processes raises the limit)", site.Name, limit, m.rank)})
 		return nil
 	}
 	p := m.process(b.id + member*m.ranks)
@@ -187,8 +184,8 @@ func (m *Machine) family(p *process, in *gcode.Instruction, args []ref) ref {
 		}
 	}
 	rows, columns, readers := p.intAt(args[0]), p.intAt(args[1]), p.intAt(args[2])
-	if min(rows, columns) < 0 || max(rows, columns) > MaxProcesses || rows*columns > MaxProcesses {
-		return p.fault(m.program.Positions[p.pc], fmt.Sprintf("a family must have from 0 to %d members", MaxProcesses))
+	if most := m.config.MaxProcesses; min(rows, columns) < 0 || columns > 0 && rows > most/columns {
+		return p.fault(m.program.Positions[p.pc], fmt.Sprintf("a family must have from 0 to %d members (--max-processes raises the limit)", most))
 	}
 	if in.A < 0 {
 		return p.add(node{kind: tableNode, x: p.tabulate(args[3], rows, columns), y: args[0], z: args[1]})

@@ -29,8 +29,8 @@ type Config struct {
 	Inputs     []Input
 	Primitives []Primitive
 	// Buffer is a producer's greatest lead over its fastest consumer; 0 lets the number of processes decide.
-	Buffer        int
-	MaxReductions int64
+	Buffer                      int
+	MaxReductions, MaxProcesses int64
 	// Take ends the run after so many values, unless it is 0.
 	Take int64
 	// Output gets the root's values, some at a time, and ends the run by returning false.
@@ -147,7 +147,10 @@ func (m *Machine) passGate() {
 			m.refuel()
 			m.run(root)
 		}
-		m.current = nil
+		// Its claims on the streams that it has handed on would hold back their values.
+		if m.current = nil; root.phase == reducing {
+			m.collect(root)
+		}
 	}
 	m.flush()
 	m.ep.Barrier(0)

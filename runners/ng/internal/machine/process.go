@@ -119,7 +119,7 @@ func (m *Machine) trap(p *process) bool {
 	case gcode.Eval, gcode.Zip, gcode.Filter:
 		return m.await(p)
 	case gcode.Wait:
-		if p.id != rootID && p.produced()-p.delivered >= m.lead() {
+		if p.id != rootID && p.produced()-p.delivered >= m.lead(p) {
 			return false
 		}
 	case gcode.End:

@@ -78,8 +78,12 @@ type output struct {
 func (o *output) produced() int64 { return o.offset + int64(len(o.values)) }
 
 // lead returns the number of values by which a producer may be ahead of its fastest consumer.
-func (m *Machine) lead() int64 {
-	if m.config.Buffer > 0 {
+// It is one until somebody has read one: often nobody wants more.
+func (m *Machine) lead(p *process) int64 {
+	switch {
+	case p.delivered == 0:
+		return 1
+	case m.config.Buffer > 0:
 		return int64(m.config.Buffer)
 	}
 	return int64(max(1, sharedLead/max(1, m.running)))

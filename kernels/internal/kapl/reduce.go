@@ -1,0 +1,37 @@
+package kapl
+
+import (
+	_ "embed" // For the sample program.
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/runners/ng"
+	"github.com/gongbench/gong/transport/goroutine"
+)
+
+//go:embed sample.kap
+var sample []byte
+
+// Reduce is the step to which the NG-machine charges its own work. An operation is one reduction.
+var Reduce = kernels.Step[*ng.Machine]{
+	Name:     ng.ReduceStep,
+	Overhead: true,
+	Do: func(machine *ng.Machine) (operations, bytes int) {
+		report, err := machine.Run()
+		if err != nil {
+			panic(err)
+		}
+		return int(report.Reductions), ng.ReduceBytes
+	},
+	Sample: func(kernels.Params, int) func() *ng.Machine {
+		block := Step("Block", ng.Block, func(call *ng.Call) ng.Value { return ng.BlockValue(call, ng.NewItems[int64](call, 1)) }, ng.Any)
+		program, err := ng.Compile("sample.kap", sample, ng.Options{Primitives: []ng.Primitive{block, Length}})
+		if err != nil {
+			panic(err)
+		}
+		machine := program.NewMachine(goroutine.New(1)[0], ng.RunOptions{Buffer: Buffer})
+		return func() *ng.Machine { return machine }
+	},
+}
+
+// Steps are those of every program on the NG-machine.
+var Steps = []kernels.Prober{&Reduce}
