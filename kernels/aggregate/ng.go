@@ -33,5 +33,8 @@ func onNG(ep transport.Endpoint, s *share, region *kernels.Region) {
 }
 
 func ngCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	return kapl.Collective(operation(params), machine, models.Work{})
+	// The keys are sent as they are, and the sums copied into place at the end.
+	o := operation(params)
+	o.Local = func(int) models.Work { return keys.Copying(0) }
+	return kapl.Collective(o, machine, keys.Copying(float64(params.N)))
 }

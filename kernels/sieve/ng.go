@@ -52,5 +52,7 @@ func onNG(ep transport.Endpoint, s *share, region *kernels.Region) {
 }
 
 func ngCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	return kapl.Pipeline(expected(params), machine)
+	line := expected(params)
+	line.Forked = params.Variant == "dynamic"
+	return kapl.Pipeline(line, machine)
 }

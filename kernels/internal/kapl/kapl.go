@@ -10,8 +10,9 @@ import (
 	"github.com/gongbench/gong/transport"
 )
 
-// Buffer is the number of blocks by which a stage of a pipeline may be ahead of the next.
-const Buffer = 64
+// buffer keeps each stage of a pipeline one block ahead of the next. A longer one would let a reply carry several
+// batches, depending on timing, and --batch would no longer be the size of a message.
+const buffer = 1
 
 // A Program is Kap²l source, with what it takes from Go on one rank.
 type Program struct {
@@ -68,7 +69,7 @@ func (k Program) Run(ep transport.Endpoint, region *kernels.Region) {
 		region.Start()
 		region.Stop()
 	}
-	limits := ng.RunOptions{Buffer: Buffer, MaxReductions: math.MaxInt64, MaxProcesses: math.MaxInt64, Sent: region.Stop}
+	limits := ng.RunOptions{Buffer: buffer, MaxReductions: math.MaxInt64, MaxProcesses: math.MaxInt64, Sent: region.Stop}
 	if !k.TimesCreation {
 		limits.Gate = start
 	}

@@ -28,7 +28,7 @@ var Reduce = kernels.Step[*ng.Machine]{
 		if err != nil {
 			panic(err)
 		}
-		machine := program.NewMachine(goroutine.New(1)[0], ng.RunOptions{Buffer: Buffer})
+		machine := program.NewMachine(goroutine.New(1)[0], ng.RunOptions{Buffer: buffer})
 		return func() *ng.Machine { return machine }
 	},
 }

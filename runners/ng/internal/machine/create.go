@@ -143,8 +143,7 @@ func (m *Machine) host(b birth, parentRank int, g *graph) {
 		}
 		return
 	}
-	// Later rows tend to read earlier ones. They start first, so that their requests travel while those compute.
-	for row := b.rows - 1; row >= 0 && !m.halted; row-- {
+	for row := int64(0); row < b.rows && !m.halted; row++ {
 		for column := int64(m.rank); column < b.columns; column += m.ranks {
 			if p := m.instantiate(b, row*b.columns+column, g); p != nil {
 				i, j := p.integer(row), p.integer(column)

@@ -155,6 +155,8 @@ func (m *Machine) passGate() {
 	m.flush()
 	m.ep.Barrier(0)
 	m.look()
+	// The later processes tend to read the earlier. They start first, so that their requests travel while those compute.
+	slices.Reverse(m.ready[m.head:])
 	m.gated = false
 	m.config.Gate()
 }

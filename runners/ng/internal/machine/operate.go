@@ -139,7 +139,7 @@ func (m *Machine) faultIn(g *graph, function int32, message string) ref {
 func (m *Machine) filter(g *graph, self int32, c, a, firstCondition ref) ref {
 	keep, constant := g.nodes[firstCondition].x != 0, g.nodes[c].kind != consNode
 	switch {
-	case absorbs(g.nodes[a].kind), keep && constant:
+	case keep && constant:
 		return a
 	case constant:
 		return m.faultIn(g, self, "no element can ever pass: the condition is false from here on (an if without else is a filter)")
