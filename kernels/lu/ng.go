@@ -30,30 +30,33 @@ func ngDefaults(params kernels.Params) (kernels.Params, error) {
 }
 
 func onNG(ep transport.Endpoint, s *share, region *kernels.Region) {
+	done := func(call *ng.Call) ng.Value { return ng.BlockValue[float64](call, nil) }
 	kapl.Program{Name: "lu.kap", Source: kaplSource, Inputs: []ng.Input{kapl.Number("panels", s.panels())}, Primitives: []ng.Primitive{
+		kapl.Length,
+		kapl.Quick("Begin", ng.Block, done, ng.Int),
 		kapl.Step("Factor", ng.Block, func(call *ng.Call) ng.Value {
 			s.nextPanel()
 			s.factorPanel(call)
 			if s.cols.owners == 1 {
-				return ng.BlockValue[float64](call, nil)
+				return done(call)
 			}
 			lower := s.travelling()
 			block := ng.NewItems[float64](call, s.width+lower.Rows*lower.Cols)
 			copy(block, s.panelPivots())
 			s.copyRows(call, dense.Shape(block[s.width:], lower.Rows, lower.Cols), lower)
 			return ng.BlockValue(call, block)
-		}, ng.Bool),
+		}, ng.Block),
 		kapl.Step("Take", ng.Block, func(call *ng.Call) ng.Value {
 			s.nextPanel()
 			block, lower := ng.Items[float64](call, 0), s.travelling()
 			copy(s.panelPivots(), block)
 			s.copyRows(call, lower, dense.Shape(block[s.width:], lower.Rows, lower.Cols))
-			return ng.BlockValue[float64](call, nil)
-		}, ng.Block, ng.Bool),
-		kapl.Step("Update", ng.Bool, func(call *ng.Call) ng.Value {
+			return done(call)
+		}, ng.Block, ng.Block),
+		kapl.Step("Update", ng.Block, func(call *ng.Call) ng.Value {
 			s.swapRows(call)
 			s.update(call)
-			return ng.BoolValue(true)
+			return done(call)
 		}, ng.Block),
 	}}.Run(ep, region)
 }

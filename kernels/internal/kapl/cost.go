@@ -76,7 +76,12 @@ func requests(o collective.Operation, link *models.Link) (sent, served float64, 
 		return cmp.Compare(link.Message(o.P, a, 0, 0).Delay, link.Message(o.P, b, 0, 0).Delay)
 	})
 	switch o.Algorithm {
-	case schedule.Butterfly, schedule.Hypercube:
+	case schedule.Butterfly:
+		if core := 1 << (levels - min(1, levels)); o.P != 1<<levels {
+			return float64(levels), float64(levels), core
+		}
+		return float64(levels), float64(levels), 1
+	case schedule.Hypercube:
 		return float64(levels), float64(levels), 1
 	case schedule.Tree:
 		return 1, 1, 1 << levels / 2
