@@ -71,6 +71,8 @@ func TestLinkFormula(t *testing.T) {
 		switch {
 		case params.P == 1:
 			return kerneltest.Bound{}
+		case params.Runner == "ng":
+			return kerneltest.Bound{Relative: 0.35}
 		case params.Runner == "bsp" && nearest.Delay < nearest.Receive:
 			return kerneltest.Bound{Relative: 0.3}
 		}

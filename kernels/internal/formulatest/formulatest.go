@@ -11,9 +11,12 @@ import (
 )
 
 // LinkBound is the stated bound of a link formula. It is wider on bsp, whose syncs send in a random order and take in
-// the next superstep's early messages.
+// the next superstep's early messages, and on ng, where the order in which requests arrive decides that of the replies.
 func LinkBound(params kernels.Params, _ *models.Machine) kerneltest.Bound {
-	if params.Runner == "bsp" {
+	if OnNG(params) && params.Kernel != "sieve" {
+		return kerneltest.Bound{Relative: 0.3}
+	}
+	if params.Runner == "bsp" || OnNG(params) {
 		return kerneltest.Bound{Relative: 0.5}
 	}
 	return kerneltest.Bound{Relative: 0.15}
@@ -21,7 +24,7 @@ func LinkBound(params kernels.Params, _ *models.Machine) kerneltest.Bound {
 
 // CollectiveBound is LinkBound, but exact at powers of two.
 func CollectiveBound(params kernels.Params, machine *models.Machine) kerneltest.Bound {
-	if params.Runner != "bsp" && bits.OnesCount(uint(params.P)) == 1 {
+	if params.Runner != "bsp" && !OnNG(params) && bits.OnesCount(uint(params.P)) == 1 {
 		return kerneltest.Bound{}
 	}
 	return LinkBound(params, machine)

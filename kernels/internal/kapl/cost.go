@@ -25,10 +25,10 @@ func Describe(program kernels.Program) kernels.Program {
 // The reductions of one rank, as counted: in a collective, at the least and for each block that it takes in; in a
 // pipeline, for each batch at a stage; and in LU, for each panel.
 const (
-	leastReductions = 150
-	blockReductions = 170
-	batchReductions = 110
-	panelReductions = 170
+	leastReductions = 120
+	blockReductions = 150
+	batchReductions = 95
+	panelReductions = 230
 )
 
 func reducing(machine *models.Machine, reductions float64) float64 {
@@ -60,8 +60,11 @@ func Collective(o collective.Operation, machine *models.Machine, after models.Wo
 		asking.Overhead += sharing * machine.Switch
 	}
 	blocks := max(sent, served)
-	if o.Algorithm == schedule.Tree {
-		blocks = 2 * float64(bits.Len(uint(o.P-1)))
+	switch o.Algorithm {
+	case schedule.Tree:
+		blocks = 1.5 * float64(bits.Len(uint(o.P-1)))
+	case schedule.OnePhase:
+		blocks = 1
 	}
 	return append(o.Link(machine), asking,
 		models.LinkTerm{Name: "copy the result", Compute: sharing * machine.Compute(after)},
