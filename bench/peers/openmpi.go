@@ -11,7 +11,9 @@ import (
 // Ranks are bound to a core each and poll, or yield if there are too few cores.
 func mpirun(transport string, p int) ([]string, error) {
 	launcher, err := find("openmpi-bin", "mpirun.openmpi", "orterun")
-	command := []string{launcher, "--allow-run-as-root", "--use-hwthread-cpus", "-n", strconv.Itoa(p), "--mca", "pml", "ob1"}
+	command := []string{launcher, "--allow-run-as-root", "--use-hwthread-cpus", "-n", strconv.Itoa(p), "--mca", "pml", "ob1",
+		// Without pt2pt, which Debian switches off, each put into a created window is a system call.
+		"--mca", "osc", "sm,pt2pt"}
 	if transport == "tcp" {
 		command = append(command, "--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "127.0.0.1/8")
 	} else {
