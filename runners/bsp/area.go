@@ -2,8 +2,10 @@ package bsp
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/gongbench/gong/runners/internal/plain"
@@ -22,17 +24,33 @@ func Register[T any](b *Process, memory []T) Area[T] {
 
 // Put copies the values now. At the next Sync they are stored in pid's area, from the offset on.
 func (a Area[T]) Put(pid, offset int, values ...T) {
-	a.admit("a put", pid, offset, len(values))
-	if data := transport.Bytes(values); len(data) > 0 {
-		r := request{a.slot<<operationBits | putRequest, uint32(len(data)), int64(offset * a.valueSize)}
-		_, place := a.process.enqueue(pid, r, len(data))
-		store(place, data)
+	a.put(pid, offset, len(values), transport.Bytes(values))
+}
+
+func (a *area) put(pid, offset, count int, data []byte) {
+	if a.suspects(pid, offset, count) {
+		a.admit("a put", pid, offset, count)
 	}
+	b, start := a.process, offset*a.valueSize
+	if len(data) != 8 || start > math.MaxUint32 {
+		if len(data) > 0 {
+			_, place := b.enqueue(pid, request{a.slot<<operationBits | putRequest, uint32(len(data)), int64(start)}, len(data))
+			copy(place, data)
+		}
+		return
+	}
+	box := b.boxWithRoom(pid, requestSize)
+	if box == nil {
+		box = b.makeRoom(pid, requestSize)
+	}
+	box.add(request{a.slot<<operationBits | wordRequest, uint32(start), int64(binary.NativeEndian.Uint64(data))}, requestSize, 1)
 }
 
 // Get fills into, at the next Sync, with what pid's area held from the offset on when the superstep ended.
 func (a Area[T]) Get(pid, offset int, into []T) {
-	a.admit("a get", pid, offset, len(into))
+	if a.suspects(pid, offset, len(into)) {
+		a.admit("a get", pid, offset, len(into))
+	}
 	if data := transport.Bytes(into); len(data) > 0 {
 		b := a.process
 		r := request{a.slot<<operationBits | getRequest, uint32(len(data)), int64(offset * a.valueSize)}
@@ -61,13 +79,12 @@ func (a *area) mustExist() {
 	}
 }
 
-func (a *area) admit(operation string, pid, offset, count int) {
-	if a == nil || !a.usable || uint(pid) >= uint(a.process.nprocs) || offset < 0 || count > a.shortest-offset {
-		a.admitSlowly(operation, pid, offset, count)
-	}
+// suspects is false for the transfers that admit would surely pass.
+func (a *area) suspects(pid, offset, count int) bool {
+	return a == nil || !a.usable || uint(pid) >= uint(a.process.nprocs) || offset < 0 || count > a.shortest-offset
 }
 
-func (a *area) admitSlowly(operation string, pid, offset, count int) {
+func (a *area) admit(operation string, pid, offset, count int) {
 	a.mustExist()
 	b := a.process
 	b.checkPid(operation, pid)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/gongbench/gong/runners/internal/plain"
 	"github.com/gongbench/gong/transport"
@@ -41,6 +42,8 @@ const (
 	putRequest = iota
 	getRequest
 	sendRequest
+	// wordRequest is a put of 8 bytes with nothing after it: its offset is in bytes, and its data in offset.
+	wordRequest
 	operationBits = 2
 )
 
@@ -50,7 +53,7 @@ func (r *request) slot() uint32      { return r.target >> operationBits }
 // nextRequest splits the first request, with its data, from the rest.
 func nextRequest(body []byte) (r *request, data, rest []byte) {
 	r, rest = plain.At[request](body), body[requestSize:]
-	if r.operation() == getRequest {
+	if operation := r.operation(); operation == getRequest || operation == wordRequest {
 		return r, nil, rest
 	}
 	return r, rest[:r.bytes], rest[plain.Padded(int(r.bytes)):]
@@ -73,6 +76,24 @@ type outboxes struct {
 // enqueue adds a request with so many bytes of data, and returns the place for them.
 func (b *Process) enqueue(to int, r request, dataBytes int) (*outbox, []byte) {
 	needed := requestSize + plain.Padded(dataBytes)
+	box := b.boxWithRoom(to, needed)
+	if box == nil {
+		box = b.makeRoom(to, needed)
+	}
+	box.add(r, needed, transport.Words(dataBytes))
+	return box, box.buffer[len(box.buffer)-needed+requestSize:]
+}
+
+func (b *Process) boxWithRoom(to, needed int) *outbox {
+	if i := b.out.index[to]; i > 0 {
+		if box := &b.out.open[i-1]; len(box.buffer)+needed <= cap(box.buffer) {
+			return box
+		}
+	}
+	return nil
+}
+
+func (b *Process) makeRoom(to, needed int) *outbox {
 	if b.out.index[to] == 0 {
 		b.checkMessageSize(to, envelopeSize+needed)
 		b.out.open = append(b.out.open, outbox{to: to, buffer: b.newMessage(requests, needed)[:envelopeSize]})
@@ -80,16 +101,17 @@ func (b *Process) enqueue(to int, r request, dataBytes int) (*outbox, []byte) {
 	}
 	box := &b.out.open[b.out.index[to]-1]
 	start := len(box.buffer)
-	if start+needed <= cap(box.buffer) {
-		box.buffer = box.buffer[:start+needed]
-	} else {
-		b.checkMessageSize(to, start+needed)
-		box.buffer = transport.Grow(b.ep, box.buffer, needed)
-	}
-	*plain.At[request](box.buffer[start:]) = r
+	b.checkMessageSize(to, start+needed)
+	box.buffer = transport.Grow(b.ep, box.buffer, needed)[:start]
+	return box
+}
+
+func (box *outbox) add(r request, bytes, words int) {
+	start := len(box.buffer)
+	box.buffer = box.buffer[:start+bytes]
+	*(*request)(unsafe.Pointer(&box.buffer[start])) = r
 	box.load.Requests++
-	box.load.Words += transport.Words(dataBytes)
-	return box, box.buffer[start+requestSize:]
+	box.load.Words += words
 }
 
 func (b *Process) checkMessageSize(to, bytes int) {

@@ -2,6 +2,7 @@ package bsp
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -90,7 +91,12 @@ func (b *Process) await(c content, count int, found []transport.Message) []trans
 func (b *Process) applyRequests() {
 	for _, m := range b.arrived {
 		for body := m.Bytes[envelopeSize:]; len(body) > 0; {
-			var r *request
+			r := plain.At[request](body)
+			if r.operation() == wordRequest {
+				binary.NativeEndian.PutUint64(b.areas[r.slot()].memory[r.bytes:], uint64(r.offset))
+				body = body[requestSize:]
+				continue
+			}
 			var data []byte
 			switch r, data, body = nextRequest(body); r.operation() {
 			case putRequest:

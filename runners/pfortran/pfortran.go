@@ -23,6 +23,10 @@ type Process struct {
 	awaited int
 	// arrived holds each rank's messages until their statement comes.
 	arrived map[int]*fifo.Queue[[]byte]
+	// latestQueue is arrived[latestSender], which one transfer needs twice.
+	latestSender int
+	latestQueue  *fifo.Queue[[]byte]
+
 	member  collective.Member
 	wire    wire
 	scratch []byte
@@ -35,7 +39,6 @@ func Main(program func(*Process)) { launch.Main(func(ep transport.Endpoint) { Ru
 // Run runs the program on one rank. Every rank of the endpoint must call it.
 func Run(ep transport.Endpoint, program func(*Process)) {
 	f := &Process{ep: ep, myProc: ep.Rank(), nProc: ep.Size(), arrived: map[int]*fifo.Queue[[]byte]{}}
-	f.sites = map[uintptr]uint32{}
 	f.wire.Process = f
 	ep.Explain(f.explain)
 	program(f)
@@ -58,7 +61,7 @@ func (f *Process) Abort(err error) {
 
 // Synchronize waits for all ranks.
 func (f *Process) Synchronize() {
-	f.begin(statement{kind: synchronize}, caller())
+	f.begin(statement{kind: synchronize}, f.caller())
 	f.meet()
 }
 
@@ -83,7 +86,7 @@ func (f *Process) explain() string {
 
 // end finds the messages that no statement took. The second barrier keeps a later program's out of the search.
 func (f *Process) end() {
-	f.begin(statement{kind: end}, 0)
+	f.begin(statement{kind: end}, place{})
 	f.meet()
 	for m, ok := f.ep.Poll(); ok; m, ok = f.ep.Poll() {
 		f.queueOf(m.From).Push(m.Bytes)

@@ -2,9 +2,6 @@ package pfortran
 
 import (
 	"fmt"
-	"hash/crc32"
-	"reflect"
-	"runtime"
 	"slices"
 
 	"github.com/gongbench/gong/runners/internal/plain"
@@ -73,38 +70,18 @@ func (s statement) source() string {
 	return "Synchronize"
 }
 
-// A site is a place in the program, relative to a fixed one, since the ranks' binaries may load at different addresses.
-type site int32
-
-var origin = reflect.ValueOf(runtime.Callers).Pointer()
-
-func (s site) String() string { return transport.Site([]uintptr{origin + uintptr(s)}) }
-
-// caller returns the place from which its own caller was called.
-func caller() uintptr {
-	var stack [1]uintptr
-	runtime.Callers(3, stack[:])
-	return stack[0]
-}
-
 // remembered is the number of statements kept, to find the first that two ranks disagree on.
 const remembered = 256
 
 type history struct {
 	current statement
 	recent  []statement
-	// sites has a digest of each place's file and line: inlining gives one line several places.
-	sites map[uintptr]uint32
+	places
 }
 
-func (h *history) begin(s statement, place uintptr) {
-	line, known := h.sites[place]
-	if !known {
-		line = crc32.ChecksumIEEE([]byte(transport.Site([]uintptr{place})))
-		h.sites[place] = line
-	}
-	s.number, s.site, s.previous = h.current.number+1, site(place-origin), h.current.site
-	digest := mix(mix(uint64(h.current.digest), line), uint32(s.kind))
+func (h *history) begin(s statement, at place) {
+	s.number, s.site, s.previous = h.current.number+1, at.site, h.current.site
+	digest := mix(mix(uint64(h.current.digest), at.line), uint32(s.kind))
 	if s.kind != teamBroadcast {
 		digest = mix(mix(digest, uint32(s.to)), uint32(s.from))
 	}

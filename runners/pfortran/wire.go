@@ -33,9 +33,16 @@ func (w *wire) Collect(from int) []byte {
 	return message[headerSize:]
 }
 
-func (w *wire) Discard(from int) { w.ep.Release(w.arrived[from].Pop()) }
+func (w *wire) Discard(from int) { w.ep.Release(w.queueOf(from).Pop()) }
 
 func (f *Process) queueOf(rank int) *fifo.Queue[[]byte] {
+	if f.latestQueue == nil || f.latestSender != rank {
+		f.latestSender, f.latestQueue = rank, f.findQueue(rank)
+	}
+	return f.latestQueue
+}
+
+func (f *Process) findQueue(rank int) *fifo.Queue[[]byte] {
 	queue := f.arrived[rank]
 	if queue == nil {
 		queue = new(fifo.Queue[[]byte])

@@ -61,7 +61,7 @@ func identity(ep transport.Endpoint, p int) {
 
 // lengths tries each side of the sizes at which transports tend to change their method.
 func lengths(ep transport.Endpoint) {
-	all := []int{0, 1, 7, 8, 9, 40, 41, 95, 96, 97}
+	all := []int{0, 1, 7, 8, 9, 48, 49, 103, 104, 105}
 	for size := 128; size <= 128<<10; size *= 2 {
 		all = append(all, size-9, size-8, size, size+1)
 	}

@@ -37,7 +37,7 @@ func (e *endpoint) disseminate(flags uint64) uint64 {
 		out, in := &peer.rounds[k].signals[e.barriers%2], &e.rounds[k].signals[e.barriers%2]
 		out.flags = flags
 		out.barrier.Store(e.barriers)
-		peer.rouse(forBarrier)
+		e.roused = peer.rouse(forBarrier) || e.roused
 		e.await(forBarrier, func() bool { return in.barrier.Load() == e.barriers })
 		flags |= in.flags
 	}

@@ -27,6 +27,8 @@ type endpoint struct {
 	policy     spin.Policy
 	barriers   uint64
 	emptyPolls int
+	// roused is set if this rank has ended another's parking since it last polled.
+	roused bool
 	// meeting is nil if every rank has a core.
 	meeting *meeting
 
@@ -75,7 +77,7 @@ func (e *endpoint) Send(to int, buffer []byte, _ transport.Load) {
 	if !peer.inbox.put(e.Rank(), buffer) {
 		e.Abort(mail.Overflow(to, peer.inbox.limit))
 	}
-	peer.rouse(forMessage)
+	e.roused = peer.rouse(forMessage) || e.roused
 	if len(buffer) <= inlineSize {
 		e.Release(buffer)
 	}
@@ -115,6 +117,11 @@ func (e *endpoint) await(reason uint32, done func() bool) {
 	var wait spin.Wait
 	for !done() {
 		if e.policy.Again(&wait) {
+			if e.roused {
+				// Go queues a woken goroutine behind its waker, where it would sit while this one polls for it.
+				e.roused = false
+				runtime.Gosched()
+			}
 			continue
 		}
 		e.parked.Store(reason)
@@ -127,8 +134,14 @@ func (e *endpoint) await(reason uint32, done func() bool) {
 	e.policy.Done(&wait)
 }
 
-func (e *endpoint) rouse(reason uint32) {
-	if e.parked.Load() == reason && e.parked.CompareAndSwap(reason, running) {
-		e.alarm <- struct{}{}
+func (e *endpoint) rouse(reason uint32) bool {
+	return e.parked.Load() == reason && e.unpark(reason)
+}
+
+func (e *endpoint) unpark(reason uint32) bool {
+	if !e.parked.CompareAndSwap(reason, running) {
+		return false
 	}
+	e.alarm <- struct{}{}
+	return true
 }

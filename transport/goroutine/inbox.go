@@ -11,17 +11,23 @@ import (
 
 // inlineSize is the longest message that is copied into its slot, and so reaches the other core together with the
 // news of its arrival. Longer ones change hands without a copy.
-const inlineSize = 96
+const inlineSize = 104
 
-// A slot is two cache lines. A message of up to 40 bytes touches only the first.
+// A slot is two cache lines. A message of up to 48 bytes touches only the first.
 type slot struct {
 	// number is that of the message in the slot, counting from 1. Storing it publishes the rest.
 	number       atomic.Uint32
 	from, length int32
 	capacity     int32
-	next         *slot
 	inline       [inlineSize]byte
 	buffer       *byte
+}
+
+// A link keeps a slot's place in the ring apart from the slot, so that a sender only ever writes to that cache line.
+// Reading it first would fetch it twice.
+type link struct {
+	*slot
+	next *link
 }
 
 // An inbox is a ring of slots that grows when it is full. Senders lock one another out; the receiver takes no lock
@@ -30,13 +36,13 @@ type inbox struct {
 	_ gap
 
 	sending      sync.Mutex
-	tail         *slot
+	tail         *link
 	slots, limit int
 	// sent is a tally of all messages so far, and seen is what senders last read of taken.
 	sent, seen tally
 	_          gap
 
-	head  *slot
+	head  *link
 	read  tally
 	taken atomic.Uint64
 	_     gap
@@ -52,13 +58,13 @@ func (in *inbox) init(slots, limit int) {
 }
 
 // chain returns a ring of n empty slots. They hold a number that is past, since 0 comes round again.
-func chain(n int, past uint32) (first, last *slot) {
-	slots := make([]slot, n)
+func chain(n int, past uint32) (first, last *link) {
+	slots, links := make([]slot, n), make([]link, n)
 	for i := range slots {
 		slots[i].number.Store(past)
-		slots[i].next = &slots[(i+1)%n]
+		links[i] = link{&slots[i], &links[(i+1)%n]}
 	}
-	return &slots[0], &slots[n-1]
+	return &links[0], &links[n-1]
 }
 
 // put adds a message, unless that would pass the limit.
@@ -69,8 +75,8 @@ func (in *inbox) put(from int, buffer []byte) bool {
 		in.sending.Unlock()
 		return false
 	}
-	s := in.tail
-	in.sent, in.tail = sent, s.next
+	s := in.tail.slot
+	in.sent, in.tail = sent, in.tail.next
 	s.from, s.length = int32(from), int32(len(buffer))
 	if len(buffer) <= inlineSize {
 		copy(s.inline[:], buffer)
@@ -104,7 +110,7 @@ func (in *inbox) ready() bool { return in.head.number.Load() == in.read.messages
 
 // take removes the message that is ready.
 func (in *inbox) take(pool *transport.Pool) transport.Message {
-	s := in.head
+	s := in.head.slot
 	m := transport.Message{From: int(s.from)}
 	if s.length <= inlineSize {
 		m.Bytes = pool.Allocate(int(s.length))
@@ -112,7 +118,7 @@ func (in *inbox) take(pool *transport.Pool) transport.Message {
 	} else {
 		m.Bytes, s.buffer = unsafe.Slice(s.buffer, s.capacity)[:s.length], nil
 	}
-	in.head, in.read = s.next, tally{in.read.messages + 1, in.read.weight + uint32(mail.Weight(len(m.Bytes)))}
+	in.head, in.read = in.head.next, tally{in.read.messages + 1, in.read.weight + uint32(mail.Weight(len(m.Bytes)))}
 	in.taken.Store(uint64(in.read.messages) | uint64(in.read.weight)<<32)
 	return m
 }

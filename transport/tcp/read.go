@@ -9,7 +9,16 @@ import (
 )
 
 // A header comes before each frame's body: its length, then its tag, as little-endian 32-bit numbers.
-type header [8]byte
+type header [64]byte
+
+// size pads the header of a long frame to a cache line. The kernel copies the frame into fresh pages, and on AMD
+// processors a copy is several times slower if its destination lies just 8 bytes further into a page than its source.
+func (h *header) size() int {
+	if h.length() >= 4096 {
+		return len(h)
+	}
+	return 8
+}
 
 func newHeader(length int, tag remote.Tag) (h header) {
 	binary.LittleEndian.PutUint32(h[:], uint32(length))
@@ -54,9 +63,9 @@ func (w *wire) read(l *link) (bool, error) {
 func (w *wire) parse(l *link, data []byte) error {
 	for len(data) > 0 {
 		if l.body == nil {
-			n := copy(l.header[l.headerRead:], data)
-			if l.headerRead, data = l.headerRead+n, data[n:]; l.headerRead < len(l.header) {
-				return nil
+			n := copy(l.header[l.headerRead:l.header.size()], data)
+			if l.headerRead, data = l.headerRead+n, data[n:]; l.headerRead < l.header.size() {
+				continue
 			}
 			if length, tag := l.header.length(), l.header.tag(); length > transport.MaxMessage || !tag.Fits(length) {
 				return fmt.Errorf("it sent a malformed frame of %d bytes with tag %d", length, tag)

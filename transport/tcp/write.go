@@ -20,12 +20,13 @@ type outgoing struct {
 
 // write makes one system call.
 func (f *outgoing) write(fd int) (whole bool, errno unix.Errno) {
-	inHeader := min(f.written, len(f.header))
-	n, errno := send(fd, f.header[inHeader:], f.body[f.written-inHeader:])
+	header := f.header[:f.header.size()]
+	inHeader := min(f.written, len(header))
+	n, errno := send(fd, header[inHeader:], f.body[f.written-inHeader:])
 	if errno == 0 {
 		f.written += n
 	}
-	return f.written == len(f.header)+len(f.body), errno
+	return f.written == len(header)+len(f.body), errno
 }
 
 func (w *wire) Send(worker int, tag remote.Tag, body []byte) error {
