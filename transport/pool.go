@@ -7,15 +7,16 @@ import (
 )
 
 const (
-	smallestClass = 6  // 64 bytes, a cache line
+	smallestClass = 7  // 128 bytes, so that no two buffers share a pair of cache lines
 	classes       = 31 // a buffer's capacity is 1<<class, up to MaxMessage
+	mostKept = 16
 )
 
 // kept bounds a rank's own free list: many small buffers, few large ones and no huge one.
 func kept(class int) int {
 	switch {
 	case class <= 16:
-		return 16
+		return mostKept
 	case class <= 24:
 		return 2
 	}
@@ -48,6 +49,10 @@ func (p *Pool) Allocate(n int) []byte {
 func (p *Pool) Release(buffer []byte) {
 	switch class := bits.Len(uint(cap(buffer))) - 1; {
 	case class < smallestClass || class >= classes:
+	case p.free[class] == nil:
+		// At its full length from the start, it shares no cache line with another rank's list.
+		p.free[class] = make([][]byte, 0, mostKept)
+		p.Release(buffer)
 	case len(p.free[class]) < kept(class):
 		p.free[class] = append(p.free[class], buffer)
 	default:

@@ -22,6 +22,8 @@ type array struct {
 	indexed     bool
 	synchronous bool
 	used        map[int]*channel
+	// recent spares most reads and writes a search of used.
+	recent [8]*channel
 	// placements is in the order of their clocks.
 	placements []placement
 }
@@ -177,6 +179,14 @@ func (m *Program) forward(c *channel, write []byte) {
 }
 
 func (a *array) channel(index int) *channel {
+	recent := &a.recent[uint(index)%uint(len(a.recent))]
+	if *recent == nil || (*recent).index != index {
+		*recent = a.find(index)
+	}
+	return *recent
+}
+
+func (a *array) find(index int) *channel {
 	c := a.used[index]
 	if c == nil {
 		c = &channel{array: a, index: index}

@@ -53,7 +53,7 @@ func newRanks(p int, crowded bool, limit int) []transport.Carrier {
 			e.meeting = shared
 			e.inbox.init(4, limit)
 		} else {
-			e.policy.Stride, e.rounds = 1024, newRounds(p)
+			e.policy.Stride, e.rounds = 128, newRounds(p)
 			e.inbox.init(64, limit)
 		}
 		ranks[rank], carriers[rank] = e, e
@@ -122,6 +122,7 @@ func (e *endpoint) await(reason uint32, done func() bool) {
 				e.roused = false
 				runtime.Gosched()
 			}
+			spin.Pause()
 			continue
 		}
 		e.parked.Store(reason)
