@@ -117,9 +117,10 @@ func roundTrip(ep transport.Endpoint, t timing) (seconds float64) {
 	m := mpascal.New(ep)
 	channels := mpascal.NewChannels[int64](m, "ball", 2)
 	player := mpascal.NewProcedure(m, "player", func(p *mpascal.Process, self int) {
-		in, out, values := channels.At(self), channels.At(1-self), make([]int64, t.Words)
+		// The spare room keeps the two ranks' values out of one cache line, as separate processes have them.
+		in, out, values := channels.At(self), channels.At(1-self), make([]int64, t.Words, t.Words+15)
 		if self == 0 {
-			values = counting(t.Words, 0)
+			copy(values, counting(t.Words, 0))
 		}
 		seconds = t.timed(ep, func() {
 			if self == 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/runners/internal/collective"
+	"github.com/gongbench/gong/runners/internal/plain"
 	"github.com/gongbench/gong/runners/internal/vote"
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/launch"
@@ -43,6 +44,8 @@ type Process struct {
 
 	member collective.Member
 	wire   wire
+
+	_ plain.Gap
 }
 
 // Main is the main function of a program: it runs it on the ranks and the transport that the command line

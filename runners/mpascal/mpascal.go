@@ -42,6 +42,8 @@ type Program struct {
 	// unread is the memory of the writes that wait here, and unpolled that of local ones since the last poll.
 	unread, unpolled int
 	running          bool
+
+	_ plain.Gap
 }
 
 // Main is the main function of a program: it calls declare, which ends with Run, on each of the ranks that the

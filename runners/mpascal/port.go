@@ -38,6 +38,8 @@ type channel struct {
 	consumed int
 	lent     []byte
 	waiting  *Process
+
+	_ [24]byte // makes it three whole cache lines, so that it shares none with another rank's channel
 }
 
 // A house is where a channel's writes go. Its clock is 0 until a PORT declaration is known.

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/runners/internal/plain"
 	"github.com/gongbench/gong/transport"
 )
 
@@ -37,6 +38,8 @@ type Process struct {
 	// looping is the children of the current Forall that are alive.
 	looping   int
 	variables [][]byte
+
+	_ plain.Gap
 }
 
 // A lineage says where a process reports its end.

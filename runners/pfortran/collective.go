@@ -84,12 +84,15 @@ func sameLength[T any](f *Process, a, b []T) []T {
 	return b
 }
 
+// A shorter scratch could share its cache line with another rank's.
+const cacheLineWords = 16
+
 // scratch returns room for n values, until the next call.
 func scratch[T any](f *Process, n int) []T {
 	f.check(plain.Check[T]())
 	bytes := n * plain.Size[T]()
 	if bytes > cap(f.scratch) {
-		f.scratch = transport.Bytes(make([]uint64, transport.Words(bytes)))
+		f.scratch = transport.Bytes(make([]uint64, max(transport.Words(bytes), cacheLineWords)))
 	}
 	return transport.Values[T](f.scratch[:bytes])
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/runners/internal/collective"
 	"github.com/gongbench/gong/runners/internal/fifo"
+	"github.com/gongbench/gong/runners/internal/plain"
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/launch"
 )
@@ -23,13 +24,15 @@ type Process struct {
 	awaited int
 	// arrived holds each rank's messages until their statement comes.
 	arrived map[int]*fifo.Queue[[]byte]
-	// latestQueue is arrived[latestSender], which one transfer needs twice.
-	latestSender int
-	latestQueue  *fifo.Queue[[]byte]
+	queued  int
+	// held is a collected message that came just when it was wanted, and so skipped its queue.
+	held transport.Message
 
 	member  collective.Member
 	wire    wire
 	scratch []byte
+
+	_ plain.Gap
 }
 
 // Main is the main function of a program: it runs it on the ranks and the transport that the command line
@@ -89,7 +92,7 @@ func (f *Process) end() {
 	f.begin(statement{kind: end}, place{})
 	f.meet()
 	for m, ok := f.ep.Poll(); ok; m, ok = f.ep.Poll() {
-		f.queueOf(m.From).Push(m.Bytes)
+		f.enqueue(m)
 	}
 	for from, queue := range f.arrived {
 		if queue.Len() > 0 {

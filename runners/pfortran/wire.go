@@ -18,35 +18,48 @@ func (w *wire) Post(to int, data []byte) {
 func (w *wire) Turn() {}
 
 func (w *wire) Collect(from int) []byte {
-	queue := w.queueOf(from)
-	for w.awaited = from; queue.Len() == 0; {
-		if m := w.ep.Receive(); m.From == from {
-			queue.Push(m.Bytes)
-		} else {
-			w.queueOf(m.From).Push(m.Bytes)
-		}
-	}
-	message := *queue.Front()
+	message := w.await(from)
 	if theirs := header(message); theirs.digest != w.current.digest || theirs.from != w.current.from {
 		w.disagree(from, *theirs)
 	}
 	return message[headerSize:]
 }
 
-func (w *wire) Discard(from int) { w.ep.Release(w.queueOf(from).Pop()) }
-
-func (f *Process) queueOf(rank int) *fifo.Queue[[]byte] {
-	if f.latestQueue == nil || f.latestSender != rank {
-		f.latestSender, f.latestQueue = rank, f.findQueue(rank)
+func (w *wire) await(from int) []byte {
+	if w.queued > 0 {
+		if queue := w.arrived[from]; queue != nil && queue.Len() > 0 {
+			return *queue.Front()
+		}
 	}
-	return f.latestQueue
+	for w.awaited = from; ; {
+		m := w.ep.Receive()
+		if m.From == from && w.held.Bytes == nil {
+			w.held = m
+		} else {
+			w.enqueue(m)
+		}
+		if m.From == from {
+			return m.Bytes
+		}
+	}
 }
 
-func (f *Process) findQueue(rank int) *fifo.Queue[[]byte] {
-	queue := f.arrived[rank]
+func (w *wire) Discard(from int) {
+	if w.held.Bytes != nil && w.held.From == from {
+		w.ep.Release(w.held.Bytes)
+		w.held.Bytes = nil
+		return
+	}
+	w.queued--
+	w.ep.Release(w.arrived[from].Pop())
+}
+
+func (f *Process) enqueue(m transport.Message) {
+	queue := f.arrived[m.From]
 	if queue == nil {
 		queue = new(fifo.Queue[[]byte])
-		f.arrived[rank] = queue
+		f.arrived[m.From] = queue
 	}
-	return queue
+	queue.Push(m.Bytes)
+	f.queued++
 }

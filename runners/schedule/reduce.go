@@ -7,7 +7,11 @@ import (
 
 // AllReduce plans member me's part in reducing n values over size members.
 func (p *Plan) AllReduce(algorithm Algorithm, me, size, n int) error {
-	p.Rounds = p.Rounds[:0]
+	wanted := reduction{algorithm, me, size, n}
+	if wanted == p.reduction && size > 0 {
+		return nil
+	}
+	p.reset()
 	switch algorithm {
 	case Butterfly:
 		p.butterfly(me, size, n)
@@ -21,12 +25,13 @@ func (p *Plan) AllReduce(algorithm Algorithm, me, size, n int) error {
 	default:
 		return fmt.Errorf("%q is not a reduction: use %s, %s or %s", algorithm, Butterfly, Tree, Direct)
 	}
+	p.reduction = wanted
 	return nil
 }
 
 // Reduce plans the tree's reduction with the result going to the root alone. The order does not depend on the root.
 func (p *Plan) Reduce(me, size, n, root int) {
-	p.Rounds = p.Rounds[:0]
+	p.reset()
 	p.treeUp(me, size, n)
 	if root != 0 {
 		p.round(false).link(me, 0, root, n)

@@ -38,7 +38,10 @@ func (t Team) Member(rank, p int) (int, error) {
 	if t.First < 0 || t.Stride < 1 || t.Size < 1 || t.Rank(t.Size-1) >= p {
 		return 0, fmt.Errorf("the team %+v does not lie within ranks 0 to %d", t, p-1)
 	}
-	member := (rank - t.First) / t.Stride
+	member := rank - t.First
+	if t.Stride > 1 {
+		member /= t.Stride
+	}
 	if rank < t.First || member >= t.Size || t.Rank(member) != rank {
 		return 0, fmt.Errorf("this rank is not in the team %+v", t)
 	}
@@ -69,7 +72,18 @@ type Round struct {
 
 // A Plan is one member's part in an operation. All members have as many rounds, and one member alone has none.
 // Planning again reuses the memory.
-type Plan struct{ Rounds []Round }
+type Plan struct {
+	Rounds []Round
+	// reduction is what Rounds holds if that is an AllReduce, which a loop is likely to ask for again.
+	reduction reduction
+}
+
+type reduction struct {
+	algorithm   Algorithm
+	me, size, n int
+}
+
+func (p *Plan) reset() { p.Rounds, p.reduction = p.Rounds[:0], reduction{} }
 
 func (p *Plan) round(combine bool) *Round {
 	if len(p.Rounds) == cap(p.Rounds) {

@@ -4,7 +4,7 @@ import "fmt"
 
 // AllGather plans member me's part in gathering size blocks of n values, of which it starts with block me.
 func (p *Plan) AllGather(algorithm Algorithm, me, size, n int) error {
-	p.Rounds = p.Rounds[:0]
+	p.reset()
 	switch algorithm {
 	case Hypercube:
 		for bit := 1; bit < size; bit *= 2 {
@@ -42,7 +42,7 @@ func (r *Round) mergeHalves(me, size, bit, n int) {
 // Broadcast plans member me's part in giving the root's n values to all. In two phases, the member that is
 // d places after the root passes on Share(n, size, d), to all but the root.
 func (p *Plan) Broadcast(algorithm Algorithm, me, size, n, root int) error {
-	p.Rounds = p.Rounds[:0]
+	p.reset()
 	switch {
 	case algorithm != OnePhase && algorithm != TwoPhase:
 		return fmt.Errorf("%q is not a broadcast: use %s or %s", algorithm, TwoPhase, OnePhase)

@@ -47,3 +47,7 @@ func One[T any](variable *T) []T { return unsafe.Slice(variable, 1) }
 
 // Padded rounds a number of bytes up to whole words.
 func Padded(bytes int) int { return (bytes + 7) &^ 7 }
+
+// A Gap ends a struct that its rank writes all the time. The next object may be another rank's, and a cache line
+// that two ranks share adds half to a round trip.
+type Gap [64]byte
