@@ -72,10 +72,10 @@ func (s *share) travelling() dense.Matrix {
 // ngCost follows the panel from each owner to the next, which takes it in, updates its columns and factors its own.
 // The requests all leave at the start, and a rank's replies go out in the order of the ranks.
 func ngCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	f := linkFormula{costing: newCosting(params), machine: machine}
+	f := newLinkFormula(params, machine)
 	link, p := machine.Link.Alone(), params.P
 	panel, passing, update := path{Name: "panel"}, path{Name: "the panel is fetched"}, path{Name: "swaps and update"}
-	f.eachStage(sampledStages, func(st stage, weight float64) {
+	f.eachStage(linkSampling, func(st stage, weight float64) {
 		panel = extend(panel, f.compute(f.loadWork(st), f.panelWork(st)), weight)
 		update = extend(update, f.compute(f.swapWork(st), f.solveWork(st, 1), f.updateWork(st, 0, 1)), weight)
 		if p == 1 {
