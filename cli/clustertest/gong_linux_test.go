@@ -1,0 +1,144 @@
+package clustertest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/suite"
+	"github.com/gongbench/gong/results"
+	"github.com/gongbench/gong/transport"
+	"github.com/gongbench/gong/transport/launch"
+)
+
+var runners = []string{"bsp", "mpascal", "pfortran", "ng"}
+
+// localAnswer returns a cell's answer on goroutines, which every transport must match to the bit.
+func localAnswer(t testing.TB, params kernels.Params) (answer kernels.Answer) {
+	t.Helper()
+	kernel, err := kernels.Find(suite.All(), params.Kernel)
+	must(t, err)
+	params, err = kernel.Settle(params)
+	must(t, err)
+	_, err = launch.Run(context.Background(), "goroutine", launch.Options{P: params.P}, func(ep transport.Endpoint) {
+		if execution := kernel.Execute(ep, params, 1); ep.Rank() == 0 {
+			answer = execution.Answer
+		}
+	})
+	must(t, err)
+	return answer
+}
+
+// checkResults checks that a result file is complete and right, and says where the ranks ran.
+func checkResults(t *testing.T, path string, s site, cells, samples int) {
+	t.Helper()
+	run, err := results.Read(path)
+	must(t, err)
+	if e := run.Header.Environment; e.Launcher != string(s.launcher) || !slices.Equal(e.Hosts, s.hosts()) {
+		t.Errorf("%v is recorded as %s on %v", s, e.Launcher, e.Hosts)
+	}
+	taken, checks := make([]int, len(run.Header.Plan)), make([]int, len(run.Header.Plan))
+	for _, record := range run.Records {
+		switch {
+		case record.Failure != nil:
+			t.Errorf("a cell failed: %s", record.Failure.Error)
+		case record.Sample != nil:
+			taken[record.Sample.Cell]++
+		case record.Check != nil:
+			checks[record.Check.Cell]++
+			cell := run.Header.Plan[record.Check.Cell]
+			if want := localAnswer(t, cell.Params); !maps.Equal(record.Check.Answer, want) {
+				t.Errorf("%v: the answer is %v, want %v", cell, record.Check.Answer, want)
+			}
+			if cell.Runner != kernels.Sequential && !slices.Equal(record.Check.Hosts, s.hosts()[:cell.P]) {
+				t.Errorf("%v ran on %v", cell, record.Check.Hosts)
+			}
+		}
+	}
+	for i, cell := range run.Header.Plan {
+		if taken[i] != samples || checks[i] != 1 {
+			t.Errorf("%v has %d samples of %d, and %d checks", cell, taken[i], samples, checks[i])
+		}
+		if cell.Runner != kernels.Sequential {
+			cells--
+		}
+	}
+	if cells != 0 {
+		t.Errorf("the plan is %v", run.Header.Plan)
+	}
+}
+
+// checkEveryRunner runs a kernel on each runner, with the given gong binary.
+func checkEveryRunner(t *testing.T, s site, gong, flags string) {
+	for i, runner := range runners {
+		params := kernels.Params{Kernel: []string{"lu", "sort", "broadcast", "sieve"}[i], Runner: runner, P: s.ranks, N: 100, Seed: 1}
+		output := s.start(t, fmt.Sprintf("%s run %s --runner %s --n %d --format json %s", gong, params.Kernel, runner, params.N, flags)).succeed()
+		var report struct {
+			Verified bool
+			Answer   kernels.Answer
+		}
+		if err := json.Unmarshal([]byte(output), &report); err != nil || !report.Verified || !maps.Equal(report.Answer, localAnswer(t, params)) {
+			t.Errorf("%s printed %s (%v)", runner, output, err)
+		}
+	}
+}
+
+func TestEveryRunnerUnderEveryLauncher(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+	everySite(t, 4, func(t *testing.T, s site) { checkEveryRunner(t, s, "gong", "") })
+}
+
+func TestEveryRunnerOnBothMPILibraries(t *testing.T) {
+	for l, library := range map[launcher]string{hydra: "mpich", openMPI: "openmpi"} {
+		t.Run(library, func(t *testing.T) {
+			needCluster(t)
+			s := site{l, 4, nil}
+			s.need(t)
+			need(t, fmt.Sprintf("mpicc.%s (lib%[1]s-dev)", library))
+			t.Parallel()
+			folder := t.TempDir()
+			gong, rounds := filepath.Join(folder, "gong"), filepath.Join(folder, "rounds")
+			build := exec.Command("go", "test", "-c", "-tags", "mpi", "-o", gong)
+			build.Env = append(os.Environ(), "CGO_ENABLED=1", "CC=mpicc."+library)
+			if output, err := build.CombinedOutput(); err != nil {
+				t.Fatalf("%v\n%s", err, output)
+			}
+			must(t, os.Symlink(gong, rounds))
+			checkEveryRunner(t, s, gong, "--transport mpi")
+			checkRounds(t, s.start(t, rounds+" --transport mpi").succeed())
+
+			// The library's own TCP crosses the nodes: shared memory would take them for one.
+			s.nodes = firstNodes(4)
+			start(t, folder, "export UCX_TLS=tcp,self OMPI_MCA_pml=ob1 OMPI_MCA_btl=tcp,self; "+
+				s.script(gong+" bench --kernel dot --variant tree --runner bsp --transport mpi,tcp --p 4 --n 100 --samples 1 --out run.jsonl")).succeed()
+			checkResults(t, filepath.Join(folder, "run.jsonl"), s, 2, 1)
+		})
+	}
+}
+
+func TestManualsBatchScript(t *testing.T) {
+	needSlurm(t)
+	script := regexp.MustCompile("(?s)```bash file=job.sh\n(.*?)```").FindStringSubmatch(read("../../docs/clusters.md"))
+	if script == nil {
+		t.Fatal("the manual has no job.sh")
+	}
+	folder := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(folder, "job.sh"), []byte(script[1]), 0o644))
+	// The nodes are named only so that the test knows them.
+	j := start(t, folder, "sbatch --wait --nodelist node1,node2 job.sh; status=$?; cat gong.log >&2; [ $status = 0 ] && gong report cluster.jsonl")
+	if report := j.succeed(); !strings.Contains(report, "broadcast") {
+		t.Errorf("the report is:\n%s", report)
+	}
+	checkResults(t, filepath.Join(folder, "cluster.jsonl"), site{slurm, 4, firstNodes(2)}, 4, 6)
+}
