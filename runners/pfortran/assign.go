@@ -10,7 +10,7 @@ import (
 // Assign is a@to = b@from. The other ranks do nothing, and their a and b may be nil.
 // Like Shift and Fetch, it returns the number of values stored on this rank: b may be shorter than a.
 func Assign[T any](f *Process, a []T, to int, b []T, from int) int {
-	f.begin(statement{kind: assign, to: int32(to), from: int32(from)}, f.caller())
+	f.begin(assign, to, from, f.caller())
 	return move(f, a, to, b, from)
 }
 
@@ -30,7 +30,7 @@ func move[T any](f *Process, a []T, to int, b []T, from int) int {
 // Shift is a@myProc = b@(myProc+distance). All reads come before any store, so a and b may be the same.
 // A pair with an end out of range is skipped.
 func Shift[T any](f *Process, a, b []T, distance int) int {
-	f.begin(statement{kind: shift, from: int32(distance)}, f.caller())
+	f.begin(shift, 0, distance, f.caller())
 	f.check(plain.Check[T]())
 	if to := f.myProc - distance; to >= 0 && to < f.nProc && distance != 0 {
 		f.wire.Post(to, transport.Bytes(b))
@@ -41,7 +41,7 @@ func Shift[T any](f *Process, a, b []T, distance int) int {
 // Fetch is a@myProc = b@address(myProc), for any function that is the same on all ranks. It is otherwise like Shift,
 // but each rank calls the function for every rank, to learn who fetches from it.
 func Fetch[T any](f *Process, a, b []T, address func(myProc int) int) int {
-	f.begin(statement{kind: fetch}, f.caller())
+	f.begin(fetch, 0, 0, f.caller())
 	f.check(plain.Check[T]())
 	for to := range f.nProc {
 		if to != f.myProc && address(to) == f.myProc {

@@ -11,7 +11,7 @@ import (
 
 // Copy is a = b@from: every rank gets that rank's b, which sends it to each directly. Elsewhere b may be nil.
 func Copy[T any](f *Process, a, b []T, from int) {
-	f.begin(statement{kind: broadcast, from: int32(from)}, f.caller())
+	f.begin(broadcast, 0, from, f.caller())
 	copyFrom(f, a, b, from)
 }
 
@@ -25,14 +25,14 @@ func copyFrom[T any](f *Process, a, b []T, from int) {
 
 // Reduce is a = F{b}, by the butterfly. a and b may be the same.
 func Reduce[T any](f *Process, a []T, operator schedule.Operator[T], b []T) {
-	f.begin(statement{kind: reduce}, f.caller())
+	f.begin(reduce, 0, 0, f.caller())
 	copy(a, sameLength(f, a, b))
 	f.check(collective.AllReduce(join[T](f, schedule.Everyone(f.nProc)), &f.wire, schedule.Butterfly, a, operator))
 }
 
 // Sum is +{x}, for one value.
 func Sum[T schedule.Number](f *Process, x T) T {
-	f.begin(statement{kind: reduce}, f.caller())
+	f.begin(reduce, 0, 0, f.caller())
 	sum := scratch[T](f, 1)
 	sum[0] = x
 	f.check(collective.AllReduce(join[T](f, schedule.Everyone(f.nProc)), &f.wire, schedule.Butterfly, sum, schedule.Sum[T]))
@@ -41,7 +41,7 @@ func Sum[T schedule.Number](f *Process, x T) T {
 
 // ReduceTo is a@to = F{b}, in the tree's order. Elsewhere a is left alone, and may be nil.
 func ReduceTo[T any](f *Process, a []T, to int, operator schedule.Operator[T], b []T) {
-	f.begin(statement{kind: reduceTo, to: int32(to)}, f.caller())
+	f.begin(reduceTo, to, 0, f.caller())
 	f.checkAddress(to)
 	member, partial := join[T](f, schedule.Everyone(f.nProc)), scratch[T](f, len(b))
 	copy(partial, b)
@@ -55,19 +55,19 @@ func ReduceTo[T any](f *Process, a []T, to int, operator schedule.Operator[T], b
 // AllReduce is x = F{x} within a team, by the given algorithm. Like AllGather and Broadcast, it is executed by
 // all ranks, each with its own team.
 func AllReduce[T any](f *Process, team schedule.Team, algorithm schedule.Algorithm, x []T, operator schedule.Operator[T]) {
-	f.begin(statement{kind: reduce}, f.caller())
+	f.begin(reduce, 0, 0, f.caller())
 	f.check(collective.AllReduce(join[T](f, team), &f.wire, algorithm, x, operator))
 }
 
 // AllGather is all(q) = all(q)@q for every member q of the team, each of which has an equal block of all.
 func AllGather[T any](f *Process, team schedule.Team, algorithm schedule.Algorithm, all []T) {
-	f.begin(statement{kind: gather}, f.caller())
+	f.begin(gather, 0, 0, f.caller())
 	f.check(collective.AllGather(join[T](f, team), &f.wire, algorithm, all))
 }
 
 // Broadcast is x = x@root within a team, whose member root is the source.
 func Broadcast[T any](f *Process, team schedule.Team, algorithm schedule.Algorithm, x []T, root int) {
-	f.begin(statement{kind: teamBroadcast, from: int32(team.Rank(root))}, f.caller())
+	f.begin(teamBroadcast, 0, team.Rank(root), f.caller())
 	f.check(collective.Broadcast(join[T](f, team), &f.wire, algorithm, x, root))
 }
 

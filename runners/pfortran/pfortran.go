@@ -64,7 +64,7 @@ func (f *Process) Abort(err error) {
 
 // Synchronize waits for all ranks.
 func (f *Process) Synchronize() {
-	f.begin(statement{kind: synchronize}, f.caller())
+	f.begin(synchronize, 0, 0, f.caller())
 	f.meet()
 }
 
@@ -89,7 +89,7 @@ func (f *Process) explain() string {
 
 // end finds the messages that no statement took. The second barrier keeps a later program's out of the search.
 func (f *Process) end() {
-	f.begin(statement{kind: end}, place{})
+	f.begin(end, 0, 0, place{})
 	f.meet()
 	for m, ok := f.ep.Poll(); ok; m, ok = f.ep.Poll() {
 		f.enqueue(m)

@@ -10,7 +10,7 @@ type Section[T any] struct {
 
 // CopySection is Copy for sections.
 func CopySection[T any](f *Process, a, b Section[T], from int) {
-	f.begin(statement{kind: broadcast, from: int32(from)}, f.caller())
+	f.begin(broadcast, 0, from, f.caller())
 	packed := scratch[T](f, a.checkedCount(f))
 	var source []T
 	if f.myProc == from {
@@ -22,7 +22,7 @@ func CopySection[T any](f *Process, a, b Section[T], from int) {
 
 // AssignSection is Assign for sections.
 func AssignSection[T any](f *Process, a Section[T], to int, b Section[T], from int) int {
-	f.begin(statement{kind: assign, to: int32(to), from: int32(from)}, f.caller())
+	f.begin(assign, to, from, f.caller())
 	var packed, source []T
 	if f.myProc == to {
 		packed = scratch[T](f, a.checkedCount(f))

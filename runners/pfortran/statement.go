@@ -75,24 +75,27 @@ const remembered = 256
 
 type history struct {
 	current statement
-	recent  []statement
+	earlier []statement
 	places
 }
 
-func (h *history) begin(s statement, at place) {
-	s.number, s.site, s.previous = h.current.number+1, at.site, h.current.site
-	digest := mix(mix(uint64(h.current.digest), at.line), uint32(s.kind))
-	if s.kind != teamBroadcast {
-		digest = mix(mix(digest, uint32(s.to)), uint32(s.from))
+// begin starts a statement. It sets one field at a time: copying a struct that was only just written stalls the processor.
+func (h *history) begin(k kind, to, from int, at place) {
+	s := &h.current
+	if s.number > remembered {
+		h.earlier[(s.number-1)%remembered] = *s
+	} else if s.number > 0 {
+		h.earlier = append(h.earlier, *s)
 	}
-	s.digest = uint32(digest >> 32)
-	h.current = s
-	if len(h.recent) < remembered {
-		h.recent = append(h.recent, s)
-	} else {
-		h.recent[(s.number-1)%remembered] = s
+	digest := mix(mix(uint64(s.digest), at.line), uint32(k))
+	if k != teamBroadcast {
+		digest = mix(mix(digest, uint32(to)), uint32(from))
 	}
+	s.number, s.digest, s.site, s.previous = s.number+1, uint32(digest>>32), at.site, s.site
+	s.to, s.from, s.kind = int32(to), int32(from), k
 }
+
+func (h *history) recent() []statement { return append(slices.Clone(h.earlier), h.current) }
 
 func mix(digest uint64, value uint32) uint64 {
 	return (digest ^ digest>>29 + uint64(value) + 1) * 0x9E3779B97F4A7C15
@@ -100,9 +103,9 @@ func mix(digest uint64, value uint32) uint64 {
 
 // disagree stops the run because another rank's statement is not the one that this rank has in its place.
 func (f *Process) disagree(rank int, theirs statement) {
-	mine := f.current
-	if i := slices.IndexFunc(f.recent, func(s statement) bool { return s.number == theirs.number }); i >= 0 {
-		mine = f.recent[i]
+	mine, recent := f.current, f.recent()
+	if i := slices.IndexFunc(recent, func(s statement) bool { return s.number == theirs.number }); i >= 0 {
+		mine = recent[i]
 	}
 	f.ep.Abort(fmt.Errorf("every rank must execute every communicating statement, with the same addresses, "+
 		"but rank %d has %v where rank %d has %v", f.myProc, mine, rank, theirs))
@@ -128,16 +131,17 @@ func (f *Process) findDisagreement() {
 		f.ep.Release(m.Bytes)
 	}
 	f.ep.Barrier(0)
+	recent := f.recent()
 	if f.myProc == other {
-		buffer := f.ep.Allocate(headerSize * len(f.recent))
-		copy(buffer, transport.Bytes(f.recent))
+		buffer := f.ep.Allocate(headerSize * len(recent))
+		copy(buffer, transport.Bytes(recent))
 		f.ep.Send(0, buffer, transport.Load{Kind: transport.Bookkeeping})
 	}
 	// The other ranks wait here until rank 0 ends the run.
 	theirs := transport.Values[statement](f.ep.Receive().Bytes)
 	slices.SortFunc(theirs, func(x, y statement) int { return int(int32(x.number - y.number)) })
 	differs := slices.IndexFunc(theirs, func(s statement) bool {
-		return slices.ContainsFunc(f.recent, func(mine statement) bool { return mine.number == s.number && mine.digest != s.digest })
+		return slices.ContainsFunc(recent, func(mine statement) bool { return mine.number == s.number && mine.digest != s.digest })
 	})
 	if differs < 0 {
 		differs = len(theirs) - 1

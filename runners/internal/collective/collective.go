@@ -10,7 +10,6 @@ import (
 
 // A Wire is one runner's way of moving a round's transfers between ranks.
 type Wire interface {
-	transport.Meter
 	// Post sends a copy of the data.
 	Post(to int, data []byte)
 	// Turn comes between a round's sends and its receives.
@@ -26,11 +25,12 @@ type Member struct {
 	Team  schedule.Team
 	Index int
 	Plan  schedule.Plan
+	meter transport.Meter
 }
 
 // Join sets the team of the next operation.
 func (m *Member) Join(team schedule.Team, ep transport.Endpoint) (err error) {
-	m.Team = team
+	m.Team, m.meter = team, ep
 	m.Index, err = team.Member(ep.Rank(), ep.Size())
 	return err
 }
@@ -90,16 +90,16 @@ func receive[T any](m *Member, wire Wire, round *schedule.Round, values []T, ope
 		case !round.Combine:
 			copy(mine, theirs)
 		case t.Peer > m.Index:
-			operator(wire, mine, theirs)
+			operator(m.meter, mine, theirs)
 		default:
 			if i == 0 {
 				lower = theirs
 			} else {
-				operator(wire, lower, theirs)
+				operator(m.meter, lower, theirs)
 				wire.Discard(from)
 			}
 			if i+1 == len(round.Receives) || round.Receives[i+1].Peer > m.Index {
-				operator(wire, mine, lower)
+				operator(m.meter, mine, lower)
 				wire.Discard(m.Team.Rank(round.Receives[0].Peer))
 			}
 			continue
