@@ -24,6 +24,8 @@ type Config struct {
 	Machine *models.Machine
 	// Model is "link" (or empty), "bsp" or "loggp".
 	Model string
+	// Unwind, if set, is called in each rank of a run that has failed. It must panic, and the program must recover.
+	Unwind func()
 }
 
 // Check refuses a config that Run could not price.
@@ -106,6 +108,7 @@ type world struct {
 	spare  []*message
 
 	failure error
+	unwind  func()
 	halted  atomic.Bool
 }
 
@@ -137,6 +140,9 @@ func Run(ctx context.Context, config Config, program func(*Rank)) (models.Simula
 
 func newWorld(config Config) *world {
 	w := &world{machine: config.Machine, scale: ScaleOf(config.Machine), ranks: make([]*Rank, config.P)}
+	if w.unwind = config.Unwind; w.unwind == nil {
+		w.unwind = func() { panic(halted{}) }
+	}
 	for id := range w.ranks {
 		w.ranks[id] = &Rank{world: w, id: id, alarm: never, mailbox: mailbox{expected: anyone, pairs: map[int]*pair{}}}
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/gongbench/gong/models"
 )
 
-// Halted is the panic that unwinds a rank when its run has failed. A program that recovers it must return.
-type Halted struct{}
+// halted is the panic that unwinds a rank when its run has failed, unless the config has one of its own.
+type halted struct{}
 
 // A Rank is one processor. Only its own program may call it, from its own coroutines too.
 type Rank struct {
@@ -40,7 +40,7 @@ type Rank struct {
 func (r *Rank) body(program func(*Rank)) iter.Seq[struct{}] {
 	return func(yield func(struct{}) bool) {
 		defer func() {
-			if cause := recover(); cause != nil && cause != (Halted{}) {
+			if cause := recover(); cause != nil && cause != (halted{}) {
 				panic(cause)
 			}
 		}()
@@ -103,7 +103,7 @@ func (r *Rank) communicate(duration Time) {
 func (r *Rank) advance(duration Time) {
 	if r.clock += duration; r.clock > Horizon {
 		r.Fail(ErrHorizon)
-		panic(Halted{})
+		r.world.unwind()
 	}
 }
 
@@ -134,7 +134,7 @@ func (r *Rank) Mark(label string) {
 // keepStep starts every operation.
 func (r *Rank) keepStep() {
 	if r.world.halted.Load() {
-		panic(Halted{})
+		r.world.unwind()
 	}
 	if r.world.lockstep {
 		r.catchUp(phaseRun | uint64(r.id))
@@ -156,6 +156,6 @@ func (r *Rank) setAlarm(at Time, order uint64) {
 
 func (r *Rank) suspend() {
 	if !r.yield(struct{}{}) {
-		panic(Halted{})
+		r.world.unwind()
 	}
 }

@@ -23,7 +23,7 @@ func config(p int, machine *models.Machine, model string) engine.Config {
 	if machine == nil {
 		machine = &models.Machine{Abstract: true, Link: &models.Link{Transmit: basicDelay / 2, Process: basicDelay / 2}}
 	}
-	return engine.Config{P: p, Machine: machine, Model: model}
+	return engine.Config{P: p, Machine: machine, Model: model, Unwind: func() { panic(transport.Interrupted{}) }}
 }
 
 // Check refuses what Run would refuse, without running anything.
@@ -40,7 +40,7 @@ func Run(ctx context.Context, p int, machine *models.Machine, model string, prog
 	simulation, err := engine.Run(ctx, config(p, machine, model), func(rank *engine.Rank) {
 		defer func() {
 			switch cause := recover().(type) {
-			case nil, engine.Halted:
+			case nil, transport.Interrupted:
 			case *transport.Failure:
 				rank.Fail(cause)
 			default:
