@@ -29,7 +29,7 @@ dist: build
 	set -e; for platform in $(PLATFORMS); do \
 		name=gong-$(VERSION)-$${platform%/*}-$${platform#*/}; \
 		mkdir -p dist/$$name/completions; \
-		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -trimpath -o dist/$$name/ \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO) build -trimpath -o dist/$$name/ \
 			-ldflags "-s -w -X github.com/gongbench/gong/internal/version.release=$(VERSION)" ./cmd/gong ./cmd/predict; \
 		for command in gong predict; do for shell in bash zsh fish; do \
 			bin/$$command completion $$shell > dist/$$name/completions/$$command.$$shell; \
@@ -43,7 +43,7 @@ dist: build
 # Checks the sums, then unpacks this machine's archive in an empty folder and runs it with nothing else on PATH.
 dist-check: dist
 	cd dist && $(SHA256) -c SHA256SUMS
-	set -e; name=gong-$(VERSION)-$$(go env GOHOSTOS)-$$(go env GOHOSTARCH); \
+	set -e; name=gong-$(VERSION)-$$($(GO) env GOHOSTOS)-$$($(GO) env GOHOSTARCH); \
 	folder=$$(mktemp -d); trap 'rm -rf "$$folder"' EXIT; \
 	tar -C "$$folder" -xzf dist/$$name.tar.gz; cd "$$folder"; \
 	$$name/gong version | grep -F "gong $(VERSION) "; \

@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/results/figure"
 	"github.com/gongbench/gong/results/report"
@@ -56,15 +55,12 @@ func formatOfFile(path string) string {
 
 // writeFile saves a table, page or figure, which can always be made again. It refuses to replace measurements.
 func writeFile(path string, write func(io.Writer) error) error {
-	if results.IsFile(path) {
-		return usage.Errorf("%s holds a run's results, and is never overwritten: choose another name", path)
+	if err := checkOutputs(path); err != nil {
+		return err
 	}
 	var content bytes.Buffer
 	if err := write(&content); err != nil {
 		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return usage.Errorf("cannot write %s: %w", path, err)
 	}
 	return os.WriteFile(path, content.Bytes(), 0o644)
 }

@@ -151,7 +151,7 @@ func middleProbes(probes []Probe) []Probe {
 
 // Weaknesses says what the cells' figures lack, and how to get it.
 func (s Summary) Weaknesses() []string {
-	var failed, unmeasured, few, oneLaunch int
+	var failed, unmeasured, few, wide, oneLaunch int
 	for _, r := range s.Cells {
 		switch {
 		case len(r.Failures) > 0:
@@ -163,6 +163,8 @@ func (s Summary) Weaknesses() []string {
 			few++
 		case r.Launches == 1:
 			oneLaunch++
+		case r.CI[1] > 2*r.CI[0]:
+			wide++
 		}
 	}
 	var weaknesses []string
@@ -174,6 +176,7 @@ func (s Summary) Weaknesses() []string {
 	add(failed, "failed")
 	add(unmeasured, "have no samples yet: finish the run with gong bench --resume")
 	add(few, fmt.Sprintf("have too few samples for an interval: use --samples %d or more", intervalSamples))
+	add(wide, "have an interval wider than a factor of two: stop other programs, or raise --samples")
 	add(oneLaunch, "have samples from one launch only, so their intervals may be too narrow: give gong report several runs to pool")
 	return weaknesses
 }

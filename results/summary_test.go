@@ -35,6 +35,9 @@ func TestIntervalNeedsSixSamples(t *testing.T) {
 	same(t, "median", few.Cells[0].Median, new(3.0))
 	same(t, "interval", few.Cells[0].CI, nil)
 	same(t, "weaknesses", few.Weaknesses(), []string{"1 of 1 cells have too few samples for an interval: use --samples 6 or more"})
+	same(t, "weaknesses of a noisy cell", results.Summarise(runOf(6, 5, 1, 4, 2, 3))[0].Weaknesses(),
+		[]string{"1 of 1 cells have an interval wider than a factor of two: stop other programs, or raise --samples"})
+	same(t, "weaknesses of a steady cell", results.Summarise(runOf(synthetic.Around(1)...))[0].Weaknesses(), nil)
 	same(t, "interval of 6", results.Summarise(runOf(6, 5, 1, 4, 2, 3))[0].Cells[0].CI, &[2]float64{1, 6})
 	same(t, "interval of 12", results.Summarise(runOf(12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1))[0].Cells[0].CI, &[2]float64{3, 10})
 }
