@@ -40,7 +40,8 @@ type Rank struct {
 func (r *Rank) body(program func(*Rank)) iter.Seq[struct{}] {
 	return func(yield func(struct{}) bool) {
 		defer func() {
-			if cause := recover(); cause != nil && cause != (halted{}) {
+			// A failed run also unwinds the rank's own steps before and after the program.
+			if cause := recover(); cause != nil && !r.world.halted.Load() {
 				panic(cause)
 			}
 		}()
