@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/gongbench/gong/internal/machineflags"
+	"github.com/gongbench/gong/internal/outfile"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models/goal"
 	"github.com/gongbench/gong/models/trace"
@@ -104,26 +104,14 @@ func (p *predictor) priceTrace() error {
 	p.tables = append(p.tables, predictTable(cmp.Or(recorded.Label, p.trace)+": "+costTitle(target), p.output.Predictions,
 		slices.Concat(priceColumns(target, false), splitColumns(target)), false))
 	return errors.Join(
-		writeOutput(p.timeline, func(w io.Writer) error {
+		outfile.Write(p.timeline, func(w io.Writer) error {
 			return trace.WriteTimeline(w, trace.Track{Name: "recorded", Trace: recorded}, trace.Track{Name: "predicted", Trace: predicted})
 		}),
-		writeOutput(p.outGoal, func(w io.Writer) error {
+		outfile.Write(p.outGoal, func(w io.Writer) error {
 			schedule, err := recorded.Schedule(target.Machine)
 			if err != nil {
 				return err
 			}
 			return schedule.Write(w)
 		}))
-}
-
-// writeOutput creates the file, unless the path is empty.
-func writeOutput(path string, write func(io.Writer) error) error {
-	if path == "" {
-		return nil
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return usage.Errorf("%w", err)
-	}
-	return errors.Join(write(file), file.Close())
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gongbench/gong/bench"
+	"github.com/gongbench/gong/internal/outfile"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models/formats"
@@ -107,18 +108,15 @@ func (o *probeOptions) plan(command *cobra.Command) (experiments []bench.Experim
 			experiments = append(experiments, e)
 		}
 	}
-	return experiments, checkOutputs(o.out)
+	return experiments, outfile.Check(o.out)
 }
 
 func (o *probeOptions) save(report probeReport) error {
-	if o.out == "" {
-		return nil
-	}
 	file := formats.MachineFile{Environment: report.Environment.String()}
 	for _, probe := range report.Probes {
 		file.Machines = append(file.Machines, probe.Machine)
 	}
-	return writeFile(o.out, file.Write)
+	return outfile.Write(o.out, file.Write)
 }
 
 func (r probeReport) tables(savedAs string) []table.Table {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gongbench/gong/internal/outfile"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/results/figure"
@@ -95,7 +96,7 @@ func (o *reportOptions) run(command *cobra.Command, paths []string) error {
 	if o.out == "" {
 		return o.print(command, summaries...)
 	}
-	return writeFile(o.out, func(w io.Writer) error {
+	return outfile.Write(o.out, func(w io.Writer) error {
 		command.SetOut(w)
 		return o.print(command, summaries...)
 	})

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,9 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/gongbench/gong/internal/outfile"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/results/figure"
 	"github.com/gongbench/gong/results/report"
@@ -25,7 +26,7 @@ func printRun(command *cobra.Command, format *formatFlag, run *results.Run) erro
 		return err
 	}
 	warnAbout(command, summary)
-	stem := strings.TrimSuffix(run.Path, ".jsonl")
+	stem := stemBeside(run, ".html", ".txt", ".csv")
 	saved := table.Table{Title: "Saved:"}
 	var failures []error
 	for _, file := range []struct {
@@ -36,7 +37,7 @@ func printRun(command *cobra.Command, format *formatFlag, run *results.Run) erro
 		{stem + ".txt", "every cell, as tables", func(w io.Writer) error { return table.Write(w, table.Plain, report.Full(summary)...) }},
 		{stem + ".csv", "every cell, for a spreadsheet", func(w io.Writer) error { return table.Write(w, table.CSV, report.Flat(summary)) }},
 	} {
-		if err := writeFile(file.path, file.write); err != nil {
+		if err := outfile.Write(file.path, file.write); err != nil {
 			failures = append(failures, err)
 			continue
 		}
@@ -47,22 +48,22 @@ func printRun(command *cobra.Command, format *formatFlag, run *results.Run) erro
 	return errors.Join(append(failures, table.Write(command.ErrOrStderr(), table.Plain, saved))...)
 }
 
+// stemBeside names the files that go with a run: as its own file, or with its start added if that would replace an older one.
+func stemBeside(run *results.Run, extensions ...string) string {
+	stem := strings.TrimSuffix(run.Path, ".jsonl")
+	for _, extension := range extensions {
+		// A file's time comes from a coarser clock.
+		if info, err := os.Stat(stem + extension); err == nil && info.ModTime().Add(time.Second).Before(run.Header.Started) {
+			return stem + run.Header.Started.Format("-20060102-150405")
+		}
+	}
+	return stem
+}
+
 // formatOfFile returns the format that a file's extension suggests.
 func formatOfFile(path string) string {
 	formats := map[string]string{".html": "html", ".htm": "html", ".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
 	return cmp.Or(formats[strings.ToLower(filepath.Ext(path))], "text")
-}
-
-// writeFile saves a table, page or figure, which can always be made again. It refuses to replace measurements.
-func writeFile(path string, write func(io.Writer) error) error {
-	if err := checkOutputs(path); err != nil {
-		return err
-	}
-	var content bytes.Buffer
-	if err := write(&content); err != nil {
-		return err
-	}
-	return os.WriteFile(path, content.Bytes(), 0o644)
 }
 
 // writeFigures gives each machine a folder of its own, if there are several.
@@ -78,7 +79,7 @@ func writeFigures(command *cobra.Command, folder string, formats []string, summa
 		}
 		for _, f := range figure.All(s) {
 			for _, format := range formats {
-				err := cmp.Or(command.Context().Err(), writeFile(filepath.Join(place, f.Name+"."+format), func(w io.Writer) error { return f.Write(w, format) }))
+				err := cmp.Or(command.Context().Err(), outfile.Write(filepath.Join(place, f.Name+"."+format), func(w io.Writer) error { return f.Write(w, format) }))
 				if err != nil {
 					return err
 				}

@@ -1,12 +1,12 @@
 package cli
 
 import (
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gongbench/gong/bench"
+	"github.com/gongbench/gong/internal/outfile"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/results"
@@ -112,23 +112,17 @@ func (o *runOptions) experiment(command *cobra.Command, kernel string) (e bench.
 	if e.Options.Trace, e.Options.Profile = o.trace != "", o.profile != ""; e.Options.Profile && e.Simulated() {
 		return e, usage.Errorf("--profile does not apply to sim, whose time is virtual: it reports its own split")
 	}
-	return e, checkOutputs(o.trace, o.profile)
+	return e, outfile.Check(o.trace, o.profile)
 }
 
 func (o *runOptions) save(e bench.Experiment, outcome bench.Outcome) error {
 	if outcome.Trace != nil {
 		outcome.Trace.Label, outcome.Trace.Runner = e.String(), e.Runner
-		if err := writeFile(o.trace, outcome.Trace.Write); err != nil {
+		if err := outfile.Write(o.trace, outcome.Trace.Write); err != nil {
 			return err
 		}
 	}
-	if outcome.Profile == nil {
-		return nil
-	}
-	return writeFile(o.profile, func(w io.Writer) error {
-		_, err := w.Write(outcome.Profile)
-		return err
-	})
+	return outfile.WriteBytes(o.profile, outcome.Profile)
 }
 
 // warnOfShortDelays says when timers are too coarse for an injected delay.

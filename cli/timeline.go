@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gongbench/gong/internal/machineflags"
+	"github.com/gongbench/gong/internal/outfile"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/trace"
@@ -68,7 +69,7 @@ func (o *timelineOptions) run(command *cobra.Command, args []string) error {
 	if o.out == "" {
 		return write(command.OutOrStdout())
 	}
-	if err := writeFile(o.out, write); err != nil {
+	if err := outfile.Write(o.out, write); err != nil {
 		return err
 	}
 	fmt.Fprintf(command.ErrOrStderr(), "Saved %s\n", o.out)

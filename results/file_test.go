@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/gongbench/gong/internal/outfile"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/results/internal/synthetic"
@@ -91,7 +92,7 @@ func TestFormat1(t *testing.T) {
 		path := saved(t, data)
 		run := must(results.Read(path))
 		r := results.Summarise(run)[0].Cells[1]
-		if run.Warnings != nil || math.Abs(*r.Median-20e-6) > 1e-15 || math.Abs(*r.SpeedUp-2) > 1e-9 || *r.Predicted.BSP != 22e-6 || !results.IsFile(path) {
+		if run.Warnings != nil || math.Abs(*r.Median-20e-6) > 1e-15 || math.Abs(*r.SpeedUp-2) > 1e-9 || *r.Predicted.BSP != 22e-6 || outfile.Check(path) == nil {
 			t.Errorf("%s: got %+v with warnings %q", name, r, run.Warnings)
 		}
 	}

@@ -43,32 +43,12 @@ func Read(path string) (*Run, error) {
 	if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
 		return nil, tooLarge(path)
 	}
-	data, err := readLimited(path, decoded(file))
+	data, err := readLimited(path, transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	if err != nil {
 		return nil, err
 	}
 	run, _, err := parse(path, data)
 	return run, err
-}
-
-// IsFile reports whether the path names a result file, of any version and in any state.
-func IsFile(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	decoder := json.NewDecoder(decoded(file))
-	opening, _ := decoder.Token()
-	key, _ := decoder.Token()
-	return opening == json.Delim('{') && key == "header"
-}
-
-func decoded(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 func readLimited(path string, r io.Reader) ([]byte, error) {

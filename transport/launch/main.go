@@ -16,6 +16,7 @@ import (
 
 	"github.com/gongbench/gong/internal/cores"
 	"github.com/gongbench/gong/internal/machineflags"
+	"github.com/gongbench/gong/internal/outfile"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/transport"
 )
@@ -117,7 +118,7 @@ func (c *command) settle() (statement []string, err error) {
 	o := &c.options
 	o.Machine, o.Model, o.Topology, o.Delay, o.Congestion = setup.Machine, setup.Model, setup.Topology, setup.Delay, setup.Congestion
 	o.Trace, o.Profile = c.trace != "", c.profile != ""
-	return setup.Statement, errors.Join(Check(c.transport, *o), checkWritable(c.trace), checkWritable(c.profile))
+	return setup.Statement, errors.Join(Check(c.transport, *o), outfile.Check(c.trace, c.profile))
 }
 
 func (c *command) run(ctx context.Context, job Job[struct{}, struct{}]) error {
@@ -142,40 +143,20 @@ func (c *command) run(ctx context.Context, job Job[struct{}, struct{}]) error {
 func (c *command) save(seen Observations) error {
 	if seen.Trace != nil {
 		seen.Trace.Label = c.flags.Name()
-		file, err := os.Create(c.trace)
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(seen.Trace.Write(file), file.Close()); err != nil {
+		if err := outfile.Write(c.trace, seen.Trace.Write); err != nil {
 			return err
 		}
 	}
 	if seen.Profile == nil {
 		return nil
 	}
-	if err := os.WriteFile(c.profile, seen.Profile, 0o666); err != nil {
+	if err := outfile.WriteBytes(c.profile, seen.Profile); err != nil {
 		return err
 	}
 	split, err := SplitProfile(seen.Profile)
 	if err == nil {
 		fmt.Fprintf(os.Stderr, "Over all ranks: computation %.2f s, communication %.2f s, waiting %.2f s\n",
 			split.Computation, split.Communication, split.Waiting)
-	}
-	return err
-}
-
-// checkWritable refuses a path before the run rather than after it, and leaves any file there as it is.
-func checkWritable(path string) error {
-	if path == "" {
-		return nil
-	}
-	_, absent := os.Lstat(path)
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
-	if err != nil {
-		return usage.Errorf("cannot write there: %w", err)
-	}
-	if err = file.Close(); err == nil && absent != nil {
-		err = os.Remove(path)
 	}
 	return err
 }

@@ -64,7 +64,7 @@ func TestOwnProgram(t *testing.T) {
 		{args: "--silence 1ms", status: 2, stderr: "too short"},
 		{args: "--interface lo", status: 2, stderr: "only under mpiexec or srun"},
 		{args: "--placement spread", status: 2, stderr: "only to the ranks of mpiexec or srun"},
-		{args: "--trace absent/run.trace", status: 2, stderr: "cannot write"},
+		{args: "--trace .", status: 2, stderr: "cannot write"},
 	} {
 		t.Run(c.args, func(t *testing.T) {
 			t.Parallel()
