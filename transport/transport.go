@@ -59,8 +59,8 @@ type Meter interface {
 // The labels that bound the timed region. RegionStart directly follows a barrier, and makes observers forget what
 // came before it. RegionStop may be repeated, and then the last one counts.
 const (
-	RegionStart = "region start"
-	RegionStop  = "region stop"
+	RegionStart = models.RegionStart
+	RegionStop  = models.RegionStop
 )
 
 // A Message is a buffer that has arrived. The receiver owns it until it calls Release or Send.
@@ -70,32 +70,16 @@ type Message struct {
 }
 
 // A Load says what a message carries, for counting and pricing. Carriers ignore it.
-type Load struct {
-	Kind Kind
-	// Words is the payload in 8-byte words, rounded up. Headers are not payload.
-	Words int
-	// Requests is the number of the program's puts, gets and sends that the message combines. 0 means 1.
-	Requests int
-	// Fetch is the words that the message asks for, and that will come back in a Reply.
-	Fetch int
-}
+type Load = models.Load
 
-// A Kind says how a message is counted and priced.
-type Kind uint8
-
-// The kinds of message.
+// The kinds of message, as package models defines them.
 const (
-	// Payload is counted and priced.
-	Payload Kind = iota
-	// Reply is payload that answers a Fetch. The BSP model charged its words to the superstep of the request.
-	Reply
-	// Signal is protocol traffic: it crosses the network and costs its delay, but is not counted.
-	Signal
-	// Creation and Termination are signals with software overheads of their own.
-	Creation
-	Termination
-	// Bookkeeping is neither counted nor priced.
-	Bookkeeping
+	Payload     = models.Payload
+	Reply       = models.Reply
+	Signal      = models.Signal
+	Creation    = models.Creation
+	Termination = models.Termination
+	Bookkeeping = models.Bookkeeping
 )
 
 // A Carrier is an endpoint that really moves bytes. Unlike the rest, these methods may be called on any goroutine.

@@ -52,7 +52,7 @@ func (e *Endpoint) Charge(work models.Work) {
 func (e *Endpoint) Send(to int, buffer []byte, load transport.Load) {
 	start := e.Now()
 	e.Endpoint.Send(to, buffer, load)
-	e.add(start, trace.Event{Op: trace.Send, Peer: to, Load: models.Load{Kind: models.Kind(load.Kind), Words: load.Words, Requests: load.Requests, Fetch: load.Fetch}})
+	e.add(start, trace.Event{Op: trace.Send, Peer: to, Load: load})
 }
 
 // Receive implements transport.Endpoint.

@@ -42,7 +42,7 @@ func randomProgram(seed uint64) func(transport.Endpoint) {
 				ep.Barrier(0)
 			case what < 10:
 				if ep.Rank() == rank {
-					ep.Send(peer, ep.Allocate(0), transport.Load{Kind: transport.Kind(what % 6), Words: amount, Requests: what % 3})
+					ep.Send(peer, ep.Allocate(0), transport.Load{Kind: models.Kind(what % 6), Words: amount, Requests: what % 3})
 				}
 				if ep.Rank() == peer {
 					owed++

@@ -94,8 +94,7 @@ func (e *endpoint) Send(to int, buffer []byte, load transport.Load) {
 	if to < 0 || to >= e.Size() {
 		e.Abort(fmt.Errorf("send to rank %d, but the ranks are 0 to %d", to, e.Size()-1))
 	}
-	priced := models.Load{Kind: models.Kind(load.Kind), Words: load.Words, Requests: load.Requests, Fetch: load.Fetch}
-	if e.rank.Send(to, buffer, priced) > transport.MaxUnread {
+	if e.rank.Send(to, buffer, load) > transport.MaxUnread {
 		e.Abort(mail.Overflow(to, transport.MaxUnread))
 	}
 }
