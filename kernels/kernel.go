@@ -3,6 +3,7 @@ package kernels
 
 import (
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/runners/bsp"
 	"github.com/gongbench/gong/transport"
 )
 
@@ -52,7 +53,7 @@ type Program struct {
 	Defaults func(Params) (Params, error)
 	// Steps are those that only this program charges.
 	Steps []Prober
-	// Run is called on every rank. Bind makes one.
+	// Run is called on every rank. Bind and BindBSP make one.
 	Run func(transport.Endpoint, Params, *Region) Share
 	// BSP and Link are arithmetic: they answer at once for any size. Link's machine has a Link.
 	BSP  func(Params) models.BSPCost
@@ -79,5 +80,14 @@ func Bind[S Share](newShare func(params Params, rank int) S, program func(transp
 		region.restore = share.Restore
 		program(ep, share, region)
 		return share
+	}
+}
+
+// BindBSP is Bind for a BSP program. It starts the runner with the cell's send order and pace.
+func BindBSP[S Share](newShare func(params Params, rank int) S, program func(*bsp.Process, S, *Region)) func(transport.Endpoint, Params, *Region) Share {
+	return func(ep transport.Endpoint, params Params, region *Region) Share {
+		return Bind(newShare, func(ep transport.Endpoint, share S, region *Region) {
+			params.BSP().Run(ep, func(b *bsp.Process) { program(b, share, region) })
+		})(ep, params, region)
 	}
 }

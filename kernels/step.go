@@ -1,6 +1,8 @@
 package kernels
 
 import (
+	"fmt"
+
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/transport"
 )
@@ -38,6 +40,9 @@ type Prober interface {
 
 // Probe implements Prober.
 func (s *Step[In]) Probe(params Params, bytes int) (prepare func(), perform func() models.Work) {
+	if s.Sample == nil {
+		panic(fmt.Sprintf("the step %q cannot be calibrated: give it a Sample, or leave it out of Steps", s.Name))
+	}
 	var in In
 	next := s.Sample(params, bytes)
 	return func() { in = next() }, func() models.Work {

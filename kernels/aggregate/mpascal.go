@@ -9,7 +9,7 @@ import (
 
 // onMultiPascal has a process on each rank. inchan[i, j] carries what rank j sends to rank i.
 func onMultiPascal(ep transport.Endpoint, s *share, region *kernels.Region) {
-	m, stages := mpascal.New(ep), s.plan(ep)
+	m, stages := mpascal.New(ep), s.plan(ep.Rank())
 	inchan := mpascal.NewChannels[int64](m, "inchan", s.P*s.P)
 	process := mpascal.NewProcedure(m, "Process", func(p *mpascal.Process, me int) {
 		for region.Next() {

@@ -20,10 +20,10 @@ func newShare(params kernels.Params, rank int) *share {
 }
 
 // plan returns this rank's partners in each stage.
-func (s *share) plan(ep transport.Endpoint) []schedule.Round {
+func (s *share) plan(rank int) []schedule.Round {
 	var plan schedule.Plan
-	if err := plan.AllReduce(schedule.Algorithm(s.Variant), s.rank, s.P, s.N); err != nil {
-		ep.Abort(err)
+	if err := plan.AllReduce(schedule.Algorithm(s.Variant), rank, s.P, s.N); err != nil {
+		panic(err) // Settle has checked the variant.
 	}
 	return plan.Rounds
 }

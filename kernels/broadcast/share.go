@@ -4,7 +4,6 @@ import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/keys"
 	"github.com/gongbench/gong/runners/schedule"
-	"github.com/gongbench/gong/transport"
 )
 
 // root is the rank that has the keys at first.
@@ -25,10 +24,10 @@ func newShare(params kernels.Params, rank int) *share {
 }
 
 // plan returns this rank's partners in each phase.
-func (s *share) plan(ep transport.Endpoint) []schedule.Round {
+func (s *share) plan(rank int) []schedule.Round {
 	var plan schedule.Plan
-	if err := plan.Broadcast(schedule.Algorithm(s.Variant), ep.Rank(), s.P, s.N, root); err != nil {
-		ep.Abort(err)
+	if err := plan.Broadcast(schedule.Algorithm(s.Variant), rank, s.P, s.N, root); err != nil {
+		panic(err) // Settle has checked the variant.
 	}
 	return plan.Rounds
 }

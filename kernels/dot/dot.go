@@ -16,7 +16,7 @@ var Kernel = kernels.Kernel{
 	Work:     func(params kernels.Params) []models.Work { return []models.Work{multiplying(params.N)} },
 	Steps:    []kernels.Prober{&multiply, &add},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true},
+		{Runner: "bsp", Run: kernels.BindBSP(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true},
 		{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal), Link: linkCost, LinkSharesCores: true},
 		{Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran), Link: linkCost, LinkSharesCores: true},
 		ngProgram,

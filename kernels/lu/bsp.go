@@ -6,43 +6,40 @@ import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/runners/bsp"
 	"github.com/gongbench/gong/runners/schedule"
-	"github.com/gongbench/gong/transport"
 )
 
 // bspProgram is Bisseling's LU, a panel at a time. With a block of 1 a stage has his five supersteps.
-func bspProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
+func bspProgram(b *bsp.Process, s *share, region *kernels.Region) {
 	var rowPlan, colPlan schedule.Plan
-	s.params.BSP().Run(ep, func(b *bsp.Process) {
-		offers, traded := bsp.Register(b, s.panel.offers.Data), bsp.Register(b, s.tradeBuffer)
-		lower, upper := bsp.Register(b, s.lowerBuffer), bsp.Register(b, s.upperBuffer)
-		b.Sync()
-		for region.Next() {
-			for s.nextPanel() {
-				bspPanel(b, s, offers)
+	offers, traded := bsp.Register(b, s.panel.offers.Data), bsp.Register(b, s.tradeBuffer)
+	lower, upper := bsp.Register(b, s.lowerBuffer), bsp.Register(b, s.upperBuffer)
+	b.Sync()
+	for region.Next() {
+		for s.nextPanel() {
+			bspPanel(b, s, offers)
 
-				b.Name("pivots")
-				bsp.Broadcast(b, s.gridRow(s.row), schedule.OnePhase, s.panelPivots(), s.panelCol)
+			b.Name("pivots")
+			bsp.Broadcast(b, s.gridRow(s.row), schedule.OnePhase, s.panelPivots(), s.panelCol)
 
-				b.Name("swaps")
-				for _, t := range s.swapRows(b) {
-					traded.Put(t.partner, t.offset, t.leaving...)
-				}
-				if s.rows.owners > 1 {
-					b.Sync()
-				}
-				s.finishSwaps(b)
-
-				// The two broadcasts share their supersteps.
-				for phase := range s.planBroadcasts(b, &rowPlan, &colPlan) {
-					b.Name("broadcasts")
-					putPhase(lower, s.lowerBuffer, s.gridRow(s.row), &rowPlan, phase)
-					putPhase(upper, s.upperBuffer, s.gridCol(s.col), &colPlan, phase)
-					b.Sync()
-				}
-				s.update(b)
+			b.Name("swaps")
+			for _, t := range s.swapRows(b) {
+				traded.Put(t.partner, t.offset, t.leaving...)
 			}
+			if s.rows.owners > 1 {
+				b.Sync()
+			}
+			s.finishSwaps(b)
+
+			// The two broadcasts share their supersteps.
+			for phase := range s.planBroadcasts(b, &rowPlan, &colPlan) {
+				b.Name("broadcasts")
+				putPhase(lower, s.lowerBuffer, s.gridRow(s.row), &rowPlan, phase)
+				putPhase(upper, s.upperBuffer, s.gridCol(s.col), &colPlan, phase)
+				b.Sync()
+			}
+			s.update(b)
 		}
-	})
+	}
 }
 
 // bspPanel factors the panel. The ranks outside its grid column only sync.

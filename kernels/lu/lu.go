@@ -36,7 +36,7 @@ var Kernel = kernels.Kernel{
 	Work:     sequentialWork,
 	Steps:    []kernels.Prober{&panelStep, &solveStep, &updateStep, &moveStep, &transposeStep},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Run: kernels.Bind(newShare, bspProgram), BSP: bspCost, Link: syncedLinkCost, LinkSharesCores: true,
+		{Runner: "bsp", Run: kernels.BindBSP(newShare, bspProgram), BSP: bspCost, Link: syncedLinkCost, LinkSharesCores: true,
 			Note: "h counts the rows that a random matrix is expected to swap"},
 		{Runner: "mpascal", Run: kernels.Bind(newShare, mpascalProgram), Link: linkCost, LinkSharesCores: true, Note: linkNote},
 		{Runner: "pfortran", Run: kernels.Bind(newShare, pfortranProgram), Link: linkCost, LinkSharesCores: true, Note: linkNote},

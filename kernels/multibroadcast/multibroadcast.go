@@ -10,13 +10,13 @@ import (
 // Kernel is the kernel.
 var Kernel = kernels.Kernel{
 	Name:     "multibroadcast",
-	Summary:  "all-gather: each rank has n keys, and all end with the p·n keys in rank order",
+	Summary:  "all-gather: each rank has n keys, and all end with the p·n keys",
 	Variants: []string{"hypercube", "direct"},
 	Sizes:    kernels.Sizes{Default: 8192, Latency: 1, Predict: 1024, Weak: func(n, _ int) int { return n }},
 	Memory:   memory,
 	Steps:    []kernels.Prober{&keys.Copy},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true},
+		{Runner: "bsp", Run: kernels.BindBSP(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true},
 		{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal), Link: linkCost, LinkSharesCores: true},
 		{Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran), Link: linkCost, LinkSharesCores: true},
 		ngProgram,

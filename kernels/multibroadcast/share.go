@@ -4,7 +4,6 @@ import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/keys"
 	"github.com/gongbench/gong/runners/schedule"
-	"github.com/gongbench/gong/transport"
 )
 
 // A share is one rank's keys, and the list of all ranks' keys that it ends with.
@@ -22,10 +21,10 @@ func newShare(params kernels.Params, rank int) *share {
 func (s *share) own() keys.Pair { return keys.Pair{To: s.list[s.rank*s.N:], From: s.keys} }
 
 // plan returns this rank's partners in each stage.
-func (s *share) plan(ep transport.Endpoint) []schedule.Round {
+func (s *share) plan(rank int) []schedule.Round {
 	var plan schedule.Plan
-	if err := plan.AllGather(schedule.Algorithm(s.Variant), s.rank, s.P, s.N); err != nil {
-		ep.Abort(err)
+	if err := plan.AllGather(schedule.Algorithm(s.Variant), rank, s.P, s.N); err != nil {
+		panic(err) // Settle has checked the variant.
 	}
 	return plan.Rounds
 }

@@ -20,7 +20,7 @@ const fixedProcesses = "this runner cannot create a process while it runs"
 // Kernel is the kernel.
 var Kernel = kernels.Kernel{
 	Name:     "sieve",
-	Summary:  "the primes up to n: candidates flow through a filter for each prime up to √n",
+	Summary:  "the primes up to n, through a pipeline of filters",
 	Variants: []string{"staged", "dynamic"},
 	Sizes:    kernels.Sizes{Default: 20_000, Latency: 256, Predict: 10_000_000, Weak: weak},
 	Settings: []string{"batch"},
@@ -30,7 +30,7 @@ var Kernel = kernels.Kernel{
 	Steps:    []kernels.Prober{&generate, &sift, &keys.Copy},
 	Programs: []kernels.Program{
 		{
-			Runner: "bsp", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, onBSP),
+			Runner: "bsp", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.BindBSP(newShare, onBSP),
 			BSP: bspCost, Link: syncedCost, LinkSharesCores: true, Note: approximate,
 		},
 		{

@@ -14,7 +14,7 @@ import (
 // Kernel is the kernel.
 var Kernel = kernels.Kernel{
 	Name:     "sort",
-	Summary:  "pipelined insertion sort: each stage keeps its ⌈n/p⌉ smallest keys and passes the rest on",
+	Summary:  "insertion sort of n keys, through a pipeline of p stages",
 	Variants: []string{"pipeline"},
 	Sizes:    kernels.Sizes{Default: 2048, Latency: 64, Predict: 100_000, Weak: weak},
 	Settings: []string{"batch"},
@@ -24,7 +24,7 @@ var Kernel = kernels.Kernel{
 	Steps:    []kernels.Prober{&insert},
 	Programs: []kernels.Program{
 		{
-			Runner: "bsp", Run: kernels.Bind(newShare, onBSP),
+			Runner: "bsp", Run: kernels.BindBSP(newShare, onBSP),
 			BSP: bspCost, Link: syncedCost, LinkSharesCores: true, Note: approximate,
 		},
 		{
