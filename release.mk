@@ -6,7 +6,7 @@
 NBCONVERT ?= jupyter-nbconvert
 NOTEBOOKS_OUT ?= notebooks
 notebooks: build
-	PATH="$(CURDIR)/bin:$$PATH" $(NBCONVERT) --to notebook --execute --output-dir "$(NOTEBOOKS_OUT)" \
+	PATH="$(CURDIR)/bin:$$PATH" PYDEVD_DISABLE_FILE_VALIDATION=1 $(NBCONVERT) --to notebook --execute --output-dir "$(NOTEBOOKS_OUT)" \
 		--ExecutePreprocessor.timeout=300 --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
 
 # Remakes the tables, figures and page of results/published from its raw samples, in place or into the folder PUBLISH_OUT.
