@@ -45,7 +45,7 @@ func (f forecast) formulas() results.Calibration {
 	split, values := predict.BSP(cost, withGate, f.params.P)
 	c.Predicted.Classic, c.Predicted.BSP = new(predict.Classic(cost, f.classic).Total()), new(split.Total())
 	if values.R > 0 {
-		c.BSP = new(results.BSPValues(values))
+		c.BSP = &values
 	}
 	return c
 }

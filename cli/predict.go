@@ -34,7 +34,6 @@ type predictor struct {
 	words                  []float64
 	from, to               int
 	trace, goal, fit       string
-	timeline, outGoal      string
 	validate               []string
 	columns                formats.Columns
 	fitUpTo                int
@@ -102,8 +101,6 @@ func (p *predictor) registerSubjects(flags *pflag.FlagSet) {
 	flags.IntVar(&p.from, "from", 0, "the message's source, a `rank`")
 	flags.IntVar(&p.to, "to", 1, "the message's destination, a `rank`")
 	flags.StringVar(&p.trace, "trace", "", "price a `file` saved by gong run --trace")
-	flags.StringVar(&p.timeline, "timeline", "", "save the trace, as recorded and as predicted, in a `file` for Perfetto")
-	flags.StringVar(&p.outGoal, "out-goal", "", "save the trace as a GOAL schedule in a `file`")
 	flags.StringVar(&p.goal, "goal", "", "price a GOAL schedule's `file` under LogGP")
 	flags.StringArrayVar(&p.validate, "validate", nil, "set predictions beside the times in an OSU, IMB or NetPIPE `file`")
 	flags.StringVar(&p.fit, "fit", "", "fit a kernel's formula to a `file` of timings, or a link to its latencies")
@@ -147,7 +144,7 @@ func (p *predictor) subject() predictSubject {
 		{"--fit", "fit", "kernel variant p n grid block batch seed terms fit-up-to p-column n-column time-column unit model", false, p.fitFile},
 		{"--validate", "validate", "variant runner p transport", true, p.validateFiles},
 		{"--goal", "goal", "p runner transport", true, p.priceGoal},
-		{"--trace", "trace", "p runner transport timeline out-goal", true, p.priceTrace},
+		{"--trace", "trace", "p runner transport", true, p.priceTrace},
 		{"one message", "words from to", "p runner transport", true, p.priceMessages},
 	} {
 		if slices.ContainsFunc(strings.Fields(s.triggers), p.command.Flags().Changed) {

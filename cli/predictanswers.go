@@ -56,7 +56,7 @@ func (p *predictor) timeOf(cell pricedCell, model string) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	params, err := cell.at(cell.params.P)
+	params, err := predict.Settle(cell.kernel, cell.params)
 	if err != nil {
 		return 0, err
 	}
@@ -76,7 +76,7 @@ func (p *predictor) searchRanks(runner string, perDoubling int) ([]int, error) {
 	if target.Model == "link" {
 		topology = target.Machine.Link.Topology
 	}
-	return predict.RankLadder(topology, min(maxPredictedRanks, cmp.Or(orZero(p.cells.ps)[0], target.Machine.P, searchedRanks)), perDoubling), nil
+	return predict.RankLadder(topology, min(predict.MaxRanks, cmp.Or(orZero(p.cells.ps)[0], target.Machine.P, searchedRanks)), perDoubling), nil
 }
 
 // findBest returns the cell with the p and the grid that --best asks for, and a sentence about them.
@@ -96,7 +96,7 @@ func (p *predictor) findBest(cell pricedCell, model string) (best pricedCell, an
 	for _, cell.params.P = range counts {
 		grids := []kernels.Grid{{}}
 		if varyGrid {
-			grids = predict.Grids(min(cell.params.P, maxPredictedRanks))
+			grids = predict.Grids(min(cell.params.P, predict.MaxRanks))
 		}
 		for _, cell.params.Grid = range grids {
 			var time float64

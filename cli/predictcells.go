@@ -10,24 +10,12 @@ import (
 	"github.com/gongbench/gong/predict"
 )
 
-const (
-	maxPredictedRanks = 1 << 24
-	maxPredictions    = 10_000
-)
+const maxPredictions = 10_000
 
 // A pricedCell is a kernel with params that name its runner, variant and n, and whatever settings were given.
 type pricedCell struct {
 	kernel kernels.Kernel
 	params kernels.Params
-}
-
-// at returns the cell's settled params for so many ranks.
-func (c pricedCell) at(ranks int) (kernels.Params, error) {
-	if ranks > maxPredictedRanks {
-		return c.params, usage.Errorf("p is %d: predict's limit is %d", ranks, maxPredictedRanks)
-	}
-	c.params.P = ranks
-	return c.kernel.Settle(c.params)
 }
 
 // orZero lets a loop over an absent flag run once, with the value that asks for the default.

@@ -11,32 +11,15 @@ import (
 	"github.com/gongbench/gong/internal/machineflags"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
-	"github.com/gongbench/gong/models/fit"
 	"github.com/gongbench/gong/models/formats"
 	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/results/table"
 )
 
-// maxFittedCells bounds the different p, n and settings in a table of timings.
-const maxFittedCells = 2000
-
 // timingsFit is a formula fitted to a table. Its times are in Unit: "seconds", or nil for the file's own.
 type timingsFit struct {
 	Unit *string `json:"unit"`
-	predict.Fit
-	Points []fittedPoint `json:"points"`
-	// HeldOut covers the fitted points, each predicted without itself. Larger covers the points at the largest p,
-	// predicted from the smaller p alone.
-	HeldOut predict.Accuracy  `json:"held_out"`
-	Larger  *predict.Accuracy `json:"larger_p"`
-}
-
-type fittedPoint struct {
-	predict.Observation
-	// Used is false above --fit-up-to. Fitted and HeldOut are then the same.
-	Used    bool    `json:"used"`
-	Fitted  float64 `json:"fitted"`
-	HeldOut float64 `json:"held_out"`
+	predict.Study
 }
 
 func (p *predictor) fitFile() error {
@@ -60,16 +43,17 @@ func (p *predictor) fitFile() error {
 	if err != nil {
 		return err
 	}
-	observations, err := p.observe(cell, timings.Rows)
+	observations, err := predict.Observe(p.command.Context(), cell.kernel, cell.params, timings.Rows)
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", p.fit, err)
 	}
-	result, err := p.fitObservations(observations)
+	study, err := predict.FitBSP(observations, p.fitUpTo)
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", p.fit, err)
 	}
-	if p.output.Fit = result; timings.Columns.Unit != "" {
-		result.Unit = new("seconds")
+	p.output.Fit = &timingsFit{Study: study}
+	if timings.Columns.Unit != "" {
+		p.output.Fit.Unit = new("seconds")
 	} else {
 		p.warn("%s does not give the unit of %q, so times are in its own unit: add --unit ms, or the like, for seconds", p.fit, timings.Columns.Time)
 	}
@@ -100,81 +84,6 @@ func (p *predictor) fittedCell(timings *formats.Timings) (pricedCell, error) {
 	}
 	cells[0].params.Kernel, cells[0].params.Grid = cells[0].kernel.Name, kernels.Grid{}
 	return cells[0], nil
-}
-
-// observe counts the kernel at each different row. Repeated rows give their median.
-func (p *predictor) observe(cell pricedCell, rows []formats.Timing) ([]predict.Observation, error) {
-	var observations []predict.Observation
-	times := map[kernels.Params][]float64{}
-	for _, row := range rows {
-		c := cell
-		c.params.N = cmp.Or(row.N, c.params.N)
-		if c.kernel.Takes("block") {
-			c.params.Block = cmp.Or(row.Block, c.params.Block)
-		}
-		if c.kernel.Takes("grid") && row.Grid != "" {
-			if err := c.params.Grid.UnmarshalText([]byte(strings.ReplaceAll(row.Grid, " ", ""))); err != nil {
-				return nil, usage.Errorf("%s: %w", p.fit, err)
-			}
-		}
-		params, err := c.at(row.P)
-		if err != nil {
-			return nil, usage.Errorf("%s: %w", p.fit, err)
-		}
-		if times[params] == nil {
-			observations = append(observations, predict.Observation{Params: params})
-		}
-		if times[params] = append(times[params], row.Time); len(times) > maxFittedCells {
-			return nil, usage.Errorf("%s has more than the limit of %d different p, n and settings", p.fit, maxFittedCells)
-		}
-	}
-	slices.SortFunc(observations, func(a, b predict.Observation) int {
-		return cmp.Or(cmp.Compare(a.N, b.N), cmp.Compare(a.P, b.P), cmp.Compare(a.Grid.Rows, b.Grid.Rows), cmp.Compare(a.Block, b.Block))
-	})
-	for i := range observations {
-		o := &observations[i]
-		counts, err := predict.Count(p.command.Context(), cell.kernel, o.Params)
-		if err != nil {
-			return nil, err
-		}
-		o.Counts, o.Measured = counts, fit.Quantile(times[o.Params], 0.5)
-	}
-	return observations, nil
-}
-
-func (p *predictor) fitObservations(all []predict.Observation) (*timingsFit, error) {
-	upTo := func(limit int) []predict.Observation {
-		return slices.DeleteFunc(slices.Clone(all), func(o predict.Observation) bool { return o.P > limit })
-	}
-	largest := slices.MaxFunc(all, func(a, b predict.Observation) int { return cmp.Compare(a.P, b.P) }).P
-	used := upTo(cmp.Or(p.fitUpTo, largest))
-	f, err := predict.FitBSP(used)
-	if err != nil {
-		return nil, usage.Errorf("%s: %w", p.fit, err)
-	}
-	result, heldOut := &timingsFit{Fit: f}, predict.HeldOut(used)
-	var errors, larger []float64
-	for _, o := range all {
-		point := fittedPoint{Observation: o, Used: o.P <= cmp.Or(p.fitUpTo, largest), Fitted: f.Time(o.Counts, o.P)}
-		if point.HeldOut = point.Fitted; point.Used {
-			point.HeldOut = heldOut[len(errors)]
-			errors = append(errors, point.HeldOut/o.Measured-1)
-		} else {
-			larger = append(larger, point.Fitted/o.Measured-1)
-		}
-		result.Points = append(result.Points, point)
-	}
-	if smaller, err := predict.FitBSP(upTo(largest - 1)); larger == nil && err == nil {
-		for _, o := range all {
-			if o.P == largest {
-				larger = append(larger, smaller.Time(o.Counts, o.P)/o.Measured-1)
-			}
-		}
-	}
-	if result.HeldOut = predict.AccuracyOf(errors); larger != nil {
-		result.Larger = new(predict.AccuracyOf(larger))
-	}
-	return result, nil
 }
 
 func (f *timingsFit) show(time float64) table.Cell {
@@ -224,16 +133,12 @@ func (p *predictor) extrapolate(cell pricedCell) error {
 	for _, point := range f.Points {
 		largest.P = max(largest.P, point.P)
 	}
-	counts := []int{min(2*largest.P, maxPredictedRanks), min(4*largest.P, maxPredictedRanks)}
+	counts := []int{min(2*largest.P, predict.MaxRanks), min(4*largest.P, predict.MaxRanks)}
 	if len(p.cells.ps)+len(p.cells.grids) > 0 {
 		var err error
 		if counts, err = p.rankCounts("bsp"); err != nil {
 			return err
 		}
-	}
-	spread := f.HeldOut.P90
-	if f.Larger != nil {
-		spread = max(spread, f.Larger.Worst)
 	}
 	var target predict.Target
 	for _, n := range orZero(p.cells.sizesOf(cell.kernel.Name)) {
@@ -241,7 +146,7 @@ func (p *predictor) extrapolate(cell pricedCell) error {
 			for _, c := range p.ranksOf(cell, counts) {
 				var err error
 				c.params.N = cmp.Or(n, largest.N)
-				target = predict.Target{Machine: f.Machine(c.params.P, spread), Model: machineflags.BSP}
+				target = predict.Target{Machine: f.Machine(c.params.P), Model: machineflags.BSP}
 				if c.params, err = p.settle(target, c); err != nil {
 					return err
 				}

@@ -124,7 +124,7 @@ func (p *predictor) replays(cell pricedCell, model string) bool {
 }
 
 func (p *predictor) settle(target predict.Target, cell pricedCell) (kernels.Params, error) {
-	params, err := cell.at(cell.params.P)
+	params, err := predict.Settle(cell.kernel, cell.params)
 	if err != nil || !p.replays(cell, target.Model) {
 		return params, err
 	}

@@ -2,13 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/gongbench/gong/internal/machineflags"
-	"github.com/gongbench/gong/internal/outfile"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models/goal"
 	"github.com/gongbench/gong/models/trace"
@@ -93,7 +90,7 @@ func (p *predictor) priceTrace() error {
 	if err != nil {
 		return err
 	}
-	predicted, run, err := recorded.Predict(p.command.Context(), target.Machine, target.Model)
+	_, run, err := recorded.Predict(p.command.Context(), target.Machine, target.Model)
 	if err != nil {
 		return fmt.Errorf("%s: %w", p.trace, err)
 	}
@@ -103,15 +100,5 @@ func (p *predictor) priceTrace() error {
 	p.warnOfRanges()
 	p.tables = append(p.tables, predictTable(cmp.Or(recorded.Label, p.trace)+": "+costTitle(target), p.output.Predictions,
 		slices.Concat(priceColumns(target, false), splitColumns(target)), false))
-	return errors.Join(
-		outfile.Write(p.timeline, func(w io.Writer) error {
-			return trace.WriteTimeline(w, trace.Track{Name: "recorded", Trace: recorded}, trace.Track{Name: "predicted", Trace: predicted})
-		}),
-		outfile.Write(p.outGoal, func(w io.Writer) error {
-			schedule, err := recorded.Schedule(target.Machine)
-			if err != nil {
-				return err
-			}
-			return schedule.Write(w)
-		}))
+	return nil
 }

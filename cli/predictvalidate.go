@@ -3,9 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math"
-	"os"
 	"slices"
 
 	"github.com/gongbench/gong/internal/machineflags"
@@ -23,29 +21,8 @@ type validation struct {
 	File  string `json:"file"`
 	Title string `json:"title"`
 	// Against says what was priced.
-	Against  string           `json:"against"`
-	Rows     []validatedRow   `json:"rows"`
-	Accuracy predict.Accuracy `json:"accuracy"`
-}
-
-type validatedRow struct {
-	Bytes     float64 `json:"bytes"`
-	Measured  float64 `json:"measured"`
-	Predicted float64 `json:"predicted"`
-	Error     float64 `json:"error"`
-}
-
-// readInput opens a file for a reader, and names it in any error.
-func readInput[T any](path string, read func(io.Reader) (T, error)) (value T, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return value, usage.Errorf("%w", err)
-	}
-	defer file.Close() //nolint:errcheck // only read
-	if value, err = read(file); err != nil {
-		return value, usage.Errorf("%s: %w", path, err)
-	}
-	return value, nil
+	Against string `json:"against"`
+	predict.Validation
 }
 
 func (p *predictor) validateFiles() error {
@@ -100,25 +77,20 @@ func (p *predictor) validateTable(path string, t formats.Table) error {
 	if len(p.output.Validations) == 0 {
 		p.say(statement...)
 	}
-	v := validation{File: path, Title: t.Title}
-	for _, point := range fit.Medians(t.Points) {
-		prediction, err := p.priceRow(target, t.Operation, point.X)
+	v := validation{File: path, Title: t.Title, Against: "one message"}
+	v.Validation, err = predict.Validate(t.Points, func(bytes float64) (float64, error) {
+		prediction, err := p.priceRow(target, t.Operation, bytes)
 		if err != nil {
-			return err
+			return 0, err
 		}
-		v.Against = "one message"
 		if c := prediction.Params; c != nil {
 			v.Against = fmt.Sprintf("%s %s on %s, p = %d", c.Kernel, c.Variant, c.Runner, c.P)
 		}
 		p.output.Predictions = append(p.output.Predictions, prediction)
-		v.add(point, *prediction.Seconds)
-	}
+		return *prediction.Seconds, nil
+	})
 	p.output.Validations = append(p.output.Validations, v)
-	return nil
-}
-
-func (v *validation) add(measured models.Point, predicted float64) {
-	v.Rows = append(v.Rows, validatedRow{measured.X, measured.Y, predicted, predicted/measured.Y - 1})
+	return err
 }
 
 // priceRow prices an operation on so many bytes. A collective's are rounded up to whole words.
@@ -146,15 +118,11 @@ func (p *predictor) priceRow(target predict.Target, operation formats.Operation,
 }
 
 func (p *predictor) tabulateValidations() {
-	for i := range p.output.Validations {
-		v := &p.output.Validations[i]
+	for _, v := range p.output.Validations {
 		t := table.Table{Title: fmt.Sprintf("%s (%s) against %s", v.Title, v.File, v.Against), Columns: table.Right("bytes", "measured", "predicted", "error")}
-		var errors []float64
 		for _, row := range v.Rows {
 			t.Add(table.Count(row.Bytes), table.Seconds(row.Measured), table.Seconds(row.Predicted), table.SignedPercent(row.Error))
-			errors = append(errors, row.Error)
 		}
-		v.Accuracy = predict.AccuracyOf(errors)
 		t.Notes = []string{"Error " + accuracyPhrase(v.Accuracy, "rows")}
 		p.tables = append(p.tables, t)
 	}
@@ -176,16 +144,9 @@ func (p *predictor) fitLink(found *formats.Measurements) error {
 			points = append(points, t.Points...)
 		}
 	}
-	if points = fit.Medians(points); len(points) < 3 {
-		return usage.Errorf("%s: holding rows out needs at least 3 sizes, and it has %d", p.fit, len(points))
-	}
-	var halves [2][]models.Point
-	for i, point := range points {
-		halves[i%2] = append(halves[i%2], point)
-	}
-	v, curve := validation{File: p.fit, Title: "Alternate rows", Against: "a fit to the others"}, fit.Pieces(halves[0])
-	for _, point := range halves[1] {
-		v.add(point, curve.At(point.X))
+	alternate, err := predict.ValidateLinkFit(points)
+	if err != nil {
+		return fmt.Errorf("%s: %w", p.fit, err)
 	}
 	machine := &found.Machines[0]
 	machine.Name, machine.Source, machine.P = p.fit, found.Format, 2
@@ -197,7 +158,7 @@ func (p *predictor) fitLink(found *formats.Measurements) error {
 	for _, warning := range found.Warnings {
 		p.warn("%s: %s", p.fit, warning)
 	}
-	p.tables, p.output.Validations = append(p.tables, pieces), []validation{v}
+	p.tables, p.output.Validations = append(p.tables, pieces), []validation{{p.fit, "Alternate rows", "a fit to the others", alternate}}
 	p.tabulateValidations()
 	return nil
 }

@@ -10,6 +10,13 @@ type BSP struct {
 	Block Curve `json:"block,omitempty"`
 }
 
+// BSPValues is a BSP machine as the literature gives it: r in Mflop/s, with g and l in flops.
+type BSPValues struct {
+	R float64 `json:"r"`
+	G float64 `json:"g"`
+	L float64 `json:"l"`
+}
+
 // A Superstep is the cost of one superstep, or the total of several alike: a term of a BSP formula.
 type Superstep struct {
 	Name string `json:"name,omitempty"`

@@ -2,13 +2,6 @@ package predict
 
 import "github.com/gongbench/gong/models"
 
-// BSPValues is r in Mflop/s, with g and l in flops.
-type BSPValues struct {
-	R float64 `json:"r"`
-	G float64 `json:"g"`
-	L float64 `json:"l"`
-}
-
 // Classic prices W + H·g + S·l as the textbook does, with bspbench's r, g and l. The machine must have a BSP.
 func Classic(cost models.BSPCost, m *models.Machine) Split {
 	split, _ := BSP(cost, Textbook(m), 1)
@@ -30,7 +23,7 @@ func Textbook(m *models.Machine) *models.Machine {
 //
 // The values are those with which the plain W + H·g + S·l gives the same seconds. They are zero if the machine has
 // no rate.
-func BSP(cost models.BSPCost, m *models.Machine, p int) (Split, BSPValues) {
+func BSP(cost models.BSPCost, m *models.Machine, p int) (Split, models.BSPValues) {
 	var split Split
 	for _, superstep := range cost {
 		split = split.plus(priceSuperstep(superstep, m, p))
@@ -53,9 +46,9 @@ func compute(m *models.Machine, works []models.Work) (time float64) {
 	return time
 }
 
-func effective(cost models.BSPCost, m *models.Machine, split Split) BSPValues {
+func effective(cost models.BSPCost, m *models.Machine, split Split) models.BSPValues {
 	if m.Abstract {
-		return BSPValues{}
+		return models.BSPValues{}
 	}
 	w, h, s := cost.Totals()
 	rate, g, l := m.Rate, m.BSP.G, m.BSP.L
@@ -71,5 +64,5 @@ func effective(cost models.BSPCost, m *models.Machine, split Split) BSPValues {
 	if h > 0 {
 		g = split.Communication / h
 	}
-	return BSPValues{R: rate / 1e6, G: g * rate, L: l * rate}
+	return models.BSPValues{R: rate / 1e6, G: g * rate, L: l * rate}
 }

@@ -6,6 +6,17 @@ import (
 	"github.com/gongbench/gong/models"
 )
 
+// MaxRanks is the largest p that is priced.
+const MaxRanks = 1 << 24
+
+// Settle fills in the kernel's defaults, and refuses params that cannot be priced.
+func Settle(k kernels.Kernel, params kernels.Params) (kernels.Params, error) {
+	if params.P > MaxRanks {
+		return params, usage.Errorf("p is %d: predict's limit is %d", params.P, MaxRanks)
+	}
+	return k.Settle(params)
+}
+
 // HasFormula reports whether the kernel's program for the runner has a formula under the model.
 func HasFormula(k kernels.Kernel, runner, model string) bool {
 	program, err := k.Program(runner)

@@ -12,6 +12,7 @@ import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/suite"
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/formats"
 	"github.com/gongbench/gong/predict"
 )
 
@@ -116,11 +117,11 @@ func TestAKernelWithNoFormulaIsCountedAndPriced(t *testing.T) {
 	if *p.Counts != expected || p.Time != 42+10*123+10*7861 || p.Speedup == nil || p.Dominant != "synchronisation" {
 		t.Errorf("got %+v with %+v", p, *p.Counts)
 	}
-	params.P, params.N = 4, 64
-	if counts, err := predict.Count(t.Context(), k, params); err != nil || counts != (predict.Counts{W: 34, H: 2, S: 2}) {
-		t.Errorf("counted %+v, %v", counts, err)
+	seen, err := predict.Observe(t.Context(), k, params, []formats.Timing{{P: 4, N: 64, Time: 1}, {P: 4, N: 64, Time: 9}, {P: 4, N: 64, Time: 2}})
+	if err != nil || len(seen) != 1 || seen[0].Counts != (predict.Counts{W: 34, H: 2, S: 2}) || seen[0].Measured != 2 {
+		t.Errorf("observed %+v, %v", seen, err)
 	}
-	params.N = 1e12
+	params.N = 1e14
 	if _, err := textbook().Replay(t.Context(), k, params); !usage.Is(err) || !strings.Contains(err.Error(), "GiB") {
 		t.Errorf("a replay too large for memory gave %v", err)
 	}
@@ -148,26 +149,30 @@ func TestLadders(t *testing.T) {
 	}
 }
 
-func observe(t *testing.T, truth predict.Fit) (observations []predict.Observation) {
+func observe(t *testing.T, truth predict.Fit) []predict.Observation {
+	var rows []formats.Timing
 	for p := 2; p <= 256; p *= 2 {
-		k, params := settled(t, kernels.Params{Kernel: "lu", Runner: "bsp", P: p, N: 2000})
-		counts, err := predict.Count(t.Context(), k, params)
-		if err != nil {
-			t.Fatal(err)
-		}
-		observations = append(observations, predict.Observation{Params: params, Counts: counts, Measured: truth.Time(counts, p)})
+		rows = append(rows, formats.Timing{P: p, N: 2000})
+	}
+	k, _ := settled(t, kernels.Params{Kernel: "lu", Runner: "bsp", P: 1, N: 1})
+	observations, err := predict.Observe(t.Context(), k, kernels.Params{Runner: "bsp"}, rows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, o := range observations {
+		observations[i].Measured = truth.Time(o.Counts, o.P)
 	}
 	return observations
 }
 
 func TestFitRecoversTheMachine(t *testing.T) {
 	for _, truth := range []predict.Fit{{Operation: 1e-10, Word: 2e-9, Sync: 3e-5}, {Operation: 1e-10, Word: 2e-9, Sync: 3e-5, SyncGrows: true}} {
-		got, err := predict.FitBSP(observe(t, truth))
-		if err != nil || !cmp.Equal(truth, got, cmp.Comparer(near)) {
-			t.Errorf("got %+v, want %+v: %v", got, truth, err)
+		got, err := predict.FitBSP(observe(t, truth), 0)
+		if err != nil || !cmp.Equal(truth, got.Fit, cmp.Comparer(near)) {
+			t.Errorf("got %+v, want %+v: %v", got.Fit, truth, err)
 		}
 	}
-	if _, err := predict.FitBSP(observe(t, predict.Fit{Operation: 1})[:3]); !usage.Is(err) {
+	if _, err := predict.FitBSP(observe(t, predict.Fit{Operation: 1}), 8); !usage.Is(err) {
 		t.Errorf("three points gave %v", err)
 	}
 }
@@ -176,7 +181,7 @@ func TestAHeldOutPointNeverSeesItsOwnTime(t *testing.T) {
 	observations := observe(t, predict.Fit{Operation: 1e-10, Word: 2e-9, Sync: 3e-5})
 	truth := observations[3].Measured
 	observations[3].Measured *= 5
-	if got := predict.HeldOut(observations)[3]; !near(got, truth) {
-		t.Errorf("got %g, want %g", got, truth)
+	if study, err := predict.FitBSP(observations, 0); err != nil || !near(study.Points[3].HeldOut, truth) {
+		t.Errorf("got %+v, want %g: %v", study.Points, truth, err)
 	}
 }

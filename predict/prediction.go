@@ -60,7 +60,7 @@ type Prediction struct {
 	// Counts is set under the bsp model, and for a replay of a BSP program.
 	*Counts
 	// Effective is set where calibrated steps or blocks were used: the plain formula gives the same seconds with it.
-	Effective *BSPValues `json:"effective,omitempty"`
+	Effective *models.BSPValues `json:"effective,omitempty"`
 	// Communication is the part of the time that is due to link delay, under the link model.
 	Communication *float64 `json:"communication,omitempty"`
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gongbench/gong/internal/memory"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
@@ -32,19 +33,15 @@ func (t Target) Replay(ctx context.Context, k kernels.Kernel, params kernels.Par
 	return p, nil
 }
 
-// maxReplayBytes bounds the memory of all ranks of a replay together.
-const maxReplayBytes = 4 << 30
-
-// CheckReplay refuses a replay that has too many ranks, or needs too much memory.
+// CheckReplay refuses a replay that has too many ranks, or needs more memory than this computer has.
 func (t Target) CheckReplay(k kernels.Kernel, params kernels.Params) error {
-	err := sim.Check(params.P, t.Machine, t.Model)
-	if err == nil && k.Memory != nil && k.Memory(params) > maxReplayBytes {
-		err = fmt.Errorf("it would need %.3g GiB, and the limit is %d GiB: choose a smaller n or p", k.Memory(params)/(1<<30), maxReplayBytes>>30)
-	}
-	if err != nil {
+	if err := sim.Check(params.P, t.Machine, t.Model); err != nil {
 		return usage.Errorf("%s on %s is priced by running it in virtual time: %w", k.Name, params.Runner, err)
 	}
-	return nil
+	if k.Memory == nil {
+		return nil
+	}
+	return memory.Check(fmt.Sprintf("a replay of %s at n = %d, p = %d", k.Name, params.N, params.P), k.Memory(params))
 }
 
 func (t Target) simulate(ctx context.Context, k kernels.Kernel, params kernels.Params) (launch.Observations, error) {

@@ -111,7 +111,7 @@ type Calibration struct {
 	Machine   models.Machine `json:"machine"`
 	Predicted Predicted      `json:"predicted"`
 	// BSP has the values with which predict reproduces Predicted.BSP.
-	BSP *BSPValues `json:"bsp,omitempty"`
+	BSP *models.BSPValues `json:"bsp,omitempty"`
 }
 
 // Predicted is a cell's predicted seconds. Nil means that the prediction does not apply.
@@ -120,13 +120,6 @@ type Predicted struct {
 	BSP     *float64 `json:"bsp"`
 	Link    *float64 `json:"link"`
 	Replay  *float64 `json:"replay"`
-}
-
-// BSPValues is r in Mflop/s, with g and l in flops.
-type BSPValues struct {
-	R float64 `json:"r"`
-	G float64 `json:"g"`
-	L float64 `json:"l"`
 }
 
 // A Failure is why a cell has no more samples.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/results/table"
 )
 
@@ -35,11 +36,11 @@ type Result struct {
 	// Errors has predicted/measured − 1 for each prediction.
 	Errors Predicted `json:"errors"`
 	// BSP has the values with which predict reproduces Predicted.BSP.
-	BSP      *BSPValues     `json:"bsp"`
-	Answer   kernels.Answer `json:"answer"`
-	Counts   *Counts        `json:"counts"`
-	Hosts    []string       `json:"hosts,omitempty"`
-	Failures []string       `json:"failures,omitempty"`
+	BSP      *models.BSPValues `json:"bsp"`
+	Answer   kernels.Answer    `json:"answer"`
+	Counts   *Counts           `json:"counts"`
+	Hosts    []string          `json:"hosts,omitempty"`
+	Failures []string          `json:"failures,omitempty"`
 }
 
 // Predictions returns the names of the predictions, from the plainest to the most detailed.

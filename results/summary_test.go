@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/results/internal/synthetic"
 )
@@ -85,7 +86,7 @@ func TestPredictionIsTheLowerMedianWithItsOwnValues(t *testing.T) {
 	run := runOf(4)
 	for _, seconds := range []float64{9, 3, 1, 7} {
 		run.Records = append(run.Records, results.Record{Calibration: &results.Calibration{
-			Predicted: results.Predicted{BSP: &seconds}, BSP: &results.BSPValues{R: 100 * seconds}}})
+			Predicted: results.Predicted{BSP: &seconds}, BSP: &models.BSPValues{R: 100 * seconds}}})
 	}
 	r := results.Summarise(run)[0].Cells[0]
 	same(t, "predicted", r.Predicted, results.Predicted{BSP: new(3.0)})
@@ -161,11 +162,11 @@ func TestCompare(t *testing.T) {
 }
 
 func TestEverySavedSettingIsShown(t *testing.T) {
-	cell := results.Cell{Transport: "tcp", Topology: "ring", Delay: 5e-4, Congestion: true, Params: kernels.Params{
+	cell := results.Cell{Transport: "tcp", Topology: "ring", Delay: 5e-4, Congestion: true, Placement: "spread", Params: kernels.Params{
 		Kernel: "lu", Variant: "two-phase", Runner: "bsp", P: 4, N: 2000, Seed: 7, Grid: kernels.SquarestGrid(4), Block: 8, Batch: 3, Order: "naive", Pace: 100}}
 	var fields map[string]json.RawMessage
 	check(t, json.Unmarshal(must(json.Marshal(cell)), &fields))
 	same(t, "settings", slices.Sorted(slices.Values(results.Settings())), slices.Sorted(maps.Keys(fields)))
 	same(t, "description", strings.Split(cell.String(), ", "), []string{"lu", "two-phase", "bsp", "tcp", "p = 4", "n = 2,000", "seed 7",
-		"grid 2x2", "block 8", "batch 3", "order naive", "pace 100", "ring", "delay 500 µs", "congestion"})
+		"grid 2x2", "block 8", "batch 3", "order naive", "pace 100", "ring", "delay 500 µs", "congestion", "placement spread"})
 }

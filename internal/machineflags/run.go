@@ -33,11 +33,11 @@ func (f *Flags) ForRun(transport, runner string, p int, network Network) (Setup,
 	if given := f.Given(); len(given) > 0 {
 		return Setup{}, usage.Errorf("%s describes a simulated machine, and does not apply to %s: add --transport sim", given[0], transport)
 	}
-	return network.OnRealTransport(p)
+	return network.onRealTransport(p)
 }
 
-// OnRealTransport checks the network for p ranks that run by the clock.
-func (n Network) OnRealTransport(p int) (Setup, error) {
+// onRealTransport checks the network for p ranks that run by the clock.
+func (n Network) onRealTransport(p int) (Setup, error) {
 	setup := Setup{Topology: n.topology(), Congestion: n.Congestion}
 	switch {
 	case n.Delay.Value > 0 && !n.Delay.Real:

@@ -146,9 +146,12 @@ func TestMachineFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, text := range []string{firstVersion, saved.String()} {
-		got, err := formats.ReadMachineFile(strings.NewReader(text))
-		if diff := cmp.Diff(expected, got); err != nil || diff != "" {
-			t.Errorf("%v: %s", err, diff)
+		got, err := formats.Read(strings.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(expected.Machines, got.Machines); diff != "" {
+			t.Error(diff)
 		}
 	}
 }

@@ -35,15 +35,7 @@ func (f MachineFile) Write(w io.Writer) error {
 	return encoder.Encode(versionedMachineFile{machineVersion, f})
 }
 
-// ReadMachineFile reads what Write saved, in this or any earlier release.
-func ReadMachineFile(r io.Reader) (MachineFile, error) {
-	text, err := readText(r)
-	if err != nil {
-		return MachineFile{}, err
-	}
-	return parseMachineFile(text)
-}
-
+// parseMachineFile reads what Write saved, in this or any earlier release.
 func parseMachineFile(text string) (MachineFile, error) {
 	// The version is read alone first, because a newer file's other fields may have other types.
 	var head struct {

@@ -13,7 +13,7 @@ func Read(r io.Reader) (*Schedule, error) {
 	if !p.accept("num_ranks") {
 		p.expected(`"num_ranks", with which a GOAL schedule starts`)
 	}
-	p.schedule = New(int(p.number("a number of ranks", 1, MaxRanks)))
+	p.schedule = New(int(p.number("a number of ranks", 1, maxRanks)))
 	seen := make([]bool, p.schedule.ranks)
 	for len(p.word()) > 0 {
 		p.expect("rank")
@@ -57,8 +57,8 @@ type labelled struct {
 func (p *parser) block() {
 	p.expect("{")
 	for p.err == nil && !is(p.word(), "}") {
-		if s := p.schedule; s.operations.len+s.dependencies.len+len(p.pending) >= MaxStatements {
-			p.fail("the schedule is over the limit of %d operations and dependencies", MaxStatements)
+		if s := p.schedule; s.operations.len+s.dependencies.len+len(p.pending) >= maxStatements {
+			p.fail("the schedule is over the limit of %d operations and dependencies", maxStatements)
 		}
 		p.statement()
 	}

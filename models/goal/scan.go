@@ -110,8 +110,8 @@ func (s *scanner) nextLine() bool {
 	}
 	s.text = s.lines.Bytes()
 	s.line++
-	if s.read += int64(len(s.text)) + 1; s.read >= MaxFileBytes {
-		s.fail("the file is over the limit of %d GiB", MaxFileBytes>>30)
+	if s.read += int64(len(s.text)) + 1; s.read >= maxFileBytes {
+		s.fail("the file is over the limit of %d GiB", maxFileBytes>>30)
 	}
 	return true
 }

@@ -10,10 +10,10 @@ import (
 
 // Limits on a schedule.
 const (
-	MaxRanks = 1 << 20
-	// MaxStatements bounds the operations and dependencies together.
-	MaxStatements = 1 << 26
-	MaxFileBytes  = 2 << 30
+	maxRanks = 1 << 20
+	// maxStatements bounds the operations and dependencies together.
+	maxStatements = 1 << 26
+	maxFileBytes  = 2 << 30
 	// maxUnits bounds the ranks times the processors times the cards of each.
 	maxUnits = 1 << 22
 )
