@@ -41,7 +41,6 @@ func Main(list ...kernels.Kernel) {
 		Use:   "gong",
 		Short: "Benchmark parallel programs under four programming models, and set the theory beside the clock",
 	}
-	launch.AddFlags(root.PersistentFlags())
 	// One command a line, in the order of the help.
 	cobra.EnableCommandSorting = false
 	for _, command := range []func() *cobra.Command{
@@ -58,7 +57,18 @@ func Main(list ...kernels.Kernel) {
 	} {
 		root.AddCommand(command())
 	}
+	addLauncherFlags(root)
 	launch.Exit(execute(root))
+}
+
+// addLauncherFlags gives them to the commands that start ranks, which are those with a --timeout.
+func addLauncherFlags(command *cobra.Command) {
+	if command.Flags().Lookup("timeout") != nil {
+		launch.AddFlags(command.Flags())
+	}
+	for _, child := range command.Commands() {
+		addLauncherFlags(child)
+	}
 }
 
 func newApp(list []kernels.Kernel) *app {

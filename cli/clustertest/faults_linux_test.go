@@ -32,45 +32,75 @@ const (
 	killLimit = 5 * time.Second
 )
 
-// strike runs a command, causes a fault in one rank once the job is ready, and checks that the job ends in time,
-// names the rank and its host, and leaves no process. It reports false if the job finished before the fault.
-func strike(t *testing.T, s site, folder, command string, f fault, victim int, ready func(*job) bool) (struck bool) {
+// A blow is one fault in one rank.
+type blow struct {
+	fault
+	victim int
+	// ready says when to strike. late, if set, says that the job had done its work by then: whoever exits last has
+	// nobody to watch it.
+	ready, late func(*job) bool
+	// after, if set, is a file to make once the fault is in place.
+	after string
+}
+
+// strike runs a command, causes the fault, and checks that the job ends in time, names the rank and its host, and
+// leaves no process. It reports false if the fault came too late.
+func (b blow) strike(t *testing.T, s site, folder, command string) (struck bool) {
 	t.Helper()
 	command = fmt.Sprintf("%s --silence %v", command, silence)
-	if f == absent {
-		stall := fmt.Sprintf("#!/bin/sh\n[ ${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-$SLURM_PROCID}} = %d ] && exec sleep 100\nexec \"$@\"\n", victim)
+	if b.fault == absent {
+		stall := fmt.Sprintf("#!/bin/sh\n[ ${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-$SLURM_PROCID}} = %d ] && exec sleep 100\nexec \"$@\"\n", b.victim)
 		must(t, os.WriteFile(filepath.Join(folder, "stall"), []byte(stall), 0o644))
-		command = "sh stall " + command
+		command, b.ready = "sh stall "+command, func(j *job) bool { return len(j.ranks()) > 0 }
 	}
 	j := start(t, folder, s.script(command))
-	j.await("the moment to strike", func() bool { return !j.running() || f == absent && len(j.ranks()) > 0 || f != absent && ready(j) })
-	pid, alive := j.ranks()[victim]
-	limit, mend := silence+killLimit, func() {}
-	switch {
-	case f == cutOff:
-		mend = unplug(t, s.host(victim))
-	case f == killed && alive:
-		limit = killLimit
-		_ = syscall.Kill(pid, syscall.SIGKILL) // the job may have just finished
-	case f == frozen && alive:
-		_ = syscall.Kill(pid, syscall.SIGSTOP)
-	}
+	j.await("the moment to strike", func() bool { return !j.running() || b.ready(j) })
+	limit, mend := b.deal(j, s)
 	struckAt := time.Now()
+	if b.late != nil && b.late(j) {
+		mend()
+		j.wait()
+		return false
+	}
+	if b.after != "" {
+		must(t, os.WriteFile(filepath.Join(folder, b.after), nil, 0o644))
+	}
 	j.await("every rank to exit", func() bool { return len(j.ranks()) == 0 })
 	took := time.Since(struckAt)
 	mend() // the launcher needs its network to finish
-	if j.wait() == 0 {
-		return false
+	name := fmt.Sprintf("rank %d on %s", b.victim, s.host(b.victim))
+	if b.fault == cutOff {
+		name = `rank \d on ` + s.host(b.victim) + " has been silent" // so have its neighbours
 	}
-	name := fmt.Sprintf("rank %d on %s", victim, s.host(victim))
-	if f == cutOff {
-		name = `rank \d on ` + s.host(victim) + " has been silent" // so have its neighbours
-	}
-	if took > limit || !regexp.MustCompile(name).MatchString(j.output()) {
-		t.Errorf("%v: %s was %s, and the job ended %v later with:\n%s", s, name, f, took, j.output())
+	if status := j.wait(); status == 0 || took > limit || !regexp.MustCompile(name).MatchString(j.output()) {
+		t.Errorf("%v: %s was %s, and the job ended %v later with status %d:\n%s", s, name, b.fault, took, status, j.output())
 	}
 	return true
 }
+
+// deal causes the fault, and returns the time that the job has left and how to undo what can be undone.
+func (b blow) deal(j *job, s site) (limit time.Duration, mend func()) {
+	pid, alive := j.ranks()[b.victim]
+	signal := func(sig syscall.Signal) { _ = syscall.Kill(pid, sig) } // the rank may have just finished
+	switch {
+	case b.fault == cutOff:
+		return silence + killLimit, unplug(j.t, s.host(b.victim))
+	case b.fault == killed && alive:
+		signal(syscall.SIGKILL)
+		return killLimit, func() {}
+	case b.fault == frozen && alive:
+		signal(syscall.SIGSTOP)
+		j.await("the rank to stop", func() bool { return !awake.MatchString(read(fmt.Sprintf("/proc/%d/status", pid))) })
+		return silence + killLimit, func() {
+			if j.ranks()[b.victim] == pid {
+				signal(syscall.SIGCONT)
+			}
+		}
+	}
+	return silence + killLimit, func() {}
+}
+
+var awake = regexp.MustCompile(`State:\s+[RSD]`)
 
 // inLanes runs a test twice under each launcher, all at once. Each lane has two nodes to itself, and may cut them off.
 func inLanes(t *testing.T, test func(t *testing.T, lane int, s site)) {
@@ -94,9 +124,14 @@ func TestFrozenRankAloneOnItsNodeIsKilled(t *testing.T) {
 	inLanes(t, func(t *testing.T, lane int, s site) {
 		s.ranks = 2
 		passing := func(j *job) bool { return strings.Count(read(j.stdout), "got") == s.ranks }
-		if !strike(t, s, t.TempDir(), "ring --forever", frozen, lane%2, passing) {
-			t.Error("the job succeeded")
-		}
+		blow{fault: frozen, victim: lane % 2, ready: passing}.strike(t, s, t.TempDir(), "ring --forever")
+	})
+}
+
+func TestRankThatFreezesAfterTheLastJobIsKilled(t *testing.T) {
+	inLanes(t, func(t *testing.T, lane int, s site) {
+		joined := func(j *job) bool { return strings.Contains(read(j.stdout), "joined") }
+		blow{fault: frozen, victim: 1 + 2*(lane%2), ready: joined, after: "go"}.strike(t, s, t.TempDir(), "idle")
 	})
 }
 
@@ -116,18 +151,21 @@ func TestCampaignOfFaultsLosesNoSample(t *testing.T) {
 			}
 			return bench
 		}
+		// This table is the last thing that bench saves.
+		reported := func(*job) bool { return read(filepath.Join(folder, "run.csv")) != "" }
 		finished := func() {
 			checkResults(t, file, s, 2, samples)
-			must(t, os.Remove(file))
+			must(t, shell("rm %s/run.*", folder))
 		}
 		for due := faultsInAll / (nodes / 2); due > 0 && !t.Failed(); {
 			f, victim := faults[random.IntN(len(faults))], random.IntN(s.ranks)
 			// Most faults come just after the file has grown by a record or two, and the rest as the ranks connect.
-			records, saved := strings.Count(read(file), "\n")+random.IntN(3), ""
-			struck := strike(t, s, folder, command(), f, victim, func(j *job) bool {
+			saved := read(file)
+			records := strings.Count(saved, "\n") + random.IntN(3)
+			struck := blow{fault: f, victim: victim, late: reported, ready: func(j *job) bool {
 				saved = read(file)
 				return strings.Contains(read(j.stderr), "Measuring") && strings.Count(saved, "\n") >= records
-			})
+			}}.strike(t, s, folder, command())
 			if !strings.HasPrefix(read(file), saved[:strings.LastIndex(saved, "\n")+1]) {
 				t.Errorf("records were lost when rank %d was %s", victim, f)
 			}

@@ -23,6 +23,7 @@ const (
 // programs are what the test binary becomes under other names.
 var programs = map[string]func(){
 	"gong":   func() { cli.Main(suite.All()...) },
+	"idle":   idleMain,
 	"ring":   ringMain,
 	"rounds": roundsMain,
 }

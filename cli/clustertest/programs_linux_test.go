@@ -42,6 +42,16 @@ func ringMain() {
 	})
 }
 
+// idleMain is a harness that has no job left, and exits once there is a file named go.
+func idleMain() {
+	launch.Serve()
+	fmt.Println("joined")
+	for _, err := os.Stat("go"); err != nil; _, err = os.Stat("go") {
+		time.Sleep(10 * time.Millisecond)
+	}
+	launch.Exit(0)
+}
+
 // roundsMain is a harness that goes on after each kind of failed job.
 func roundsMain() {
 	job := launch.Register("round", func(ep transport.Endpoint, mistake string) int {

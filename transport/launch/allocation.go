@@ -194,7 +194,8 @@ func (a *allocation) announce() {
 
 func (a *allocation) exit(status int) {
 	a.exiting.Lock()
-	if a.alive.Err() == nil {
+	// A rank that has only just frozen would ignore its dismissal, and the launcher would wait for it for ever.
+	if _, err := a.ask(context.Background(), a.everyone(), func(int) order { return order{Verb: ping} }); err == nil {
 		a.dismiss(false)
 		a.leave(status)
 	}

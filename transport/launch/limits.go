@@ -3,6 +3,7 @@ package launch
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/transport/mpi"
@@ -43,7 +44,7 @@ func staysInProcess(transportName string) bool {
 func (c Config) Check() error {
 	switch {
 	case !slices.Contains(Transports(), c.Transport):
-		return usage.Errorf("unknown transport %q: choose from %v", c.Transport, Transports())
+		return usage.Errorf("unknown transport %q: choose from %s", c.Transport, strings.Join(Transports(), ", "))
 	case c.Workers < 1:
 		return usage.Errorf("p = %d: there must be at least one rank", c.Workers)
 	case staysInProcess(c.Transport) && c.Workers > MaxInProcess:

@@ -26,6 +26,7 @@ const (
 	runJob              // Call on Transport, as one of Members or as all ranks
 	survey              // its rank's status, and Explain it
 	reset               // end any job and connections; the report comes once the rank has stopped
+	ping                // answer at once
 	dismiss             // exit, in good order unless the run is Lost; no report
 )
 

@@ -61,6 +61,8 @@ func (w *worker) obey(o *order, answer func(report, error)) {
 		w.run(o, answer)
 	case survey:
 		answer(report{Status: w.rank.status(o.Explain)}, nil)
+	case ping:
+		answer(report{}, nil)
 	case reset:
 		w.reset()
 		go func(last *rank) {
