@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/gongbench/gong/runners/ng"
 )
 
 // peers holds programs in Kap²l, each beside its twin in Haskell.
@@ -21,9 +19,9 @@ func BenchmarkBesideHugs(b *testing.B) {
 	}{{"hugs_nfib", 1, "1028457"}, {"hugs_primes", 1500, "12553"}} {
 		source := readFile(b, filepath.Join(peers, program.name+".kap"))
 		b.Run(program.name+"/ng", func(b *testing.B) {
-			for b.Loop() {
-				if got := mustRun(b, source, setting{take: program.take}).values; got[len(got)-1] != program.last {
-					b.Fatalf("the last value is %s, not %s", got[len(got)-1], program.last)
+			for ranks := newBench(b); b.Loop(); {
+				if got := ranks.run(source, setting{Take: program.take}); got.err != nil || got.values[program.take-1] != program.last {
+					b.Fatalf("the last value is not %s: %v", program.last, got.err)
 				}
 			}
 		})
@@ -43,17 +41,13 @@ func BenchmarkBesideHugs(b *testing.B) {
 
 // BenchmarkFigure1 is the cost of one value that passes from a producer to a consumer.
 func BenchmarkFigure1(b *testing.B) {
-	source := readFile(b, "testdata/cases/evens.kap")
 	b.ReportAllocs()
-	mustRun(b, source, setting{take: int64(b.N), discard: true})
+	drawEvens(b, int64(b.N), func(int64) {})
 }
 
 // BenchmarkFigure2 is the sieve with a process for each of 5,000 primes.
 func BenchmarkFigure2(b *testing.B) {
-	source := readFile(b, "testdata/cases/primes.kap")
 	for b.Loop() {
-		if got := mustRun(b, source, setting{take: 5001, mode: ng.Parallel}); got.values[5000] != "48619" || got.report.Created != 5000 {
-			b.Fatalf("%d processes found %s", got.report.Created, got.values[5000])
-		}
+		sieveWith5000Processes(b)
 	}
 }

@@ -2,7 +2,10 @@ package ng_test
 
 import (
 	"cmp"
+	"errors"
 	"os"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,14 +14,65 @@ import (
 	"github.com/gongbench/gong/transport/launch"
 )
 
+func TestMain(m *testing.M) {
+	launch.Serve()
+	os.Exit(m.Run())
+}
+
+var transports = []string{"goroutine", "tcp", "sim"}
+
 // A setting is one way to run a program. The zero value is in parallel, on one goroutine, to the end of the stream.
 type setting struct {
-	transport           string
-	p, buffer           int
-	mode                ng.Mode
-	take, maxReductions int64
-	options             ng.Options
-	discard             bool
+	Transport                         string
+	P, Buffer                         int
+	Mode                              ng.Mode
+	Take, MaxReductions, MaxProcesses int64
+	Record                            bool
+}
+
+type (
+	task struct {
+		Source string
+		setting
+	}
+	rankResult struct {
+		Values []string
+		Report ng.Report
+		Error  string
+	}
+)
+
+var job = launch.Register("ng test", func(ep transport.Endpoint, t task) (result rankResult) {
+	program, err := compile(t.Source, t.Mode)
+	if err == nil {
+		options := ng.RunOptions{Take: t.Take, Buffer: t.Buffer, MaxReductions: t.MaxReductions, MaxProcesses: t.MaxProcesses, Record: t.Record}
+		options.Output = func(values []ng.Value) bool {
+			for _, value := range values {
+				result.Values = append(result.Values, value.String())
+			}
+			return true
+		}
+		result.Report, err = program.NewMachine(ep, options).Run()
+	}
+	if err != nil {
+		result.Error = err.Error()
+	}
+	return result
+})
+
+func compile(source string, mode ng.Mode) (*ng.Program, error) {
+	unused := func(primitive ng.Primitive) bool { return !strings.Contains(source, primitive.Name) }
+	primitives := slices.DeleteFunc(slices.Clone(testPrimitives), unused)
+	return ng.Compile("test.kap", []byte(source), ng.Options{Mode: mode, Inputs: testInputs, Primitives: primitives})
+}
+
+func mustCompile(t testing.TB, source string) *ng.Program {
+	t.Helper()
+	program, err := compile(source, ng.Parallel)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program
 }
 
 type outcome struct {
@@ -29,40 +83,71 @@ type outcome struct {
 	err error
 }
 
-func run(t testing.TB, source string, s setting) outcome {
-	t.Helper()
-	s.options.Mode = s.mode
-	program, err := ng.Compile("test.kap", []byte(source), s.options)
+func (o outcome) text() string { return strings.Join(o.values, " ") }
+
+// A bench runs programs, and keeps its ranks from one to the next.
+type bench struct {
+	t       testing.TB
+	workers map[launch.Config]*launch.Workers
+}
+
+func newBench(t testing.TB) *bench {
+	b := &bench{t, map[launch.Config]*launch.Workers{}}
+	t.Cleanup(func() {
+		for _, workers := range b.workers {
+			if err := workers.Close(); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	return b
+}
+
+func (b *bench) run(source string, s setting) (out outcome) {
+	b.t.Helper()
+	config := launch.Config{Transport: cmp.Or(s.Transport, "goroutine"), Workers: max(1, s.P)}
+	if b.workers[config] == nil {
+		workers, err := launch.Start(b.t.Context(), config)
+		if err != nil {
+			b.t.Fatal(err)
+		}
+		b.workers[config] = workers
+	}
+	options := launch.Options{P: config.Workers, Count: s.Record, Timeout: 2 * time.Minute}
+	ran, err := job.Run(b.t.Context(), b.workers[config], options, task{source, s})
 	if err != nil {
+		// A launch serves no job after one has failed.
+		err = errors.Join(err, b.workers[config].Close())
+		delete(b.workers, config)
 		return outcome{err: err}
 	}
-	var out outcome
-	options := ng.RunOptions{Take: s.take, Buffer: s.buffer, MaxReductions: s.maxReductions, Record: !s.discard && s.take < 1000}
-	if !s.discard {
-		options.Output = func(values []ng.Value) bool {
-			for _, value := range values {
-				out.values = append(out.values, value.String())
-			}
-			return true
-		}
+	for _, result := range ran.Results {
+		out.report.Add(result.Report)
 	}
-	reports, errs := make([]ng.Report, max(1, s.p)), make([]error, max(1, s.p))
-	ranks := launch.Options{P: len(reports), Count: s.p > 1, Timeout: 2 * time.Minute}
-	out.seen, err = launch.Run(t.Context(), cmp.Or(s.transport, "goroutine"), ranks, func(ep transport.Endpoint) {
-		reports[ep.Rank()], errs[ep.Rank()] = program.NewMachine(ep, options).Run()
-	})
-	for _, report := range reports {
-		out.report.Add(report)
+	if out.values, out.seen = ran.Results[0].Values, ran.Observations; ran.Results[0].Error != "" {
+		out.err = errors.New(ran.Results[0].Error)
 	}
-	out.err = cmp.Or(err, errs[0])
 	return out
 }
 
-func mustRun(t testing.TB, source string, s setting) outcome {
-	t.Helper()
-	out := run(t, source, s)
-	if out.err != nil {
-		t.Fatalf("%+v: %v", s, out.err)
+// expect runs a program that must give the values, which have spaces between them.
+func (b *bench) expect(source string, s setting, want string) outcome {
+	b.t.Helper()
+	out := b.run(source, s)
+	if out.err != nil || out.text() != want {
+		b.t.Errorf("%s\nwith %+v\ngives %q and the error %v\nwant  %q", source, s, out.text(), out.err, want)
+	}
+	return out
+}
+
+// expectError runs a program that must fail with a message that has all the parts.
+func (b *bench) expectError(source string, s setting, parts ...string) outcome {
+	b.t.Helper()
+	out := b.run(source, s)
+	for _, part := range parts {
+		if out.err == nil || !strings.Contains(out.err.Error(), part) {
+			b.t.Errorf("%.300s\nwith %+v\ngives %.100q and the error %v\nwant an error with %q", source, s, out.text(), out.err, part)
+		}
 	}
 	return out
 }

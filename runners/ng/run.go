@@ -8,7 +8,8 @@ import (
 	"github.com/gongbench/gong/transport"
 )
 
-// ReduceStep names the work that a machine charges for its own reductions. It is overhead, not a kernel's arithmetic.
+// ReduceStep names the work that a machine charges for its own reductions. Beside primitives it is overhead, which
+// an abstract machine does not price. A program without any has no other work, so there each reduction is an operation.
 const ReduceStep = "ng.reduce"
 
 // The limits that stop a runaway program. The reductions are some seconds' worth.
@@ -51,7 +52,7 @@ func (p *Program) NewMachine(ep transport.Endpoint, options RunOptions) *Machine
 		Inputs: p.inputs, Primitives: p.primitives, Buffer: options.Buffer, Take: options.Take, Record: options.Record,
 		MaxReductions: cmp.Or(options.MaxReductions, DefaultMaxReductions), MaxProcesses: cmp.Or(options.MaxProcesses, DefaultMaxProcesses),
 		Output: options.Output, Gate: options.Gate, Sent: options.Sent,
-		Reduction: models.Work{Step: ReduceStep, Bytes: ReduceBytes, Overhead: true},
+		Reduction: models.Work{Step: ReduceStep, Bytes: ReduceBytes, Overhead: len(p.primitives) > 0},
 	})}
 }
 

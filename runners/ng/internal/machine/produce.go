@@ -138,7 +138,10 @@ func (m *Machine) serve(p *process, c *claim) {
 		words += value.words()
 	}
 	c.next += int64(len(values))
-	p.delivered = max(p.delivered, c.next)
+	// A process that reads its own stream would otherwise drive itself on for ever.
+	if c.consumer.id != p.id {
+		p.delivered = max(p.delivered, c.next)
+	}
 	final := p.final && c.next == p.produced()
 	if m.config.Record {
 		m.flows[[2]int64{p.id, c.consumer.id}] += int64(len(values))
