@@ -9,7 +9,7 @@ import (
 const (
 	smallestClass = 7  // 128 bytes, so that no two buffers share a pair of cache lines
 	classes       = 31 // a buffer's capacity is 1<<class, up to MaxMessage
-	mostKept = 16
+	mostKept      = 16
 )
 
 // kept bounds a rank's own free list: many small buffers, few large ones and no huge one.

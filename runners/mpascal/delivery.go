@@ -16,7 +16,13 @@ func (p *Process) write(s span, data []byte) {
 	if headerSize+len(data) > transport.MaxMessage {
 		p.Abort(fmt.Errorf("one write to %v is over %d MiB: write it in parts", c, transport.MaxMessage>>20))
 	}
-	write := m.newMessage(header{kind: writing, number: uint16(s.array - 1), index: uint32(s.first), process: p.id, rank: uint32(m.rank)}, len(data))
+	h := header{kind: writing, number: uint16(s.array - 1), index: uint32(s.first), process: p.id, rank: uint32(m.rank)}
+	if len(data) >= transport.LongBody && c.clock != 0 && c.rank != m.rank && !c.array.synchronous {
+		m.long, m.long.clock = h, c.clock
+		transport.SendFrom(m.ep, c.rank, transport.Bytes(plain.One(&m.long)), data, transport.Load{Words: transport.Words(len(data))})
+		return
+	}
+	write := m.newMessage(h, len(data))
 	copy(write[headerSize:], data)
 	// A rank's writes to itself pile up in the transport, out of sight of the limit, unless it looks now and then.
 	const pollEvery = 1 << 20
@@ -108,7 +114,11 @@ func (m *Program) remove(c *channel) []byte {
 }
 
 func (p *Process) read(s span, into []byte) {
-	for c := p.port(s); len(into) > 0; {
+	c := p.port(s)
+	if len(into) >= transport.LongBody && !c.array.synchronous && p.land(c, s, into) {
+		return
+	}
+	for len(into) > 0 {
 		unread := p.front(c)
 		copied := copy(into, unread)
 		into, c.consumed = into[copied:], c.consumed+copied
@@ -116,6 +126,23 @@ func (p *Process) read(s span, into []byte) {
 			p.program.ep.Release(p.program.remove(c))
 		}
 	}
+}
+
+// land has a long write go straight into the reader's memory, if one of that length comes while the rank is idle.
+func (p *Process) land(c *channel, s span, into []byte) bool {
+	m := p.program
+	m.long = header{kind: writing, number: uint16(s.array - 1), index: uint32(s.first)}
+	m.landing = transport.Landing{Prefix: transport.Bytes(plain.One(&m.long))[:addressSize], Head: headerSize, Body: into}
+	p.channel, p.waitsFor = c, value
+	defer func() { p.waitsFor, m.landing.Body = nothing, nil }()
+	for c.values.Len() == 0 && m.ready.Len() == 0 {
+		message, landed := transport.ReceiveInto(m.ep, &m.landing)
+		if landed {
+			return true
+		}
+		m.dispatch(message)
+	}
+	return false
 }
 
 func (p *Process) take(s span) []byte {

@@ -42,6 +42,9 @@ type Program struct {
 	// unread is the memory of the writes that wait here, and unpolled that of local ones since the last poll.
 	unread, unpolled int
 	running          bool
+	// long and landing serve the long write that is being sent or awaited.
+	long    header
+	landing transport.Landing
 
 	_ plain.Gap
 }
@@ -143,7 +146,8 @@ type header struct {
 	process processID
 }
 
-const headerSize = 24
+// A write's header starts with addressSize bytes that name its channel.
+const headerSize, addressSize = 24, 8
 
 type kind uint16
 

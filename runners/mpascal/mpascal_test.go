@@ -62,6 +62,36 @@ func insertionSort(m *mp.Program) {
 var programs = rt.New("mpascal", map[string]rt.Case{
 	"insertion sort":             on(3, "", insertionSort),
 	"insertion sort on one rank": on(1, "", insertionSort),
+	"long writes keep their order and their channel": on(3, "", func(m *mp.Program) {
+		const words, rounds = transport.LongBody / 8, 8
+		balls := mp.NewChannels[int](m, "ball", 3)
+		echo := mp.NewProcedure(m, "Echo", func(p *mp.Process, self int) {
+			values := make([]int, words)
+			for round := range rounds {
+				balls.At(self).ReadInto(p, values)
+				values[0] += self
+				// Every other reply is cut in two, so that no single write fills the reader's values.
+				cut := round % 2 * 5
+				balls.At(0).Write(p, values[:cut]...)
+				balls.At(0).Write(p, values[cut:]...)
+				clear(values)
+			}
+		})
+		m.Run(func(main *mp.Process) {
+			main.Port(balls.At(0))
+			echo.Fork(main, 1, mp.At(1).Port(balls.At(1)))
+			echo.Fork(main, 2, mp.At(2).Port(balls.At(2)))
+			values, back := make([]int, words), make([]int, words)
+			for round := range 2 * rounds {
+				to := 1 + round%2
+				values[words-1] = round
+				balls.At(to).Write(main, values...)
+				balls.At(0).ReadInto(main, back)
+				values[0] += to
+				rt.Expect(slices.Equal(back, values), true)
+			}
+		})
+	}),
 	"placement, grouping and descendants": on(3, "", func(m *mp.Program) {
 		leaf := mp.NewProcedure(m, "Leaf", func(p *mp.Process, out mp.Var[int]) { out.Write(p, p.Self()) })
 		parent := mp.NewProcedure(m, "Parent", func(p *mp.Process, out mp.Var[int]) { leaf.Fork(p, out, mp.Place{}) })

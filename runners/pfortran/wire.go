@@ -2,6 +2,7 @@ package pfortran
 
 import (
 	"github.com/gongbench/gong/runners/internal/fifo"
+	"github.com/gongbench/gong/runners/internal/plain"
 	"github.com/gongbench/gong/transport"
 )
 
@@ -9,10 +10,15 @@ import (
 type wire struct{ *Process }
 
 func (w *wire) Post(to int, data []byte) {
+	load := transport.Load{Words: transport.Words(len(data))}
+	if len(data) >= transport.LongBody {
+		transport.SendFrom(w.ep, to, transport.Bytes(plain.One(&w.current)), data, load)
+		return
+	}
 	buffer := w.ep.Allocate(headerSize + len(data))
 	*header(buffer) = w.current
 	copy(buffer[headerSize:], data)
-	w.ep.Send(to, buffer, transport.Load{Words: transport.Words(len(data))})
+	w.ep.Send(to, buffer, load)
 }
 
 func (w *wire) Turn() {}

@@ -14,6 +14,7 @@ var endpointChecks = []check{
 	{name: "order", program: order},
 	{name: "forwarding", program: forwarding},
 	{name: "sends never wait", program: sendsNeverWait},
+	{name: "long bodies", program: longBodies},
 	{name: "barrier flags", program: barrierFlags},
 	{name: "barrier delivers", program: barrierDelivers},
 	{name: "clock", program: clock},

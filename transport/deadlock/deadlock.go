@@ -39,6 +39,16 @@ func Watch(ep transport.Endpoint) *Watched {
 // Send implements transport.Endpoint.
 func (w *Watched) Send(to int, buffer []byte, load transport.Load) {
 	w.Endpoint.Send(to, buffer, load)
+	w.countSent(to)
+}
+
+// SendFrom implements transport.Direct.
+func (w *Watched) SendFrom(to int, head, body []byte, load transport.Load) {
+	transport.SendFrom(w.Endpoint, to, head, body, load)
+	w.countSent(to)
+}
+
+func (w *Watched) countSent(to int) {
 	page := &w.sent[uint(to)/pageSize]
 	if *page == nil {
 		*page = new([pageSize]uint32)
@@ -62,6 +72,15 @@ func (w *Watched) Receive() transport.Message {
 	w.resume()
 	w.received++
 	return message
+}
+
+// ReceiveInto implements transport.Direct.
+func (w *Watched) ReceiveInto(landing *transport.Landing) (transport.Message, bool) {
+	w.wait(Receiving)
+	message, landed := transport.ReceiveInto(w.Endpoint, landing)
+	w.resume()
+	w.received++
+	return message, landed
 }
 
 // Barrier implements transport.Endpoint.

@@ -38,6 +38,8 @@ type endpoint struct {
 	rounds             []round
 	parked             atomic.Uint32
 	woken, interrupted atomic.Bool
+	landed             atomic.Bool
+	landedFrom         int
 	alarm              chan struct{}
 	_                  gap
 }

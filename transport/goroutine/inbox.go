@@ -40,7 +40,9 @@ type inbox struct {
 	slots, limit int
 	// sent is a tally of all messages so far, and seen is what senders last read of taken.
 	sent, seen tally
-	_          gap
+	// landing is offered by a waiting receiver, until a sender claims it.
+	landing *transport.Landing
+	_       gap
 
 	head  *link
 	read  tally

@@ -35,6 +35,8 @@ type incoming struct {
 	headerRead int
 	body       []byte
 	bodyRead   int
+	// landing is set if the body is the program's own memory.
+	landing *transport.Landing
 }
 
 // read makes one system call, and reports whether it gave any bytes.
@@ -70,7 +72,11 @@ func (w *wire) parse(l *link, data []byte) error {
 			if length, tag := l.header.length(), l.header.tag(); length > transport.MaxMessage || !tag.Fits(length) {
 				return fmt.Errorf("it sent a malformed frame of %d bytes with tag %d", length, tag)
 			}
-			l.body = w.node.Pool().Allocate(l.header.length())
+			if l.landing = w.node.Claim(l.worker, l.header.tag(), data, l.header.length()); l.landing != nil {
+				l.body, data = l.landing.Body, data[l.landing.Head:]
+			} else {
+				l.body = w.node.Pool().Allocate(l.header.length())
+			}
 		}
 		n := copy(l.body[l.bodyRead:], data)
 		l.bodyRead, data = l.bodyRead+n, data[n:]
@@ -80,8 +86,13 @@ func (w *wire) parse(l *link, data []byte) error {
 }
 
 func (w *wire) deliverIfWhole(l *link) {
-	if l.bodyRead == len(l.body) {
+	switch {
+	case l.bodyRead < len(l.body):
+		return
+	case l.landing != nil:
+		w.node.Land(l.header.tag(), l.landing)
+	default:
 		w.node.Deliver(l.worker, l.header.tag(), l.body)
-		l.incoming = incoming{}
 	}
+	l.incoming = incoming{}
 }

@@ -23,6 +23,8 @@ type wire struct {
 	bell    *bell
 	// staging takes many small frames in one system call.
 	staging [16 << 10]byte
+	// prefix is what SendFrom writes before the body.
+	prefix []byte
 
 	// backlog is the weight of the frames that the sockets had no room for.
 	backlog atomic.Int64

@@ -42,11 +42,43 @@ func (w *wire) Send(worker int, tag remote.Tag, body []byte) error {
 		if errno != 0 && !wouldBlock(errno) {
 			return remote.PeerError{Worker: worker, Err: lost(errno)}
 		}
-		defer w.courier.summon(w)
+	}
+	return w.postpone(l, f)
+}
+
+// SendFrom copies only what the socket has no room for.
+func (w *wire) SendFrom(worker int, tag remote.Tag, head, body []byte) error {
+	l, f := w.links[worker], outgoing{header: newHeader(len(head)+len(body), tag)}
+	w.prefix = append(append(w.prefix[:0], f.header[:f.header.size()]...), head...)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	sent := 0 // of the body
+	for l.unsent.Len() == 0 && sent < len(body) {
+		n, errno := send(l.fd, w.prefix[min(f.written, len(w.prefix)):], body[sent:])
+		if wouldBlock(errno) {
+			break
+		} else if errno != 0 {
+			return remote.PeerError{Worker: worker, Err: lost(errno)}
+		}
+		f.written += n
+		sent = max(0, f.written-len(w.prefix))
+	}
+	if sent == len(body) {
+		return nil
+	}
+	f.body = w.node.Pool().Allocate(len(head) + len(body))
+	copy(f.body[copy(f.body, head)+sent:], body[sent:])
+	return w.postpone(l, f)
+}
+
+// postpone leaves the rest of a frame to the courier. The link is locked.
+func (w *wire) postpone(l *link, f outgoing) error {
+	if l.unsent.Len() == 0 {
+		w.courier.summon(w)
 	}
 	l.unsent.Push(f)
-	if w.backlog.Add(int64(mail.Weight(len(body)))) > int64(w.node.Limit) {
-		return remote.PeerError{Worker: worker, Err: remote.ErrBacklog}
+	if w.backlog.Add(int64(mail.Weight(len(f.body)))) > int64(w.node.Limit) {
+		return remote.PeerError{Worker: l.worker, Err: remote.ErrBacklog}
 	}
 	return nil
 }

@@ -18,6 +18,7 @@ type endpoint struct {
 	members []int
 	inbox   mail.Inbox
 	policy  spin.Policy
+	runway  runway
 	// fault is raised once the rank needs more than has arrived.
 	fault error
 	// fresh is set while the inbox is known to hold all that a barrier promised, which saves Poll a system call.
@@ -62,7 +63,11 @@ func (e *endpoint) Send(to int, buffer []byte, _ transport.Load) {
 func (e *endpoint) send(to int, tag Tag, body []byte) {
 	worker := e.members[to]
 	e.enter()
-	err := e.node.wire.Send(worker, tag, body)
+	e.leave(e.node.wire.Send(worker, tag, body))
+}
+
+// leave follows enter, with the outcome of a send.
+func (e *endpoint) leave(err error) {
 	e.node.using.Unlock()
 	if err != nil {
 		e.raise(err)
