@@ -50,6 +50,10 @@ func newKaplCommand(use, short string, run func(*cobra.Command, kaplSource, *ng.
 			if err != nil {
 				return err
 			}
+			if unused := program.UnusedInputs(); len(unused) > 0 {
+				return usage.Errorf("--input %s applies to nothing: the program does not use it, or defines the name anew", unused[0])
+			}
+			// Unlike other warnings, these keep their lines: they show the source.
 			for _, warning := range program.Warnings() {
 				fmt.Fprintf(command.ErrOrStderr(), "warning: %s\n", warning)
 			}

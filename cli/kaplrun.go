@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gongbench/gong/internal/machineflags"
+	"github.com/gongbench/gong/internal/outfile"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/results/table"
 	"github.com/gongbench/gong/runners/ng"
@@ -76,8 +78,8 @@ func kaplRunCommand() *cobra.Command {
 	command := newKaplCommand("run", "Run a program, and print its stream one value a line", f.run)
 	flags := command.Flags()
 	flags.Int64Var(&f.Take, "take", 0, "stop after `N` values (default: when the stream ends)")
-	flags.StringVar(&f.transport, "transport", "goroutine", "`transport`: goroutine, tcp, sim or mpi")
-	flags.IntVar(&f.p, "p", 1, "number of `ranks`, each of which hosts any number of processes")
+	flags.StringVar(&f.transport, "transport", launch.DefaultTransport(), "`transport`: "+joinNames(launch.Transports()))
+	flags.IntVar(&f.p, "p", 0, "number of `ranks`, each of which hosts any number of processes (default: a launcher's, or else 1)")
 	flags.IntVar(&f.Buffer, "buffer", 0, "most `values` by which a process may lead its fastest consumer (default: a rank's processes share 1024)")
 	flags.StringVar(&f.network, "network", "", "draw the processes and their flows in `FILE`, for Graphviz")
 	flags.BoolVar(&f.stats, "stats", false, "count the processes, reductions and messages")
@@ -86,25 +88,26 @@ func kaplRunCommand() *cobra.Command {
 	flags.DurationVar(&f.timeout, "timeout", 0, "fail after this `time`, such as 30s (default: never)")
 	f.machine = machineflags.Register(flags)
 	f.machine.RegisterNetwork(flags)
-	completeFlag(command, "transport", "goroutine", "tcp", "sim", "mpi")
+	completeFlag(command, "transport", launch.Transports()...)
 	return command
 }
 
 func (f *kaplRunFlags) run(command *cobra.Command, source kaplSource, program *ng.Program) error {
 	f.Source, f.Record, f.transport = source, f.network != "", strings.ToLower(f.transport)
-	options, err := f.launchOptions(command)
-	if err != nil {
-		return err
-	}
-	if f.Take == 0 && command.Flags().Changed("take") {
-		return nil
-	}
-	if f.Record {
-		if err := os.WriteFile(f.network, nil, 0o666); err != nil {
-			return usage.Errorf("--network: %w", err)
+	if !command.Flags().Changed("p") {
+		if f.p = 1; launch.Allocation() != nil {
+			f.p = len(launch.Allocation().Hosts)
 		}
 	}
-	workers, err := launch.Start(command.Context(), launch.Config{Transport: f.transport, Workers: f.p})
+	config := launch.Config{Transport: f.transport, Workers: f.p}
+	if err := cmp.Or(f.check(command), config.Check()); err != nil {
+		return err
+	}
+	options, err := f.launchOptions(command)
+	if err != nil || f.Take == 0 && command.Flags().Changed("take") {
+		return err
+	}
+	workers, err := launch.Start(command.Context(), config)
 	if err != nil {
 		return err
 	}
@@ -115,13 +118,19 @@ func (f *kaplRunFlags) run(command *cobra.Command, source kaplSource, program *n
 	return f.conclude(command, program, outcome)
 }
 
-func (f *kaplRunFlags) launchOptions(command *cobra.Command) (launch.Options, error) {
+func (f *kaplRunFlags) check(command *cobra.Command) error {
 	switch {
 	case f.p < 1, f.MaxReductions < 1, f.MaxProcesses < 1, f.Buffer < 1 && command.Flags().Changed("buffer"):
-		return launch.Options{}, usage.Errorf("--p, --buffer, --max-reductions and --max-processes must be at least 1")
+		return usage.Errorf("--p, --buffer, --max-reductions and --max-processes must be at least 1")
 	case f.Take < 0, f.timeout < 0:
-		return launch.Options{}, usage.Errorf("--take and --timeout must not be negative")
+		return usage.Errorf("--take and --timeout must not be negative")
+	case sameFile(f.network, f.Source.Name):
+		return usage.Errorf("--network %s would overwrite the program: choose another name", f.network)
 	}
+	return outfile.Check(f.network)
+}
+
+func (f *kaplRunFlags) launchOptions(command *cobra.Command) (launch.Options, error) {
 	setup, err := f.machine.ForRun(f.transport, "ng", f.p, f.machine.Network)
 	warn(command, setup.Warnings...)
 	return launch.Options{
@@ -131,7 +140,7 @@ func (f *kaplRunFlags) launchOptions(command *cobra.Command) (launch.Options, er
 }
 
 // conclude reports on a run, even one that the program's own error ended.
-func (f *kaplRunFlags) conclude(command *cobra.Command, program *ng.Program, outcome launch.Outcome[kaplResult]) (err error) {
+func (f *kaplRunFlags) conclude(command *cobra.Command, program *ng.Program, outcome launch.Outcome[kaplResult]) error {
 	var report ng.Report
 	for _, result := range outcome.Results {
 		report.Add(result.Report)
@@ -147,9 +156,7 @@ func (f *kaplRunFlags) conclude(command *cobra.Command, program *ng.Program, out
 			fmt.Fprintf(out, "virtual time: %s\n", table.Real(outcome.Simulation.Time).Text)
 		}
 	}
-	if f.Record {
-		err = os.WriteFile(f.network, []byte(program.Draw(report)), 0o666)
-	}
+	err := outfile.WriteBytes(f.network, []byte(program.Draw(report)))
 	if message := outcome.Results[0].Error; message != "" {
 		return errors.Join(errors.New(message), err)
 	}

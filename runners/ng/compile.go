@@ -7,6 +7,8 @@ package ng
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/runners/ng/internal/check"
@@ -47,6 +49,7 @@ type Program struct {
 	source     *syntax.Source
 	code       *gcode.Program
 	result     Type
+	unused     []string
 	inputs     []machine.Input
 	primitives []machine.Primitive
 }
@@ -77,6 +80,7 @@ func (p *Program) compile(name string, text []byte, options Options) error {
 		return err
 	}
 	lift.Program(program)
+	p.unused = unusedInputs(program)
 	strict.Analyse(program)
 	consumers.Count(program)
 	for _, process := range program.Processes {
@@ -88,6 +92,9 @@ func (p *Program) compile(name string, text []byte, options Options) error {
 
 func (p *Program) declare(options Options) (host core.Host, err error) {
 	for _, input := range options.Inputs {
+		if slices.ContainsFunc(host.Inputs, func(other core.Signature) bool { return strings.EqualFold(other.Name, input.name) }) {
+			return host, fmt.Errorf("the input %s is given twice", input.name)
+		}
 		signature := core.Signature{Name: input.name, Result: Any, Scalar: input.stream.Constant}
 		for _, value := range input.stream.Values {
 			if signature.Result &= machine.TypeOf(value); signature.Result == 0 {
@@ -106,47 +113,24 @@ func (p *Program) declare(options Options) (host core.Host, err error) {
 	return host, nil
 }
 
+func unusedInputs(program *core.Program) (names []string) {
+	used := map[int]bool{}
+	for _, f := range program.Funcs {
+		f.Body.Walk(func(e *core.Expr) { used[e.Index] = used[e.Index] || e.Kind == core.Input })
+	}
+	for i, input := range program.Host.Inputs {
+		if !used[i] {
+			names = append(names, input.Name)
+		}
+	}
+	return names
+}
+
+// UnusedInputs returns the names of the inputs that the program never mentions.
+func (p *Program) UnusedInputs() []string { return p.unused }
+
 // Type returns the type of the program's stream.
 func (p *Program) Type() Type { return p.result }
 
 // GCode returns a listing of the program's instructions.
 func (p *Program) GCode() string { return p.code.Listing() }
-
-// An Annotation is what the compiler found out about one annotated argument or family.
-type Annotation struct {
-	// Name says which it is, as in "argument 1 of Sieve".
-	Name   string `json:"name"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
-	// Safe says that the stream is read without gaps, so that a process for it cannot change the result.
-	Safe bool `json:"safe"`
-	// Consumers counts the places in the program that may read the stream.
-	Consumers int `json:"consumers"`
-	// Spawned says that it is evaluated by processes of its own.
-	Spawned bool `json:"spawned"`
-}
-
-// Annotations returns the program's annotations in the order of the source.
-func (p *Program) Annotations() []Annotation {
-	annotations := make([]Annotation, len(p.code.Processes))
-	for i, process := range p.code.Processes {
-		annotations[i] = Annotation{process.Name, process.Pos.Line, process.Pos.Column, !process.Gapped, process.Consumers, !process.Inline}
-	}
-	return annotations
-}
-
-// Warnings returns a message, with its place and its source line, for each annotation that is not safe.
-func (p *Program) Warnings() []string {
-	var warnings []string
-	for _, process := range p.code.Processes {
-		outcome := "it is evaluated in the caller (--force-parallel overrides this)"
-		if !process.Inline {
-			outcome = "it gets one all the same"
-		}
-		if process.Gapped {
-			const format = "%s may be read with gaps, so a process that computes every element could change the result; %s"
-			warnings = append(warnings, p.source.Errorf(process.Pos, format, process.Name, outcome).Error())
-		}
-	}
-	return warnings
-}

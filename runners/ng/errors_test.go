@@ -16,6 +16,7 @@ func TestCompileErrors(t *testing.T) {
 		"if true then 1":                   `1:15: expected "fi"`,
 		"1 2":                              `1:3: expected an operator or the end of the program, found "2"`,
 		"Let é = 1 in é $":                 `1:16: unexpected character '$'`,
+		"Let caf\xe9 = 1 in 2":             `1:8: this is not UTF-8 text`,
 		"1 < 2 < 3":                        `1:7: comparisons do not chain`,
 		"Hd(1 @ 2)":                        `1:6: "@" places a process, so it needs a call with "||"`,
 		"Let F[i < 1, j < 1, k < 1] = 0":   `1:21: a family has one index or two`,

@@ -17,7 +17,7 @@ import (
 
 // Describe completes a kernel's entry for the NG-machine.
 func Describe(program kernels.Program) kernels.Program {
-	program.Runner, program.Steps = "ng", Steps
+	program.Runner, program.Steps = "ng", []kernels.Prober{&reduce}
 	program.Note = strings.TrimPrefix(program.Note+"; values move on request, and what the requests and the reductions add is estimated", "; ")
 	return program
 }
@@ -32,7 +32,7 @@ const (
 )
 
 func reducing(machine *models.Machine, reductions float64) float64 {
-	return machine.Compute(Reduce.Work(reductions, ng.ReduceBytes))
+	return machine.Compute(reduce.Work(reductions, ng.ReduceBytes))
 }
 
 // Collective returns the cost of an operation whose blocks are fetched. All requests leave at the start, so only the
@@ -80,8 +80,8 @@ func requests(o collective.Operation, link *models.Link) (sent, served float64, 
 	})
 	switch o.Algorithm {
 	case schedule.Butterfly:
-		if core := 1 << (levels - min(1, levels)); o.P != 1<<levels {
-			return float64(levels), float64(levels), core
+		if o.P != 1<<levels {
+			return float64(levels), float64(levels), 1 << levels / 2
 		}
 		return float64(levels), float64(levels), 1
 	case schedule.Hypercube:

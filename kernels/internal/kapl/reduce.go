@@ -11,8 +11,8 @@ import (
 //go:embed sample.kap
 var sample []byte
 
-// Reduce is the step to which the NG-machine charges its own work. An operation is one reduction.
-var Reduce = kernels.Step[*ng.Machine]{
+// reduce is the step to which the NG-machine charges its own work. An operation is one reduction.
+var reduce = kernels.Step[*ng.Machine]{
 	Name:     ng.ReduceStep,
 	Overhead: true,
 	Do: func(machine *ng.Machine) (operations, bytes int) {
@@ -32,6 +32,3 @@ var Reduce = kernels.Step[*ng.Machine]{
 		return func() *ng.Machine { return machine }
 	},
 }
-
-// Steps are those of every program on the NG-machine.
-var Steps = []kernels.Prober{&Reduce}

@@ -11,8 +11,8 @@ import (
 
 // The limits on one process. Go cannot recover from running out of stack or memory, so the machine stops first.
 const (
-	MaxDepth = 2_000_000
-	MaxNodes = 16_000_000
+	maxDepth = 2_000_000
+	maxNodes = 16_000_000
 )
 
 // rootID is the identity of the process that evaluates the main expression.
@@ -89,8 +89,8 @@ func (m *Machine) run(p *process) {
 	for p.phase == reducing && !m.stopped && !p.unwanted {
 		if p.needsCollection() {
 			m.collect(p)
-			if len(p.nodes) > MaxNodes {
-				m.fail(p, "out of memory: more than %d nodes are in use (is a stream kept while it is read far ahead?)", MaxNodes)
+			if len(p.nodes) > maxNodes {
+				m.fail(p, "out of memory: more than %d nodes are in use (is a stream kept while it is read far ahead?)", maxNodes)
 				return
 			}
 		}
@@ -100,8 +100,8 @@ func (m *Machine) run(p *process) {
 		switch {
 		case trapped && !m.trap(p):
 			return
-		case len(p.dump) > MaxDepth || len(p.stack) > MaxNodes:
-			m.fail(p, "runaway recursion: the stack is more than %d calls or %d slots deep", MaxDepth, MaxNodes)
+		case len(p.dump) > maxDepth || len(p.stack) > maxNodes:
+			m.fail(p, "runaway recursion: the stack is more than %d calls or %d slots deep", maxDepth, maxNodes)
 		case p.idle > m.config.MaxReductions:
 			m.fail(p, "runaway recursion or loop: no value after %d reductions (--max-reductions raises the limit)", m.config.MaxReductions)
 		case m.fuel <= 0 && !trapped, m.fuel <= -quantum:

@@ -105,8 +105,8 @@ func (m *Machine) produce(p *process, value Value, final bool) {
 		return
 	}
 	backlog := p.produced() - p.kept
-	if backlog > MaxNodes && !final {
-		message := fmt.Sprintf("out of memory in %s: it keeps more than %d values for a reader that is far behind", m.name(p), MaxNodes)
+	if backlog > maxNodes && !final {
+		message := fmt.Sprintf("out of memory in %s: it keeps more than %d values for a reader that is far behind", m.name(p), maxNodes)
 		value, final = faultValue(m.program.Processes[p.site].Pos, message), true
 		defer m.end(p)
 	}

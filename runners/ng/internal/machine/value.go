@@ -80,8 +80,6 @@ type Fault struct {
 	Message string
 }
 
-func (f *Fault) Error() string { return f.Message }
-
 // A box holds what does not fit in a node: a block or a fault. The processes of a rank share it, and count their
 // uses of it so that a block's memory goes back to the transport.
 type box struct {

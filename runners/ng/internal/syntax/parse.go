@@ -80,8 +80,8 @@ func (p *parser) list(closing string, item func()) {
 }
 
 func (p *parser) limitNesting(depth int, pos Pos) {
-	if depth > MaxNesting {
-		panic(p.source.Errorf(pos, "the program is nested more than %d deep: each Let, operator and bracket is a level", MaxNesting))
+	if depth > maxNesting {
+		panic(p.source.Errorf(pos, "the program is nested more than %d deep: each Let, operator and bracket is a level", maxNesting))
 	}
 }
 

@@ -73,6 +73,9 @@ func (s *scanner) next() token {
 		return t
 	}
 	r, _ := utf8.DecodeRuneInString(s.rest)
+	if r == utf8.RuneError || r == 0 {
+		panic(s.source.Errorf(s.pos, "this is not UTF-8 text: save the file as UTF-8"))
+	}
 	panic(s.source.Errorf(s.pos, "unexpected character %q", r))
 }
 

@@ -13,7 +13,7 @@ import (
 // The limits on a program. They keep every later phase quick, and its recursion shallow.
 const (
 	MaxBytes   = 256 << 10
-	MaxNesting = 1000
+	maxNesting = 1000
 )
 
 // A Pos is a line and a column, both from 1. The zero Pos is nowhere.
