@@ -141,3 +141,11 @@ func TestLeavingTheRegionEarlyFails(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAStepWithoutASampleSaysSo(t *testing.T) {
+	step := kernels.Step[int]{Name: "sweep"}
+	_, err := execute(t, func(transport.Endpoint, *diary, *kernels.Region) { step.Probe(kernels.Params{}, 1) })
+	if err == nil || !strings.Contains(err.Error(), `"sweep" cannot be calibrated: give it a Sample`) {
+		t.Errorf("got %v", err)
+	}
+}

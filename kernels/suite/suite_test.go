@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/kerneltest"
 	"github.com/gongbench/gong/kernels/suite"
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/transport/launch"
 )
 
 func TestEveryKernelHasItsProgramsAndFormulas(t *testing.T) {
@@ -34,6 +37,26 @@ func TestDefaultBatches(t *testing.T) {
 		}
 		if params, err := kernel.Settle(kernels.Params{Runner: "bsp", P: 2, N: kernel.Sizes.Default}); err != nil || params.Batch != want {
 			t.Errorf("%s has the batch %d, %v; want %d", name, params.Batch, err, want)
+		}
+	}
+}
+
+func TestTwoSimulationsAreIdentical(t *testing.T) {
+	machine := kerneltest.LinkMachine(models.Ring)
+	machine.Link.Congestion = true
+	for _, kernel := range suite.All() {
+		tester := kerneltest.New(kernel)
+		for _, program := range kernel.Programs {
+			if program.Runner == kernels.Sequential {
+				continue
+			}
+			cell := kerneltest.Cell{
+				Params:    kernels.Params{Runner: program.Runner, P: 6, N: 40},
+				Transport: "sim", Options: launch.Options{Machine: machine, Count: true},
+			}
+			if difference := cmp.Diff(tester.Run(t, cell), tester.Run(t, cell)); difference != "" {
+				t.Errorf("two runs of %s on %s differ:\n%s", kernel.Name, program.Runner, difference)
+			}
 		}
 	}
 }

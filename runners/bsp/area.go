@@ -34,7 +34,7 @@ func (a *area) put(pid, offset, count int, data []byte) {
 	b, start := a.process, offset*a.valueSize
 	if len(data) != 8 || start > math.MaxUint32 {
 		if len(data) > 0 {
-			_, place := b.enqueue(pid, request{a.slot<<operationBits | putRequest, uint32(len(data)), int64(start)}, len(data))
+			_, place := b.enqueue(pid, request{target(a.slot, putRequest), uint32(len(data)), int64(start)}, len(data))
 			copy(place, data)
 		}
 		return
@@ -43,7 +43,7 @@ func (a *area) put(pid, offset, count int, data []byte) {
 	if box == nil {
 		box = b.makeRoom(pid, requestSize)
 	}
-	box.add(request{a.slot<<operationBits | wordRequest, uint32(start), int64(binary.NativeEndian.Uint64(data))}, requestSize, 1)
+	box.add(request{target(a.slot, wordRequest), uint32(start), int64(binary.NativeEndian.Uint64(data))}, requestSize, 1)
 }
 
 // Get fills into, at the next Sync, with what pid's area held from the offset on when the superstep ended.
@@ -53,7 +53,7 @@ func (a Area[T]) Get(pid, offset int, into []T) {
 	}
 	if data := transport.Bytes(into); len(data) > 0 {
 		b := a.process
-		r := request{a.slot<<operationBits | getRequest, uint32(len(data)), int64(offset * a.valueSize)}
+		r := request{target(a.slot, getRequest), uint32(len(data)), int64(offset * a.valueSize)}
 		box, _ := b.enqueue(pid, r, 0)
 		b.gets = append(b.gets, get{from: pid, position: envelopeSize + 8*box.load.Fetch, into: data})
 		box.load.Fetch += transport.Words(len(data))

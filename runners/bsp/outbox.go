@@ -47,6 +47,8 @@ const (
 	operationBits = 2
 )
 
+func target(slot, operation uint32) uint32 { return slot<<operationBits | operation }
+
 func (r *request) operation() uint32 { return r.target & (1<<operationBits - 1) }
 func (r *request) slot() uint32      { return r.target >> operationBits }
 

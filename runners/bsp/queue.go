@@ -57,7 +57,7 @@ func (q Queue[T]) Send(pid, tag int, payload ...T) {
 
 func (b *Process) send(queue uint32, pid, tag int, data []byte) {
 	b.checkPid("a send", pid)
-	_, place := b.enqueue(pid, request{queue<<operationBits | sendRequest, uint32(len(data)), int64(tag)}, len(data))
+	_, place := b.enqueue(pid, request{target(queue, sendRequest), uint32(len(data)), int64(tag)}, len(data))
 	store(place, data)
 }
 
