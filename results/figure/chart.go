@@ -28,6 +28,8 @@ type series struct {
 	style       style
 	marks, line bool
 	points      []point
+	// shift moves the series sideways, so that its bars do not hide another's at the same x.
+	shift vg.Length
 }
 
 // A point may have an interval along either axis. A hollow one had more ranks than cores.
@@ -86,6 +88,9 @@ func (c *chart) draw(canvas draw.Canvas) {
 	c.y.apply(&p.Y, ys)
 	faint := draw.LineStyle{Color: color.Gray{Y: 225}, Width: 0.4}
 	p.Add(&plotter.Grid{Vertical: faint, Horizontal: faint})
+	for _, s := range c.series {
+		p.Add(bars(s))
+	}
 	for _, s := range c.series {
 		p.Add(s)
 	}
@@ -164,21 +169,31 @@ func (s series) Plot(canvas draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&canvas)
 	var path []vg.Point
 	for _, pt := range s.points {
-		path = append(path, vg.Point{X: x(pt.x), Y: y(pt.y)})
+		path = append(path, vg.Point{X: x(pt.x) + s.shift, Y: y(pt.y)})
 	}
 	if s.line {
 		canvas.StrokeLines(s.style.stroke(), canvas.ClipLinesXY(path)...)
 	}
-	bar := draw.LineStyle{Color: s.style.colour, Width: 0.5}
 	for i, pt := range s.points {
-		if pt.across != nil {
-			canvas.StrokeLine2(bar, x(pt.across[0]), path[i].Y, x(pt.across[1]), path[i].Y)
-		}
-		if pt.upward != nil {
-			canvas.StrokeLine2(bar, path[i].X, y(pt.upward[0]), path[i].X, y(pt.upward[1]))
-		}
 		if s.marks {
 			s.style.mark(canvas, path[i], pt.hollow)
+		}
+	}
+}
+
+// bars is a series' intervals, which are drawn paler and beneath all marks.
+type bars series
+
+// Plot implements plot.Plotter.
+func (b bars) Plot(canvas draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&canvas)
+	bar := draw.LineStyle{Color: b.style.pale(), Width: 0.6}
+	for _, pt := range b.points {
+		if pt.across != nil {
+			canvas.StrokeLine2(bar, x(pt.across[0]), y(pt.y), x(pt.across[1]), y(pt.y))
+		}
+		if pt.upward != nil {
+			canvas.StrokeLine2(bar, x(pt.x)+b.shift, y(pt.upward[0]), x(pt.x)+b.shift, y(pt.upward[1]))
 		}
 	}
 }

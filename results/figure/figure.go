@@ -73,7 +73,7 @@ func (f Figure) Write(w io.Writer, format string) error {
 	var canvas vg.CanvasWriterTo
 	switch format {
 	case "svg":
-		canvas = vgsvg.New(width, height)
+		canvas = &svgCanvas{Canvas: vgsvg.New(width, height)}
 	case "pdf":
 		canvas = pdfCanvas{vgpdf.New(width, height)}
 	case "png":

@@ -89,6 +89,35 @@ func TestAKernelsNameIsTextAndNoPath(t *testing.T) {
 	}
 }
 
+func TestSVGKeepsItsLayoutInAnyFont(t *testing.T) {
+	svg := written(t, All(sweepRun("<text ", [2]int{1, 5}, [2]int{2, 5}))[0], "svg").String()
+	if texts := strings.Count(svg, "</text>"); texts == 0 || strings.Count(svg, "textLength=") != texts || strings.Count(svg, ",sans-serif;") != texts {
+		t.Errorf("not every text has a width and a choice of fonts:\n%s", svg)
+	}
+}
+
+func TestEfficiencyIsForKernelsThatCompute(t *testing.T) {
+	for _, c := range []struct {
+		rate       *float64
+		efficiency float64
+		logScales  []bool
+	}{{new(1e9), 0.5, []bool{false}}, {new(1e9), 0.001, []bool{true}}, {nil, 0.5, nil}} {
+		s := sweepRun("dot", [2]int{1, 5}, [2]int{2, 5})
+		for i := range s.Cells {
+			s.Cells[i].Sequential, s.Cells[i].Efficiency, s.Cells[i].Rate = new(1e-6), &c.efficiency, c.rate
+		}
+		var logScales []bool
+		for _, f := range All(s) {
+			if f.Kind == Efficiency {
+				logScales = append(logScales, f.chart.y.log)
+			}
+		}
+		if !slices.Equal(logScales, c.logScales) {
+			t.Errorf("%+v: got figures with the log scales %v", c, logScales)
+		}
+	}
+}
+
 func TestPDFHasItsUnits(t *testing.T) {
 	pdf := written(t, All(sweepRun("dot", [2]int{1, 5}, [2]int{2, 5}))[0], "pdf")
 	if _, err := exec.LookPath("pdftotext"); err != nil {

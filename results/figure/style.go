@@ -47,6 +47,13 @@ func (s style) stroke() draw.LineStyle {
 	return draw.LineStyle{Color: s.colour, Width: 0.8, Dashes: s.dashes}
 }
 
+// pale returns the colour halfway to white.
+func (s style) pale() color.Color {
+	r, g, b, _ := s.colour.RGBA()
+	half := func(value uint32) uint16 { return uint16((value + 0xffff) / 2) }
+	return color.RGBA64{half(r), half(g), half(b), 0xffff}
+}
+
 func (s style) mark(canvas draw.Canvas, at vg.Point, hollow bool) {
 	var outline vg.Path
 	if s.corners == 0 {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/plot/vg"
+
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/results/internal/pick"
 )
@@ -54,6 +56,10 @@ func (s sweep) chart(y axis, of func(results.Result) (*float64, *[2]float64)) ch
 	for place, cells := range s.lines {
 		name := cmp.Or(cells[0].Describe(s.labels...), "measured")
 		line := series{name: name, style: styleOf("", place), marks: true, line: true}
+		if len(s.lines) > 1 {
+			const spread = 7 // points
+			line.shift = spread * (vg.Length(place)/vg.Length(len(s.lines)-1) - 0.5)
+		}
 		if len(pick.By(pick.Firsts(s.lines), "runner")) == len(s.lines) {
 			line.style = styleOf(cells[0].Runner, place)
 		}
@@ -90,6 +96,10 @@ func (s sweep) timeChart() chart {
 // efficiencyChart draws the speed-up for each rank.
 func (s sweep) efficiencyChart() chart {
 	y := axis{label: "efficiency (speed-up / p)", reach: []float64{0, 1}, show: func(v float64) string { return plainNumber(100*v) + "%" }}
+	const squashed = 0.05
+	if slices.ContainsFunc(slices.Concat(s.lines...), func(r results.Result) bool { return r.Efficiency != nil && *r.Efficiency < squashed }) {
+		y.label, y.log, y.reach = "efficiency (speed-up / p, log scale)", true, []float64{1}
+	}
 	return s.chart(y, func(r results.Result) (*float64, *[2]float64) {
 		if r.Efficiency == nil || r.CI == nil || r.CI[0] == 0 {
 			return r.Efficiency, nil
@@ -115,7 +125,8 @@ func scalingFigures(all []results.Result) (figures []Figure) {
 		}
 		name := cells[0].Kernel + "-" + cells[0].Transport
 		figures = append(figures, Figure{Scaling, name, caption, s.timeChart()})
-		if r := cells[0]; r.Sequential != nil {
+		// A kernel that only communicates has no work to share out, and so no efficiency.
+		if r := cells[0]; r.Sequential != nil && (r.Rate != nil || r.Abstract) {
 			baseline := fmt.Sprintf("The sequential time is %s at %s. ", r.Time(r.Sequential).Text, r.Describe("n"))
 			figures = append(figures, Figure{Efficiency, name, baseline + caption, s.efficiencyChart()})
 		}

@@ -23,7 +23,7 @@ func Digest(s results.Summary) []table.Table {
 	if len(listed(s.Cells)) <= smallRun {
 		return Full(s)
 	}
-	return slices.Concat([]table.Table{heading(s)}, theoryTables(s.Cells), runnerTables(s.Cells), networkTables(s.Cells, digestNetworked), closing(s, digestFailures))
+	return slices.Concat([]table.Table{heading(s)}, runnerTables(s.Cells), theoryTables(s.Cells), networkTables(s.Cells, digestNetworked), closing(s, digestFailures))
 }
 
 // theoryTables sets each kernel's measured time beside its predictions, on one runner, in a table for each transport.
@@ -109,8 +109,11 @@ func runnerTables(all []results.Result) []table.Table {
 			tables = append(tables, runnerTable(group))
 		}
 	}
-	tables[len(tables)-1].Notes = paragraph(slices.Concat(
-		[]string{"Marked times are significantly faster than each of the others on that transport."}, exceptions(cells), marks(cells)))
+	key := "No runner is significantly faster than each of the others."
+	if len(winners(cells)) > 0 {
+		key = "A marked time is significantly faster than each of the others on its transport."
+	}
+	tables[len(tables)-1].Notes = paragraph(slices.Concat([]string{key}, exceptions(cells), marks(cells)))
 	return tables
 }
 
@@ -119,17 +122,23 @@ func runnerTable(cells []results.Result) table.Table {
 	if len(pick.By(cells, "p")) == 1 {
 		labels, title = labels[:1], title+" at "+describe(cells[0], labels[1:])
 	}
-	winners := map[results.Cell]bool{}
-	for _, rivals := range pick.By(cells, "kernel", "transport") {
-		if best, significant := fastest(rivals); significant {
-			winners[best.Cell] = true
-		}
-	}
+	won := winners(cells)
 	return crossTable(title, cells, labels, []string{"transport", "runner"}, func(r results.Result) table.Cell {
 		cell := measured(r)
-		cell.Strong = winners[r.Cell]
+		cell.Strong = won[r.Cell]
 		return cell
 	})
+}
+
+// winners returns the cells that are significantly the fastest of their kernel and transport.
+func winners(cells []results.Result) map[results.Cell]bool {
+	won := map[results.Cell]bool{}
+	for _, rivals := range pick.By(cells, "kernel", "transport") {
+		if best, significant := fastest(rivals); significant {
+			won[best.Cell] = true
+		}
+	}
+	return won
 }
 
 // fastest returns the verified cell with the least median, and whether it beat each of the others significantly.

@@ -147,7 +147,7 @@ func legend(cells []results.Result) []string {
 		}
 	}
 	if predictions != nil {
-		sentences = slices.Concat(sentences, []string{"Error is predicted/measured - 1."}, predictions)
+		sentences = slices.Concat(sentences, []string{"Error is predicted/measured − 1."}, predictions)
 	}
 	return paragraph(append(sentences, marks(cells)...))
 }

@@ -58,7 +58,7 @@ func accuracyFindings(s results.Summary) (sentences []string) {
 	for _, rows := range results.GroupBy(s.Accuracy(), func(a results.Accuracy) string { return a.Prediction }) {
 		var parts []string
 		for _, a := range rows {
-			parts = append(parts, fmt.Sprintf("%s where %s", table.Optional(a.Error.Median, table.Percent).Text, ranksOf(a)))
+			parts = append(parts, fmt.Sprintf("%s where %s", table.Optional(a.Error.Median, table.Percent).Text, strings.ReplaceAll(ranksOf(a), " ", "\u00a0")))
 		}
 		name := rows[0].Prediction
 		sentences = append(sentences, fmt.Sprintf("%s (%s), on %s: a median error of %s.",

@@ -75,7 +75,7 @@ func accuracyTables(s results.Summary) []table.Table {
 		Title: "Accuracy of the predictions",
 		Columns: slices.Concat(table.Left("ranks", "runners", "prediction"), table.Right("cells"),
 			table.Grouped("error", spread), table.Grouped("noise", spread)),
-		Notes: []string{"Error is the size of predicted/measured - 1, over the cells with p > 1. Noise is how far the " +
+		Notes: []string{"Error is the size of predicted/measured − 1, over the cells with p > 1. Noise is how far the " +
 			"two halves of a cell's own samples disagree: an error near it is as small as this run can show."},
 	}
 	for _, a := range rows {

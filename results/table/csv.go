@@ -21,7 +21,8 @@ func (t *Table) csv(w *bufio.Writer) {
 		case c.Value == math.Trunc(c.Value) && math.Abs(c.Value) < 1e18:
 			return strconv.FormatInt(int64(c.Value), 10)
 		}
-		return strconv.FormatFloat(c.Value, 'g', -1, 64)
+		// A spreadsheet keeps 15 digits, and further ones are the noise of binary fractions.
+		return strconv.FormatFloat(c.Value, 'g', 15, 64)
 	})
 	// Only w can fail, and it keeps its error.
 	_ = csv.NewWriter(w).WriteAll(append([][]string{headings}, rows...))

@@ -12,6 +12,8 @@ const (
 	floatRows = 40
 	// latexLine is the width of an article's line, in digits of its normal type.
 	latexLine = 66
+	// latexPage is the widest table, in characters, that stays clear of the paper's edges in small type.
+	latexPage = 110
 )
 
 // latexSymbols spells characters so that they print as themselves with no package and in any font encoding.
@@ -44,7 +46,7 @@ func latexText(text string) string {
 		}
 		previous = r
 	}
-	return out.String()
+	return strings.ReplaceAll(out.String(), " = ", "~=~")
 }
 
 func latexCell(c Cell) string {
@@ -84,24 +86,33 @@ func (t *Table) latex(w *bufio.Writer) {
 		fmt.Fprintf(w, "%s\\end{longtable}\n%s\\endgroup\n", t.latexBody(), t.latexNotes())
 		return
 	}
-	fmt.Fprintf(w, "%% Needs \\usepackage{booktabs}\n\\begin{table}[!htbp]\n\\centering\n%s\\smallskip\n%s\n", caption, t.latexSize())
-	fmt.Fprintf(w, "\\centerline{\\begin{tabular}{@{}%s@{}}\n%s%s\\bottomrule\n\\end{tabular}}\n", alignment, t.latexHead(), t.latexBody())
+	packages, box := "booktabs", `\centerline`
+	if t.characters() > latexPage {
+		packages, box = "booktabs,graphicx", `\resizebox{\linewidth}{!}`
+	}
+	fmt.Fprintf(w, "%% Needs \\usepackage{%s}\n\\begin{table}[!htbp]\n\\centering\n%s\\smallskip\n%s\n", packages, caption, t.latexSize())
+	fmt.Fprintf(w, "%s{\\begin{tabular}{@{}%s@{}}\n%s%s\\bottomrule\n\\end{tabular}}\n", box, alignment, t.latexHead(), t.latexBody())
 	fmt.Fprintf(w, "%s\\end{table}\n", t.latexNotes())
+}
+
+func (t *Table) characters() (count int) {
+	for _, n := range widthsOf(t.plainLines()) {
+		count += n + 1
+	}
+	return count
 }
 
 // latexSize returns the commands for the largest type in which the table should fit the line.
 func (t *Table) latexSize() string {
-	characters := 0
-	for _, n := range widthsOf(t.plainLines()) {
-		characters += n + 1
-	}
-	switch {
+	switch characters := t.characters(); {
 	case characters+len(t.Columns) <= latexLine:
 		return `\normalsize`
 	case characters <= latexLine*6/5:
 		return `\footnotesize\setlength{\tabcolsep}{3pt}`
 	case characters <= latexLine*4/3:
 		return `\scriptsize\setlength{\tabcolsep}{3pt}`
+	case characters > latexPage && len(t.Rows) > floatRows: // a longtable cannot be scaled
+		return `\tiny\setlength{\tabcolsep}{2pt}`
 	}
 	return `\scriptsize\setlength{\tabcolsep}{2pt}`
 }
