@@ -1,5 +1,7 @@
 package engine
 
+import "slices"
+
 // An Event is something due at a time. Of those due together, the one with the lowest Order comes first.
 type Event[T any] struct {
 	At    Time
@@ -63,9 +65,15 @@ type fifo[T any] struct {
 	head  int
 }
 
-func (f *fifo[T]) len() int    { return len(f.items) - f.head }
-func (f *fifo[T]) first() T    { return f.items[f.head] }
-func (f *fifo[T]) push(item T) { f.items = append(f.items, item) }
+func (f *fifo[T]) len() int { return len(f.items) - f.head }
+func (f *fifo[T]) first() T { return f.items[f.head] }
+
+func (f *fifo[T]) push(item T) {
+	if len(f.items) == cap(f.items) {
+		f.items = slices.Grow(f.items, len(f.items)) // append grows a long slice by only a quarter
+	}
+	f.items = append(f.items, item)
+}
 
 func (f *fifo[T]) pop() T {
 	item := f.items[f.head]

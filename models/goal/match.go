@@ -66,33 +66,21 @@ func newMatcher(s *Schedule) *matcher {
 	}
 	m := &matcher{width: len(patterns), links: make([]link, 1, receives+1), waiting: make([]bool, s.operations.len)}
 	m.fitting = make([]int32, s.operations.len*m.width)
-	boxes, boxAt := int32(0), map[address]int32{}
+	d := directory{firsts: make([]entry, s.ranks+1)}
 	for _, last := range last {
+		d.nextRank()
 		for id := last[Receive]; id != none; id = previous[id] {
-			a := address{int64(s.operation(id).Peer), s.operation(id).Tag}
-			if m.fits(id)[0] = boxAt[a]; m.fits(id)[0] == 0 {
-				boxes++
-				boxAt[a], m.fits(id)[0] = boxes, boxes
-			}
+			o := s.operation(id)
+			m.fits(id)[0] = d.add(address{int64(o.Peer), o.Tag})
 		}
 		for id := last[Send]; id != none; id = previous[id] {
 			for i, p := range patterns {
-				m.fits(id)[i] = boxAt[p.address(s.operation(id))]
+				m.fits(id)[i] = d.find(p.address(s.operation(id)))
 			}
 		}
-		boxAt = emptied(boxAt)
 	}
-	m.boxes = make([]box, boxes+1)
+	m.boxes = make([]box, d.boxes+1)
 	return m
-}
-
-// emptied reuses a small map. Clearing a large one again and again would cost its whole size each time.
-func emptied(boxAt map[address]int32) map[address]int32 {
-	if len(boxAt) > 256 {
-		return map[address]int32{}
-	}
-	clear(boxAt)
-	return boxAt
 }
 
 func (m *matcher) fits(id ID) []int32 { return m.fitting[int(id)*m.width:][:m.width] }

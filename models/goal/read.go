@@ -160,8 +160,8 @@ func (p *parser) peer(lowest int64) int32 {
 }
 
 func (p *parser) number(what string, lowest, highest int64) int64 {
-	value, err := strconv.ParseInt(string(p.word()), 10, 64)
-	if err != nil || value < lowest || value > highest {
+	value, ok := integer(p.word())
+	if !ok || value < lowest || value > highest {
 		if highest == math.MaxInt64 {
 			p.expected(fmt.Sprintf("%s (a whole number from %d up, of at most 63 bits)", what, lowest))
 		} else {
@@ -171,4 +171,17 @@ func (p *parser) number(what string, lowest, highest int64) int64 {
 	}
 	p.next()
 	return value
+}
+
+// integer reads plain digits itself, which is quicker than strconv.
+func integer(word []byte) (value int64, ok bool) {
+	const safeDigits = 18
+	for i, c := range word {
+		if c -= '0'; c > 9 || i == safeDigits {
+			value, err := strconv.ParseInt(string(word), 10, 64)
+			return value, err == nil
+		}
+		value = 10*value + int64(c)
+	}
+	return value, len(word) > 0
 }

@@ -131,6 +131,11 @@ func is(word []byte, keyword string) bool {
 
 // accept skips the keyword if it comes next.
 func (s *scanner) accept(keyword string) bool {
+	// Most words fail on their length, and so much is inlined.
+	return s.end-s.start == len(keyword) && s.acceptLetters(keyword)
+}
+
+func (s *scanner) acceptLetters(keyword string) bool {
 	found := is(s.word(), keyword)
 	if found {
 		s.next()
