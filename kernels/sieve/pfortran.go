@@ -11,7 +11,7 @@ func onPFortran(ep transport.Endpoint, s *share, region *kernels.Region) {
 	pfortran.Run(ep, func(f *pfortran.Process) {
 		for last := f.NProc() - 1; region.Next(); {
 			var batch []int64
-			for round := range s.batches + last {
+			for round := 0; s.batches > 0 && round < s.batches+last; round++ {
 				if round > 0 {
 					batch = s.buffer[:pfortran.Shift(f, s.buffer, batch, -1)]
 				}

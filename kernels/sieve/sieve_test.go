@@ -68,3 +68,9 @@ func TestPrimesAreCountedWell(t *testing.T) {
 		}
 	}
 }
+
+func TestFormulasAreExactWithNoCandidates(t *testing.T) {
+	none := kerneltest.Draws{Count: 4, MinN: 1, MaxN: 1}
+	tester.BSPFormulas(t, none, nil)
+	tester.LinkFormulas(t, none, nil)
+}
