@@ -125,7 +125,7 @@ func (p *planner) add(kernel kernels.Kernel, c candidate) error {
 	if p.planned[e.Cell] {
 		return nil
 	}
-	if err := checkLimits(kernel, e); err != nil {
+	if err := checkCell(kernel, e); err != nil {
 		return err
 	}
 	p.planned[e.Cell], p.experiments = true, append(p.experiments, e)
@@ -168,7 +168,7 @@ func (h *Harness) Settle(cell results.Cell, delay Delay, s Selection) (Experimen
 	if err != nil {
 		return e, err
 	}
-	return e, checkLimits(kernel, e)
+	return e, checkCell(kernel, e)
 }
 
 // DefaultRanks returns p where the user gives none: a launcher's ranks, or else the cores, counted as 2 to 16.
@@ -218,13 +218,22 @@ func (s Selection) Connect(cell results.Cell, delay Delay) (e Experiment, err er
 	return e, err
 }
 
-func checkLimits(kernel kernels.Kernel, e Experiment) error {
-	if err := launch.Check(e.Transport, e.Options); err != nil || kernel.Memory == nil {
+func checkCell(kernel kernels.Kernel, e Experiment) error {
+	var bytes float64
+	if kernel.Memory != nil {
+		bytes = kernel.Memory(e.Params)
+	}
+	return checkLimits(e, fmt.Sprintf("%s at n = %d, p = %d", e.Kernel, e.N, e.P), bytes)
+}
+
+// checkLimits refuses the named run, whose ranks need so many bytes between them, if it cannot be launched or cannot fit.
+func checkLimits(e Experiment, name string, bytes float64) error {
+	if err := launch.Check(e.Transport, e.Options); err != nil {
 		return err
 	}
 	hosts := 1
 	if cluster := launch.Allocation(); cluster != nil && e.Transport != "goroutine" && !e.Simulated() {
 		hosts = min(e.P, len(slices.Compact(slices.Sorted(slices.Values(cluster.Hosts)))))
 	}
-	return memory.Check(fmt.Sprintf("%s at n = %d, p = %d", e.Kernel, e.N, e.P), kernel.Memory(e.Params)/float64(hosts))
+	return memory.Check(name, bytes/float64(hosts))
 }

@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -24,13 +25,15 @@ const (
 type Probe struct {
 	Machine models.Machine `json:"machine"`
 	Summary Summary        `json:"summary"`
+	// WithinNode is set if there are several nodes of several ranks. The Summary's links are then those between nodes.
+	WithinNode *Summary `json:"within_node,omitempty"`
 	// Classic is bspbench's r, g and l on the same ranks.
 	Classic models.Machine `json:"classic"`
 }
 
 // A Summary is a machine's headline figures, in seconds. Those that need two ranks are nil on one.
 type Summary struct {
-	// Sync is an empty superstep or a barrier, and Put each further put or message of 8 bytes.
+	// Sync is an empty superstep or a barrier, and Put each further put or message of 8 bytes: nil if noise hid it.
 	Sync float64  `json:"sync"`
 	Put  *float64 `json:"put"`
 	// Latency is 8 bytes one way, and Bandwidth the bytes a second of 1 MiB one way.
@@ -46,12 +49,23 @@ type Summary struct {
 	Receive *float64 `json:"receive"`
 }
 
+// CheckProbe refuses, as bad input, an experiment on which Probe would pass a limit.
+func CheckProbe(e Experiment) error {
+	// In the largest h-relation a rank has each message three times: leaving, arriving and in its place.
+	eachRank := 3 * 8 * mebibyteWords * linkprobe.Neighbours(e.P)
+	return checkLimits(e, fmt.Sprintf("a probe at p = %d", e.P), float64(e.P)*float64(eachRank))
+}
+
 // Probe measures the machine for each of the runners, on the transport, ranks and network of the experiment.
 // It calls progress ProbeStages times.
 func (h *Harness) Probe(ctx context.Context, e Experiment, runners []string, progress func()) (probes []Probe, err error) {
 	workers := h.newCrew(e.Transport, e.P)
 	defer func() { err = errors.Join(err, workers.close()) }()
-	classic, err := workers.bspbench(ctx, e.Options, probePasses)
+	classicPasses := probePasses
+	if e.Options.Delay > 0 {
+		classicPasses = 1 // each takes long, and the delay repeats well
+	}
+	classic, err := workers.bspbench(ctx, e.Options, classicPasses)
 	if err != nil {
 		return nil, err
 	}
@@ -62,13 +76,16 @@ func (h *Harness) Probe(ctx context.Context, e Experiment, runners []string, pro
 	for _, runner := range runners {
 		c := &calibration{runner: probeRunner(runner), options: e.Options, layout: layout}
 		if e.P > 1 {
-			c.sizes, c.creates = logUniform(1, mebibyteWords, 12), c.runner == "mpascal"
+			c.sizes, c.creates = logUniform(1, c.largestMessage(), 12), c.runner == "mpascal"
 		}
 		links = append(links, c)
 	}
 	for pass := range probePasses {
 		for _, c := range links {
 			if err := c.probe(ctx, workers); err != nil {
+				return nil, err
+			}
+			if err := c.probeDelay(ctx, workers); err != nil {
 				return nil, err
 			}
 		}
@@ -84,13 +101,53 @@ func (h *Harness) Probe(ctx context.Context, e Experiment, runners []string, pro
 		m := c.machine(&classic.Machine)
 		m.Runner, m.Cores = runners[i], layout.Cores
 		steps.fitSteps(m)
-		probes = append(probes, Probe{Machine: *m, Summary: c.summary(m), Classic: classic.Machine})
+		probe := Probe{Machine: *m, Summary: c.summary(m, m.Link, slices.Max(c.distances())), Classic: classic.Machine}
+		if len(c.distances()) > 1 {
+			probe.WithinNode = new(c.summary(m, m.Link.Node, 1))
+		}
+		probes = append(probes, probe)
 	}
 	return probes, nil
 }
 
 // ProbeStages is the number of times that Probe reports progress.
 const ProbeStages = probePasses
+
+// largestMessage keeps bsp's h-relations short, since they wait for any delay that is added to each packet.
+func (c *calibration) largestMessage() int {
+	const patience = 0.02
+	if c.runner != "bsp" || c.options.Delay == 0 {
+		return mebibyteWords
+	}
+	return int(min(mebibyteWords, max(2, models.DefaultPacket*patience/c.options.Delay.Seconds())))
+}
+
+// latencyTask is the ping-pong of one word. Under a delay it has fewer rounds than the undelayed one, so the two stay apart.
+func (c *calibration) latencyTask(distance int) task {
+	t := c.pattern(linkprobe.PingPong, 1, distance)
+	if c.options.Delay > 0 {
+		t.Params.Batch /= 2
+	}
+	return t
+}
+
+// probeDelay adds what a summary needs on a delayed network. A mebibyte would take too long, so that goes undelayed.
+func (c *calibration) probeDelay(ctx context.Context, workers *crew) error {
+	if c.options.Delay == 0 || len(c.sizes) == 0 {
+		return nil
+	}
+	undelayed := c.options
+	undelayed.Delay, undelayed.Congestion = 0, false
+	for _, distance := range c.distances() {
+		if err := c.record(ctx, workers, c.options, []task{c.latencyTask(distance)}); err != nil {
+			return err
+		}
+		if err := c.record(ctx, workers, undelayed, []task{c.pattern(linkprobe.PingPong, mebibyteWords, distance)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // everyStep probes each kernel's steps once at each of a range of working sets.
 func (h *Harness) everyStep(p int, runners []string) []task {
@@ -125,23 +182,22 @@ func logUniform(low, high, stretches int) []int {
 	return slices.Compact(append(sizes, high))
 }
 
-func (c *calibration) summary(m *models.Machine) Summary {
+// summary describes the link between ranks that are so far apart.
+func (c *calibration) summary(m *models.Machine, link *models.Link, distance int) Summary {
 	s := Summary{Sync: c.round(c.pattern(linkprobe.Sync, 1, 1)), Flops: m.Rate}
-	if m.BSP != nil {
+	if m.BSP != nil && m.BSP.G > 0 {
 		s.Put = &m.BSP.G
 	}
 	if len(c.sizes) == 0 {
 		return s
 	}
-	distance := slices.Max(c.distances())
-	oneWay := func(words int) float64 {
-		return c.round(c.pattern(linkprobe.PingPong, words, distance))/2 + m.Link.Transmit*(1+m.Link.Packets(float64(words)))
-	}
-	s.Latency, s.Bandwidth = new(oneWay(1)), new(8*mebibyteWords/oneWay(mebibyteWords))
+	delay := m.Link.Transmit * (1 + m.Link.Packets(mebibyteWords))
+	s.Latency = new(c.round(c.latencyTask(distance)) / 2)
+	s.Bandwidth = new(8 * mebibyteWords / (c.round(c.pattern(linkprobe.PingPong, mebibyteWords, distance))/2 + delay))
 	s.Transmit = new(8 * models.DefaultPacket / *s.Bandwidth)
-	s.Send, s.Receive = new(m.Link.Send.At(1)), new(m.Link.Receive.At(1))
+	s.Send, s.Receive = new(link.Send.At(1)), new(link.Receive.At(1))
 	s.Process = new(max(0, *s.Latency-*s.Send-*s.Receive-*s.Transmit))
-	if s.Put == nil {
+	if m.BSP == nil {
 		s.Put = new(c.round(c.pattern(linkprobe.Stream, 1, distance)))
 	}
 	return s

@@ -73,7 +73,11 @@ func (o *benchOptions) run(command *cobra.Command) error {
 	}
 	warn(command, file.Run().Warnings...)
 	file.Run().Warnings = nil
-	fmt.Fprintf(command.ErrOrStderr(), "Measuring %d cells into %s. It takes about %v.\n", len(suite.Experiments), file.Run().Path, o.harness.Estimate(suite))
+	if saved := file.Run().Header.Label; o.label != "" && o.label != saved {
+		return errors.Join(usage.Errorf("cannot resume %s: its --label is %q", file.Run().Path, saved), file.Close())
+	}
+	fmt.Fprintf(command.ErrOrStderr(), "Measuring %d cells into %s. It takes about %v.\n",
+		len(suite.Experiments), file.Run().Path, o.harness.Estimate(suite, file.Run().Records...))
 	bar := newProgress("Measuring", suite.Visits())
 	err = o.harness.Measure(command.Context(), suite, file, func(cell results.Cell, failure error) {
 		if failure != nil {
@@ -93,6 +97,9 @@ func (o *benchOptions) run(command *cobra.Command) error {
 func (o *benchOptions) plan() (suite bench.Suite, err error) {
 	if o.samples < 1 || o.samples > maxSamples {
 		return suite, usage.Errorf("--samples is %d: it must be from 1 to %d", o.samples, maxSamples)
+	}
+	if o.dryRun && o.resume {
+		return suite, usage.Errorf("--resume does not apply to --dry-run, which lists the whole plan")
 	}
 	selection, err := o.selection()
 	if err != nil {

@@ -64,10 +64,11 @@ func listKernel(kernel kernels.Kernel) listedKernel {
 }
 
 func (l listing) tables() []table.Table {
-	problems := table.Table{Title: "Kernels", Columns: slices.Concat(table.Left("kernel", "problem"), table.Right("default n"))}
-	variants := table.Table{Title: "Variants, each kernel's default first", Columns: table.Left(append([]string{"kernel", "variant"}, allRunners...)...)}
+	// Notes wrap to the terminal, as cells do not.
+	problems := table.Table{Title: "Kernels"}
+	variants := table.Table{Title: "Variants, each kernel's default first", Columns: slices.Concat(table.Left("kernel", "variant"), table.Left(allRunners...), table.Right("default n"))}
 	for _, kernel := range l.Kernels {
-		problems.Add(table.Text(kernel.Name), table.Text(kernel.Summary), table.Count(kernel.N))
+		problems.Notes = append(problems.Notes, kernel.Name+": "+cmp.Or(kernel.Summary, "no summary"))
 		for _, v := range kernel.Variants {
 			row := []table.Cell{table.Text(kernel.Name), table.Text(v.Name)}
 			for _, runner := range allRunners {
@@ -77,7 +78,7 @@ func (l listing) tables() []table.Table {
 				}
 				row = append(row, table.Text(offered))
 			}
-			variants.Add(row...)
+			variants.Add(append(row, table.Count(kernel.N))...)
 		}
 	}
 	presets := table.Table{Title: "Preset machines, for --machine"}

@@ -58,6 +58,9 @@ func (o *probeOptions) run(command *cobra.Command) error {
 		return err
 	}
 	warnOfShortDelays(command, experiments...)
+	if slices.ContainsFunc(experiments, func(e bench.Experiment) bool { return e.P > 1 && e.Delay > 0 }) {
+		warn(command, "under --delay the latency is measured, but the bandwidth has the delay added by formula")
+	}
 	report := probeReport{Environment: bench.Environment()}
 	bar := newProgress("Probing", len(experiments)*bench.ProbeStages)
 	for _, e := range experiments {
@@ -73,7 +76,13 @@ func (o *probeOptions) run(command *cobra.Command) error {
 		}
 	}
 	report.Summary = report.Probes[0].Summary
-	return printAs(command, o.format, report, report.tables(o.out)...)
+	if slices.ContainsFunc(report.Probes, func(p bench.Probe) bool { return p.Classic.BSP.G == 0 || p.Classic.BSP.L == 0 }) {
+		warn(command, "noise has hidden g or l, which is given as 0: probe again on an idle machine")
+	}
+	if o.out != "" {
+		defer fmt.Fprintln(command.ErrOrStderr(), "Saved, with the steps and the costs by size, for: predict --machine", o.out)
+	}
+	return printAs(command, o.format, report, report.tables()...)
 }
 
 func (o *probeOptions) plan(command *cobra.Command) (experiments []bench.Experiment, err error) {
@@ -102,7 +111,7 @@ func (o *probeOptions) plan(command *cobra.Command) (experiments []bench.Experim
 				Params:    kernels.Params{P: cmp.Or(p, bench.DefaultRanks(transport))},
 				Transport: transport, Topology: first(o.topologies), Congestion: first(o.congestion), Placement: first(o.placements),
 			}, first(o.delays))
-			if err = cmp.Or(err, launch.Check(transport, e.Options)); err != nil {
+			if err = cmp.Or(err, bench.CheckProbe(e)); err != nil {
 				return nil, err
 			}
 			experiments = append(experiments, e)
@@ -119,7 +128,7 @@ func (o *probeOptions) save(report probeReport) error {
 	return outfile.Write(o.out, file.Write)
 }
 
-func (r probeReport) tables(savedAs string) []table.Table {
+func (r probeReport) tables() []table.Table {
 	labels := slices.Concat(table.Left("transport"), table.Right("p"))
 	classic := table.Table{
 		Title:   "BSP, by bspbench's method, on " + r.Environment.String(),
@@ -132,24 +141,31 @@ func (r probeReport) tables(savedAs string) []table.Table {
 		Notes: []string{"put: each further 8 bytes in a put or message of their own. latency and overheads: 8 bytes, one way. " +
 			"bandwidth: at 1 MiB. T: a packet at that bandwidth. P: the rest of the latency."},
 	}
+	within := table.Table{Title: "Links within a node; those above are between nodes", Columns: links.Columns}
 	for i, probe := range r.Probes {
-		m, s := probe.Machine, probe.Summary
+		m := probe.Machine
 		where := []table.Cell{table.Text(m.Transport), table.Count(m.P)}
 		if c := probe.Classic; i == 0 || r.Probes[i-1].Classic.BSP != c.BSP {
 			classic.Add(append(where, table.Rate(c.Rate, "flop/s"), table.Real(c.BSP.G*c.Rate), table.Real(c.BSP.L*c.Rate),
 				table.Seconds(c.BSP.G), table.Seconds(c.BSP.L))...)
 		}
-		seconds := func(value *float64) table.Cell { return table.Optional(value, table.Seconds) }
-		links.Add(append(where, table.Text(m.Runner), table.Seconds(s.Sync), seconds(s.Put), seconds(s.Latency),
-			table.Optional(s.Bandwidth, func(rate float64) table.Cell { return table.Rate(rate, "B/s") }),
-			seconds(s.Transmit), seconds(s.Process), seconds(s.Send), seconds(s.Receive))...)
-		if node := m.Link.Node; node != nil {
-			links.Notes = append(links.Notes, fmt.Sprintf("%s on %s, p = %d: the row is between nodes; within one, 8 bytes take %s.",
-				m.Runner, m.Transport, m.P, table.Seconds(node.Over(1, 1).Total()).Text))
+		where = append(where, table.Text(m.Runner))
+		links.Add(slices.Concat(where, summaryCells(probe.Summary))...)
+		if probe.WithinNode != nil {
+			within.Add(slices.Concat(where, summaryCells(*probe.WithinNode))...)
 		}
 	}
-	if savedAs != "" {
-		links.Notes = append(links.Notes, "Saved, with the steps and the costs by size, for: predict --machine "+savedAs)
+	if within.Rows == nil {
+		return []table.Table{classic, links}
 	}
-	return []table.Table{classic, links}
+	return []table.Table{classic, links, within}
+}
+
+func summaryCells(s bench.Summary) []table.Cell {
+	seconds := func(value *float64) table.Cell { return table.Optional(value, table.Seconds) }
+	return []table.Cell{
+		table.Seconds(s.Sync), seconds(s.Put), seconds(s.Latency),
+		table.Optional(s.Bandwidth, func(rate float64) table.Cell { return table.Rate(rate, "B/s") }),
+		seconds(s.Transmit), seconds(s.Process), seconds(s.Send), seconds(s.Receive),
+	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,20 +34,8 @@ func (a *app) runCommand() *cobra.Command {
 		Example: "  gong run dot --p 4 --n 1e6\n" +
 			"  gong run lu --runner pfortran --transport tcp --grid 2x2 --n 1000\n" +
 			"  gong run aggregate --runner mpascal --transport sim --topology hypercube --p 64 --n 1",
-		Args: func(_ *cobra.Command, args []string) error {
-			// The file is optional, so the flag parser leaves the one in "--profile FILE" among the arguments.
-			if len(args) == 2 && o.profile == defaultProfile {
-				if _, err := kernels.Find(a.kernels, args[0]); err != nil {
-					args[0], args[1] = args[1], args[0]
-				}
-				o.profile = args[1]
-			} else if len(args) != 1 {
-				return usage.Errorf("run takes one kernel: choose from %s", joinNames(a.kernelNames()))
-			}
-			return nil
-		},
 		ValidArgs: a.kernelNames(),
-		RunE:      func(command *cobra.Command, args []string) error { return o.run(command, args[0]) },
+		RunE:      o.run,
 	}
 	o.format = addFormatFlag(command)
 	command.Flags().BoolVar(&o.detail, "detail", false, "list the supersteps on bsp, and the ranks on sim, however many")
@@ -65,7 +54,30 @@ func (a *app) kernelNames() []string {
 	return names
 }
 
-func (o *runOptions) run(command *cobra.Command, kernel string) error {
+// kernelIn returns the kernel among the arguments. The flag parser leaves the file of "--profile FILE" there too,
+// since that file is optional.
+func (o *runOptions) kernelIn(args []string) (string, error) {
+	if len(args) == 2 && o.profile == defaultProfile {
+		_, notFirst := kernels.Find(o.app.kernels, args[0])
+		_, notSecond := kernels.Find(o.app.kernels, args[1])
+		switch {
+		case notSecond != nil:
+			args, o.profile = args[:1], args[1]
+		case notFirst != nil:
+			args, o.profile = args[1:], args[0]
+		}
+	}
+	if len(args) != 1 {
+		return "", usage.Errorf("run takes one kernel: choose from %s", joinNames(o.kernelNames()))
+	}
+	return args[0], nil
+}
+
+func (o *runOptions) run(command *cobra.Command, args []string) error {
+	kernel, err := o.kernelIn(args)
+	if err != nil {
+		return err
+	}
 	e, err := o.experiment(command, strings.ToLower(kernel))
 	if err != nil {
 		return err
@@ -83,7 +95,7 @@ func (o *runOptions) run(command *cobra.Command, kernel string) error {
 	if err := printAs(command, o.format, report, report.tables(o.statement, o.detail, o.format.name == "csv")...); err != nil {
 		return err
 	}
-	return o.save(e, outcome)
+	return o.save(command, e, outcome)
 }
 
 func (o *runOptions) experiment(command *cobra.Command, kernel string) (e bench.Experiment, err error) {
@@ -109,20 +121,31 @@ func (o *runOptions) experiment(command *cobra.Command, kernel string) (e bench.
 	if err != nil {
 		return e, err
 	}
-	if e.Options.Trace, e.Options.Profile = o.trace != "", o.profile != ""; e.Options.Profile && e.Simulated() {
+	e.Options.Trace, e.Options.Profile = o.trace != "", o.profile != ""
+	switch {
+	case e.Options.Profile && e.Simulated():
 		return e, usage.Errorf("--profile does not apply to sim, whose time is virtual: it reports its own split")
+	case o.detail && e.Runner != "bsp" && !e.Simulated():
+		return e, usage.Errorf("--detail lists supersteps or simulated ranks: it applies to --runner bsp and to --transport sim")
 	}
 	return e, outfile.Check(o.trace, o.profile)
 }
 
-func (o *runOptions) save(e bench.Experiment, outcome bench.Outcome) error {
+func (o *runOptions) save(command *cobra.Command, e bench.Experiment, outcome bench.Outcome) error {
 	if outcome.Trace != nil {
 		outcome.Trace.Label, outcome.Trace.Runner = e.String(), e.Runner
 		if err := outfile.Write(o.trace, outcome.Trace.Write); err != nil {
 			return err
 		}
+		fmt.Fprintln(command.ErrOrStderr(), "Saved, for gong timeline or: predict --trace", o.trace)
 	}
-	return outfile.WriteBytes(o.profile, outcome.Profile)
+	if outcome.Profile != nil {
+		if err := outfile.WriteBytes(o.profile, outcome.Profile); err != nil {
+			return err
+		}
+		fmt.Fprintln(command.ErrOrStderr(), "Saved, for: go tool pprof -top", o.profile)
+	}
+	return nil
 }
 
 // warnOfShortDelays says when timers are too coarse for an injected delay.

@@ -44,7 +44,7 @@ func (f *runFlags) register(command *cobra.Command, cell ...string) {
 	flags.Var(listOf(&f.placements, oneOf(string(launch.Packed), string(launch.Spread))), "placement", "`how` to choose --p of a launcher's ranks: packed (default) or spread")
 	flags.DurationVar(&f.timeout, "timeout", 10*time.Minute, "fail if one sample takes longer than this `time`; 0 means never")
 	completeFlag(command, "transport", launch.Transports()...)
-	completeFlag(command, "runner", "bsp", "mpascal", "pfortran", "ng")
+	completeFlag(command, "runner", allRunners...)
 	completeFlag(command, "topology", strings.Split(joinNames(models.Topologies()), ", ")...)
 }
 

@@ -16,6 +16,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"gong":    func() { cli.Main(suite.All()...) },
 		"predict": func() { cli.Predict(suite.All()...) },
+		"trouble": troubleMain,
 	})
 }
 

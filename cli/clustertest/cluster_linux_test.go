@@ -67,6 +67,17 @@ func unplug(t testing.TB, host string) (plug func()) {
 	}
 }
 
+// limitLinks slows the hosts' links, both ways, until the test ends.
+func limitLinks(t testing.TB, rate string, hosts ...string) {
+	need(t, "tc (iproute2)")
+	// A shorter queue drops packets, and a larger burst flatters a ping-pong.
+	limit := "root tbf rate " + rate + " burst 32kb latency 400ms"
+	for _, host := range hosts {
+		must(t, shell("tc qdisc add dev %[1]s %[2]s; on %[1]s tc qdisc add dev eth0 %[2]s", host, limit))
+		t.Cleanup(func() { must(t, shell("tc qdisc del dev %[1]s root; on %[1]s tc qdisc del dev eth0 root", host)) })
+	}
+}
+
 const slurmConf = `ClusterName=test
 SlurmctldHost=login
 SlurmUser=root

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gongbench/gong/bench"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/suite"
 	"github.com/gongbench/gong/results"
@@ -124,6 +125,23 @@ func TestEveryRunnerOnBothMPILibraries(t *testing.T) {
 				s.script(gong+" bench --kernel dot --variant tree --runner bsp --transport mpi,tcp --p 4 --n 100 --samples 1 --out run.jsonl")).succeed()
 			checkResults(t, filepath.Join(folder, "run.jsonl"), s, 2, 1)
 		})
+	}
+}
+
+func TestProbeTellsNodesApart(t *testing.T) {
+	s := site{hydra, 4, firstNodes(2)}
+	s.need(t)
+	// Only the way between the nodes is slow.
+	limitLinks(t, "400mbit", s.nodes...)
+	var report struct{ Probes []bench.Probe }
+	must(t, json.Unmarshal([]byte(s.start(t, "gong probe --runner mpascal --format json").succeed()), &report))
+	const limit = 400e6 / 8
+	probe := report.Probes[0]
+	if link := probe.Machine.Link; link.Node == nil || link.RanksPerNode != 2 || probe.WithinNode == nil {
+		t.Fatalf("the link has one level: %+v", link)
+	}
+	if between, within := *probe.Summary.Bandwidth, *probe.WithinNode.Bandwidth; between > 1.1*limit || within <= between {
+		t.Errorf("%g bytes/s between nodes whose limit is %g, and %g within one", between, limit, within)
 	}
 }
 

@@ -13,13 +13,7 @@ func BenchmarkSlowNetwork(b *testing.B) {
 	const cell = "--runner bsp --p 8 --n 250000 --format json"
 	s := site{hydra, 8, firstNodes(8)}
 	s.need(b)
-	need(b, "tc (iproute2)")
-	for _, host := range s.nodes {
-		// A shorter queue drops packets, and a larger burst flatters a ping-pong.
-		const limit = "root tbf rate 100mbit burst 32kb latency 400ms"
-		must(b, shell("tc qdisc add dev %[1]s %[2]s; on %[1]s tc qdisc add dev eth0 %[2]s", host, limit))
-		b.Cleanup(func() { must(b, shell("tc qdisc del dev %[1]s root; on %[1]s tc qdisc del dev eth0 root", host)) })
-	}
+	limitLinks(b, "100mbit", s.nodes...)
 	folder := b.TempDir()
 	probe := start(b, folder, s.script("gong probe --runner bsp --out network.json"))
 	probe.patience = 10 * time.Minute

@@ -27,7 +27,7 @@ var Total = sync.OnceValue(func() float64 {
 func Check(run string, bytes float64) error {
 	const gib = 1 << 30
 	if bytes > Total() {
-		return usage.Errorf("%s needs about %.3g GiB of memory, but this machine has %.3g: lower --n or --p, "+
+		return usage.Errorf("%s needs about %.1f GiB of memory, but this machine has %.1f GiB: make it smaller, "+
 			"or let predict price it by formula", run, bytes/gib, Total()/gib)
 	}
 	return nil
