@@ -79,14 +79,16 @@ func (p Pivot) Table(s results.Summary) table.Table {
 	return t
 }
 
-// labels returns the settings that head the rows, and those that vary along a row but tell no two cells apart.
+// labels returns the settings that head the rows, and the sizes that vary along a row but tell no two cells apart, as
+// LU's grid follows p.
 func (p Pivot) labels(cells []results.Result) (rows, following []string) {
 	rows = slices.Clone(p.Rows)
 	groups := func(settings ...[]string) int { return len(pick.By(cells, slices.Concat(settings...)...)) }
 	varying, _ := pick.Settings(cells)
 	for _, setting := range without(varying, slices.Concat(p.Rows, p.Columns)...) {
 		more := []string{setting}
-		if groups(rows, p.Columns, more) > groups(rows, p.Columns) || groups(rows, more) == groups(rows) {
+		size := slices.Contains([]string{"n", "grid", "block", "batch"}, setting)
+		if !size || groups(rows, p.Columns, more) > groups(rows, p.Columns) || groups(rows, more) == groups(rows) {
 			rows = append(rows, setting)
 		} else {
 			following = append(following, setting)
