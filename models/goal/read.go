@@ -9,7 +9,7 @@ import (
 
 // Read reads GOAL text as a stream. Its errors name the line.
 func Read(r io.Reader) (*Schedule, error) {
-	p := &parser{scanner: newScanner(r), labels: map[string]*label{}}
+	p := &parser{scanner: newScanner(r), labels: map[string]*label{}, last: &label{}}
 	if !p.accept("num_ranks") {
 		p.expected(`"num_ranks", with which a GOAL schedule starts`)
 	}
@@ -37,6 +37,8 @@ type parser struct {
 	rank     int32
 	// labels serves all blocks, since they mostly use the same names.
 	labels map[string]*label
+	// last is the label that was read last.
+	last *label
 	// pending has the block's dependencies, which may name labels that come later.
 	pending []labelled
 }
@@ -46,6 +48,8 @@ type label struct {
 	name string
 	rank int32
 	id   ID
+	// followers are the latest labels to come after this one. Blocks are much alike, so they save most look-ups.
+	followers [2]*label
 }
 
 type labelled struct {
@@ -104,12 +108,24 @@ func (p *parser) label(what string) *label {
 	if len(p.word()) == 0 || classes[p.word()[0]] != letter {
 		p.expected(what)
 	}
-	l := p.labels[string(p.word())]
+	p.last = p.find(p.word())
+	p.next()
+	return p.last
+}
+
+func (p *parser) find(name []byte) *label {
+	followers := &p.last.followers
+	for _, l := range followers {
+		if l != nil && l.name == string(name) {
+			return l
+		}
+	}
+	l := p.labels[string(name)]
 	if l == nil {
-		l = &label{name: string(p.word()), rank: -1}
+		l = &label{name: string(name), rank: -1}
 		p.labels[l.name] = l
 	}
-	p.next()
+	followers[0], followers[1] = l, followers[0]
 	return l
 }
 
