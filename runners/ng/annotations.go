@@ -23,13 +23,17 @@ func (p *Program) Annotations() []Annotation {
 	return annotations
 }
 
-// Warnings returns a message, with its place and its source line, for each annotation that is not safe.
+// Warnings returns a message, with its place and its source line, for each of the first annotations that are not safe.
 func (p *Program) Warnings() []string {
+	const most = 20
 	var warnings []string
 	for _, process := range p.code.Processes {
 		outcome := "it is evaluated in the caller (--force-parallel overrides this)"
 		if !process.Inline {
 			outcome = "it gets one all the same"
+		}
+		if process.Gapped && len(warnings) == most {
+			return append(warnings, p.source.Name+": more annotations may be read with gaps: gong kapl check lists them all")
 		}
 		if process.Gapped {
 			const format = "%s may be read with gaps, so a process that computes every element could change the result; %s"

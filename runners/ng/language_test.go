@@ -83,3 +83,10 @@ func TestConsumersAreCounted(t *testing.T) {
 		}
 	}
 }
+
+func TestWarningsAreFew(t *testing.T) {
+	warnings := mustCompile(t, prelude+strings.Repeat("Tl(Par||(Nat)) + ", 100)+"0").Warnings()
+	if len(warnings) != 21 || !strings.Contains(warnings[20], "more annotations") {
+		t.Errorf("the warnings are %q", warnings)
+	}
+}

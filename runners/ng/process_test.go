@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gongbench/gong/runners/ng"
+	"github.com/gongbench/gong/transport/goroutine"
 )
 
 func TestPlacement(t *testing.T) {
@@ -49,5 +50,18 @@ func TestVirtualTimeCountsReductions(t *testing.T) {
 	one, two := alone.seen.Simulation.Time, shared.seen.Simulation.Time
 	if one != float64(alone.report.Reductions) || two < 0.5*one || two > 0.55*one {
 		t.Errorf("%d reductions take %v on one rank, and %v on two", alone.report.Reductions, one, two)
+	}
+}
+
+func TestRunningAgainAllocatesNothing(t *testing.T) {
+	program := mustCompile(t, prelude+"Let F||[i < 3] = Upto(Nat + i) in Total(F[0]) + Par||(Total(F[2]))")
+	machine := program.NewMachine(goroutine.New(1)[0], ng.RunOptions{Take: 20, Buffer: 1})
+	run := func() {
+		if report, err := machine.Run(); err != nil || report.Created != 4 {
+			t.Fatalf("%d processes, and the error %v", report.Created, err)
+		}
+	}
+	if each := testing.AllocsPerRun(200, run); each > 0 {
+		t.Errorf("each run allocates %v times", each)
 	}
 }

@@ -47,5 +47,5 @@ func AnyBatch(params kernels.Params, random *rand.Rand) kernels.Params {
 	return params
 }
 
-// OnNG reports whether the cell is the ng runner's, whose graph lives on a garbage-collected heap.
+// OnNG reports whether the cell is the ng runner's. Its compiler's allocations vary too much to count a repetition's.
 func OnNG(params kernels.Params) bool { return params.Runner == "ng" }
