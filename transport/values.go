@@ -10,6 +10,9 @@ func Bytes[T any](values []T) []byte {
 
 // Values is the inverse of Bytes. The bytes must be aligned for T, and T must not be empty.
 func Values[T any](bytes []byte) []T {
+	if len(bytes) == 0 && bytes != nil {
+		return []T{} // at the end of an allocation there is no room for a *T, and the race detector objects
+	}
 	var value T
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(bytes))), len(bytes)/int(unsafe.Sizeof(value)))
 }

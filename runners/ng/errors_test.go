@@ -14,6 +14,8 @@ func TestCompileErrors(t *testing.T) {
 		"1 +\n-- nothing\n":                `1:4: expected an expression, found the end of the program`,
 		"Let x = 1\nx":                     `2:1: expected "in", found "x"`,
 		"if true then 1":                   `1:15: expected "fi"`,
+		"Let 1 = 2 in 3":                   `1:5: expected a name, found "1"`,
+		"Hd(1 2)":                          `1:6: expected "," or ")", found "2"`,
 		"1 2":                              `1:3: expected an operator or the end of the program, found "2"`,
 		"Let é = 1 in é $":                 `1:16: unexpected character '$'`,
 		"Let caf\xe9 = 1 in 2":             `1:8: this is not UTF-8 text`,
@@ -80,6 +82,9 @@ func TestRunErrors(t *testing.T) {
 }
 
 func TestDeepRecursionNeedsNoGoStack(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fills a stack of two million calls")
+	}
 	b := newBench(t)
 	b.expect("Let Sum(n) = if n = 0 then 0 else n + Sum(n - 1) fi in Sum(1000000)", setting{Take: 1}, "500000500000")
 	b.expectError("Let f(n) = 1 + f(n + 1) in f(0)", setting{}, "runaway recursion in the root process: the stack is more than 2000000 calls")

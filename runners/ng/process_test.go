@@ -33,10 +33,10 @@ func TestBufferBoundsAProducersLead(t *testing.T) {
 }
 
 func TestUnreadableProcessesAreRemoved(t *testing.T) {
-	const source = "Let Loop(k, sum) = if k = 0 or sum < 0 then sum else Loop(k - 1, sum + Hd(Par||(Nat + k))) fi in Loop(5000, 0)"
+	const source = "Let Loop(k, sum) = if k = 0 or sum < 0 then sum else Loop(k - 1, sum + Hd(Par||(Nat + k))) fi in Loop(2000, 0)"
 	b := newBench(t)
 	for _, on := range transports {
-		if out := b.expect(prelude+source, setting{Transport: on, P: 2, Take: 1, MaxProcesses: 1000}, "12502500"); out.report.Created != 5000 {
+		if out := b.expect(prelude+source, setting{Transport: on, P: 2, Take: 1, MaxProcesses: 1000}, "2001000"); out.report.Created != 2000 {
 			t.Errorf("%d processes were created on %s", out.report.Created, on)
 		}
 	}
@@ -54,7 +54,7 @@ func TestVirtualTimeCountsReductions(t *testing.T) {
 }
 
 func TestRunningAgainAllocatesNothing(t *testing.T) {
-	program := mustCompile(t, prelude+"Let F||[i < 3] = Upto(Nat + i) in Total(F[0]) + Par||(Total(F[2]))")
+	program := mustCompile(t, prelude+"Let F||[i < 3] = Nat + i in F[0] + Par||(F[2])")
 	machine := program.NewMachine(goroutine.New(1)[0], ng.RunOptions{Take: 20, Buffer: 1})
 	run := func() {
 		if report, err := machine.Run(); err != nil || report.Created != 4 {

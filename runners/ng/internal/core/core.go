@@ -1,11 +1,7 @@
 // Package core is the enriched lambda calculus on which the compiler's middle phases work.
 package core
 
-import (
-	"slices"
-
-	"github.com/gongbench/gong/runners/ng/internal/syntax"
-)
+import "github.com/gongbench/gong/runners/ng/internal/syntax"
 
 // A Kind says which construct an Expr is, and so what its Args are.
 type Kind uint8
@@ -84,9 +80,6 @@ type Func struct {
 	Params []*Var
 	Body   *Expr
 }
-
-// Param returns the position of v among the parameters, or -1.
-func (f *Func) Param(v *Var) int { return slices.Index(f.Params, v) }
 
 // A Process is a place in the program that asks for processes: an annotated argument or family.
 type Process struct {

@@ -67,7 +67,7 @@ func printable(r rune) rune {
 	return ' '
 }
 
-// Catch, when deferred, turns a panic with an *Error into the function's result. A phase stops at its first error.
+// Catch turns a panic with an *Error into the result of the function that defers it. A phase stops at its first error.
 func Catch(err *error) {
 	switch cause := recover().(type) {
 	case nil:
