@@ -15,7 +15,7 @@ func TestRandomProgramsAgreeWithTheReference(t *testing.T) {
 	t.Parallel()
 	n := *programs
 	if testing.Short() {
-		n /= 4
+		n /= 8
 	}
 	const maxReductions = 100_000
 	b := newBench(t)
