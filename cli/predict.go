@@ -11,6 +11,7 @@ import (
 
 	"github.com/gongbench/gong/internal/machineflags"
 	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/internal/version"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models/formats"
 	"github.com/gongbench/gong/predict"
@@ -19,7 +20,11 @@ import (
 )
 
 // Predict runs the predict command alone on the kernels, and exits.
-func Predict(list ...kernels.Kernel) { launch.Exit(execute(newApp(list).predictCommand())) }
+func Predict(list ...kernels.Kernel) {
+	command := newApp(list).predictCommand()
+	command.Version = version.String()
+	launch.Exit(execute(command))
+}
 
 // A predictor is one use of predict: its flags, and the output that it gathers.
 type predictor struct {
@@ -89,7 +94,9 @@ func (a *app) predictCommand() *cobra.Command {
 	flags.Lookup("machine-transport").Hidden = true
 	p.registerSubjects(flags)
 	p.format = addFormatFlag(p.command)
-	completeFlag(p.command, "model", "bsp", "link", "loggp")
+	completeMachineFlags(p.command)
+	completeFlag(p.command, "kernel", a.kernelNames()...)
+	completeFlag(p.command, "runner", allRunners...)
 	completeFlag(p.command, "best", "p", "grid")
 	completeFlag(p.command, "crossover", "n", "p")
 	return p.command

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"github.com/gongbench/gong/internal/machineflags"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/predict"
@@ -62,6 +64,16 @@ func newMachineUsed(t predict.Target) *machineUsed {
 		}
 	}
 	return used
+}
+
+// completeMachineFlags has the shell offer the models and the topologies.
+func completeMachineFlags(command *cobra.Command) {
+	completeFlag(command, "model", machineflags.BSP, machineflags.Link, machineflags.LogGP)
+	var topologies []string
+	for _, topology := range models.Topologies() {
+		topologies = append(topologies, string(topology))
+	}
+	completeFlag(command, "topology", topologies...)
 }
 
 // request describes the machine wanted for so many ranks of a runner. Either may be left to the machine.

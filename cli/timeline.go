@@ -47,6 +47,7 @@ func (a *app) timelineCommand() *cobra.Command {
 	completeFlag(command, "format", o.format.choices...)
 	o.machine = machineflags.Register(command.Flags())
 	o.machine.RegisterNetwork(command.Flags())
+	completeMachineFlags(command)
 	return command
 }
 

@@ -17,9 +17,16 @@ type layout struct {
 	p, n, time, grid, block, unit int
 	width                         int
 	names                         Columns
+	// programs has the columns that say what was timed.
+	programs []column
 	// matched counts the columns found, so that the row most like the headings explains the problem.
 	matched int
 	problem error
+}
+
+type column struct {
+	index   int
+	heading string
 }
 
 // The usual headings, without case, punctuation or unit. Those of an earlier group win over those of a later one.
@@ -33,6 +40,7 @@ var (
 		"time t runtime walltime wall wallclock elapsed elapsedtime duration totaltime executiontime exectime median",
 		"mean meantime avg avgtime average value",
 	}
+	programHeadings = strings.Fields("kernel variant runner transport algorithm library program implementation")
 )
 
 func findLayout(headings []string, named Columns) layout {
@@ -64,6 +72,11 @@ func findLayout(headings []string, named Columns) layout {
 	l.time = find(&l.names.Time, "--time-column", true, timeHeadings)
 	l.grid, l.unit = slices.Index(keys, "grid"), slices.Index(keys, "unit")
 	l.block = slices.IndexFunc(keys, func(key string) bool { return key == "block" || key == "blocksize" || key == "nb" })
+	for i, key := range keys {
+		if slices.Contains(programHeadings, key) {
+			l.programs = append(l.programs, column{i, headings[i]})
+		}
+	}
 	if l.time >= 0 {
 		l.names.Unit = cmp.Or(named.Unit, units[l.time])
 	}

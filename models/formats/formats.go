@@ -42,7 +42,7 @@ func Read(r io.Reader) (*Measurements, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+	if isJSON(text) {
 		file, err := parseMachineFile(text)
 		return &Measurements{Format: "gong probe", Machines: file.Machines}, err
 	}
@@ -61,8 +61,13 @@ func Read(r io.Reader) (*Measurements, error) {
 // launcherLabel matches what srun --label, mpirun --tag-output and mpiexec -prepend-rank put before a line.
 var launcherLabel = regexp.MustCompile(`^\s*(\d+: |\[[\d,]+\](<stdout>:)?)`)
 
+func isJSON(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "{") }
+func isGOAL(text string) bool {
+	return strings.Contains(text, "num_ranks")
+}
+
 func unknownFormat(text string) error {
-	if strings.Contains(text, "num_ranks") {
+	if isGOAL(text) {
 		return usage.Errorf("this is a GOAL schedule, not a machine: give it to --goal")
 	}
 	if _, err := parseTimings(text, Columns{}); err == nil {

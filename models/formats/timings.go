@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -40,12 +41,19 @@ func ReadTimings(r io.Reader, columns Columns) (*Timings, error) {
 		return nil, err
 	}
 	timings, err := parseTimings(text, columns)
-	if err != nil {
-		if other, otherErr := Read(strings.NewReader(text)); otherErr == nil {
-			return nil, usage.Errorf("this is %s output, not a table of timings: give it to --machine or --validate", other.Format)
-		}
+	if err == nil {
+		return timings, nil
 	}
-	return timings, err
+	other, otherErr := Read(strings.NewReader(text))
+	switch {
+	case otherErr == nil:
+		return nil, usage.Errorf("this is %s output, not a table of timings: give it to --machine or --validate", other.Format)
+	case isJSON(text):
+		return nil, usage.Errorf("this is JSON, not a table of timings: for a result file, save one with gong report --format csv")
+	case isGOAL(text) && strings.Contains(text, "{"): // without a block, num_ranks is a heading
+		return nil, usage.Errorf("this is a GOAL schedule, not a table of timings: give it to --goal")
+	}
+	return nil, err
 }
 
 func parseTimings(text string, columns Columns) (*Timings, error) {
@@ -139,7 +147,24 @@ func (r row) cell(column int) string {
 	return strings.TrimSpace(r.cells[column])
 }
 
+// oneProgram refuses rows of different programs, which would otherwise count as repeats of one.
+func (l layout) oneProgram(rows []row) error {
+	for _, c := range l.programs {
+		first := ""
+		for _, r := range rows {
+			name := r.cell(c.index)
+			if first = cmp.Or(first, name); name != "" && !strings.EqualFold(name, first) {
+				return usage.Errorf("line %d: column %q has both %.40q and %.40q: keep the rows of one program", r.line, c.heading, first, name)
+			}
+		}
+	}
+	return nil
+}
+
 func (l layout) timings(rows []row, separator rune) (*Timings, error) {
+	if err := l.oneProgram(rows); err != nil {
+		return nil, err
+	}
 	mark, err := decimalMark(rows, l.time, separator)
 	if err != nil {
 		return nil, err

@@ -126,7 +126,8 @@ func scalingFigures(all []results.Result) (figures []Figure) {
 		name := cells[0].Kernel + "-" + cells[0].Transport
 		figures = append(figures, Figure{Scaling, name, caption, s.timeChart()})
 		// A kernel that only communicates has no work to share out, and so no efficiency.
-		if r := cells[0]; r.Sequential != nil && (r.Rate != nil || r.Abstract) {
+		computes := slices.ContainsFunc(cells, func(r results.Result) bool { return r.Rate != nil || r.Abstract })
+		if r := cells[0]; r.Sequential != nil && computes {
 			baseline := fmt.Sprintf("The sequential time is %s at %s. ", r.Time(r.Sequential).Text, r.Describe("n"))
 			figures = append(figures, Figure{Efficiency, name, baseline + caption, s.efficiencyChart()})
 		}
