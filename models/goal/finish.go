@@ -137,11 +137,12 @@ func (r *run) insert(at engine.Time, t task) {
 
 // startFreed inserts the operations that the last event has freed: by rank, and then by kind.
 func (r *run) startFreed() {
-	if len(r.freed) > 1 {
-		slices.SortStableFunc(r.freed, func(a, b ID) int {
-			x, y := r.operation(a), r.operation(b)
-			return cmp.Or(cmp.Compare(x.Rank, y.Rank), cmp.Compare(x.Kind, y.Kind))
-		})
+	order := func(a, b ID) int {
+		x, y := r.operation(a), r.operation(b)
+		return cmp.Or(cmp.Compare(x.Rank, y.Rank), cmp.Compare(x.Kind, y.Kind))
+	}
+	if len(r.freed) > 1 && !slices.IsSortedFunc(r.freed, order) {
+		slices.SortStableFunc(r.freed, order)
 	}
 	for _, id := range r.freed {
 		r.insert(r.earliest(task{id: id}, r.operation(id)), task{id: id})
