@@ -15,12 +15,12 @@ import (
 
 func TestEveryKernelHasItsProgramsAndFormulas(t *testing.T) {
 	for _, kernel := range suite.All() {
-		for _, runner := range []string{"bsp", "mpascal", "pfortran", kernels.Sequential} {
+		for _, runner := range []string{"bsp", "mpascal", "pfortran", "ng", kernels.Sequential} {
 			program, err := kernel.Program(runner)
 			switch {
 			case err != nil:
 				t.Error(err)
-			case runner == "bsp" && program.BSP == nil, (runner == "mpascal" || runner == "pfortran") && program.Link == nil:
+			case runner == "bsp" && program.BSP == nil, runner != "bsp" && runner != kernels.Sequential && program.Link == nil:
 				t.Errorf("%s has no formula on %s", kernel.Name, runner)
 			case len(program.Variants) < len(kernel.AllVariants()) && program.Gap == "":
 				t.Errorf("%s lacks a variant on %s, and gives no reason", kernel.Name, runner)
