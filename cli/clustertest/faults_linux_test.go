@@ -53,8 +53,7 @@ func (b blow) strike(t *testing.T, s site, folder, command string) (struck bool)
 		must(t, os.WriteFile(filepath.Join(folder, "stall"), []byte(stall), 0o644))
 		command, b.ready = "sh stall "+command, func(j *job) bool { return len(j.ranks()) > 0 }
 	}
-	j := start(t, folder, s.script(command))
-	j.await("the moment to strike", func() bool { return !j.running() || b.ready(j) })
+	j := b.startUntilReady(t, s, folder, command)
 	limit, mend := b.deal(j, s)
 	struckAt := time.Now()
 	if b.late != nil && b.late(j) {
@@ -65,7 +64,7 @@ func (b blow) strike(t *testing.T, s site, folder, command string) (struck bool)
 	if b.after != "" {
 		must(t, os.WriteFile(filepath.Join(folder, b.after), nil, 0o644))
 	}
-	j.await("every rank to exit", func() bool { return len(j.ranks()) == 0 })
+	j.awaitLastRank()
 	took := time.Since(struckAt)
 	mend() // the launcher needs its network to finish
 	name := fmt.Sprintf("rank %d on %s", b.victim, s.host(b.victim))
@@ -77,6 +76,23 @@ func (b blow) strike(t *testing.T, s site, folder, command string) (struck bool)
 	}
 	return true
 }
+
+// startUntilReady tries again if the ranks do not all start within the short silence, as on a busy machine.
+func (b blow) startUntilReady(t *testing.T, s site, folder, command string) *job {
+	for tries := 3; ; tries-- {
+		j, ready := start(t, folder, s.script(command)), false
+		j.await("the moment to strike", func() bool {
+			ready = b.ready(j)
+			return ready || !j.running()
+		})
+		if ready || tries == 1 || b.fault == absent || !slowStart.MatchString(j.output()) {
+			return j
+		}
+		j.wait()
+	}
+}
+
+var slowStart = regexp.MustCompile(`never joined|MPI did not start|could not all connect`)
 
 // deal causes the fault, and returns the time that the job has left and how to undo what can be undone.
 func (b blow) deal(j *job, s site) (limit time.Duration, mend func()) {
@@ -119,12 +135,14 @@ func inLanes(t *testing.T, test func(t *testing.T, lane int, s site)) {
 	lanes.Wait()
 }
 
+// passing says that every rank of ring has had its first message.
+func (s site) passing(j *job) bool { return strings.Count(read(j.stdout), "got") == s.ranks }
+
 // A frozen rank alone on its node has no neighbour whose exit could make the launcher look at that node.
 func TestFrozenRankAloneOnItsNodeIsKilled(t *testing.T) {
 	inLanes(t, func(t *testing.T, lane int, s site) {
 		s.ranks = 2
-		passing := func(j *job) bool { return strings.Count(read(j.stdout), "got") == s.ranks }
-		blow{fault: frozen, victim: lane % 2, ready: passing}.strike(t, s, t.TempDir(), "ring --forever")
+		blow{fault: frozen, victim: lane % 2, ready: s.passing}.strike(t, s, t.TempDir(), "ring --forever")
 	})
 }
 

@@ -3,6 +3,7 @@ package clustertest
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -109,15 +110,18 @@ func TestEveryRunnerOnBothMPILibraries(t *testing.T) {
 			need(t, fmt.Sprintf("mpicc.%s (lib%[1]s-dev)", library))
 			t.Parallel()
 			folder := t.TempDir()
-			gong, rounds := filepath.Join(folder, "gong"), filepath.Join(folder, "rounds")
+			gong, rounds, ring := filepath.Join(folder, "gong"), filepath.Join(folder, "rounds"), filepath.Join(folder, "ring")
 			build := exec.Command("go", "test", "-c", "-tags", "mpi", "-o", gong)
 			build.Env = append(os.Environ(), "CGO_ENABLED=1", "CC=mpicc."+library)
 			if output, err := build.CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, output)
 			}
-			must(t, os.Symlink(gong, rounds))
+			must(t, errors.Join(os.Symlink(gong, rounds), os.Symlink(gong, ring)))
 			checkEveryRunner(t, s, gong, "--transport mpi")
 			checkRounds(t, s.start(t, rounds+" --transport mpi").succeed())
+			for _, f := range []fault{killed, frozen} {
+				blow{fault: f, victim: 2, ready: s.passing}.strike(t, s, folder, ring+" --forever --transport mpi")
+			}
 
 			// The library's own TCP crosses the nodes: shared memory would take them for one.
 			s.nodes = firstNodes(4)

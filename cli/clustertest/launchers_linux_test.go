@@ -166,11 +166,21 @@ func (j *job) await(what string, happened func() bool) {
 	}
 }
 
+// awaitLastRank watches the ranks that it finds, since looking through every process takes long.
+func (j *job) awaitLastRank() {
+	j.t.Helper()
+	for left := j.ranks(); len(left) > 0; left = j.ranks() {
+		for _, pid := range left {
+			j.await("every rank to exit", func() bool { return !strings.Contains(read(fmt.Sprintf("/proc/%d/environ", pid)), j.mark) })
+		}
+	}
+}
+
 // wait returns the exit status, once no rank is left.
 func (j *job) wait() int {
 	j.t.Helper()
 	j.await("the job to end", func() bool { return !j.running() })
-	j.await("the last rank to exit", func() bool { return len(j.ranks()) == 0 })
+	j.awaitLastRank()
 	if strings.Contains(j.output(), "[running]") {
 		j.t.Errorf("a stack trace:\n%s", j.output())
 	}

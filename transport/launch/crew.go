@@ -69,8 +69,10 @@ func fate(err error, silence time.Duration) string {
 	if errors.Is(err, control.ErrSilent) {
 		return fmt.Sprintf("has been silent for nearly %v: it is frozen, or its network is cut (--silence sets the limit)", silence)
 	}
-	return "has gone: it was killed, or it crashed or exited"
+	return gone
 }
+
+const gone = "has gone: it was killed, or it crashed or exited"
 
 func (c *crew) everyone() []int {
 	all := make([]int, len(c.links))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/gongbench/gong/transport/launch/internal/control"
@@ -35,7 +36,12 @@ func enlist(l *launcher.Launcher, wantsMPI bool, refusal error) *allocation {
 	// As with heartbeats, part of the limit is left for ending the job.
 	ctx, stop := context.WithTimeout(context.Background(), settings.Silence*8/10)
 	defer stop()
-	l.Linger()
+	epitaph := ""
+	if wantsMPI {
+		// MPI does not tell the others that a rank has died.
+		epitaph = fmt.Sprintf("%s: rank %d on %s %s\n", filepath.Base(os.Args[0]), l.Rank, launcher.Host(), gone)
+	}
+	l.Linger(epitaph)
 	r := recruit{launcher: l}
 	if wantsMPI {
 		r.joinMPI(ctx)

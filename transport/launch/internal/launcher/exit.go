@@ -3,19 +3,21 @@ package launcher
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"time"
 )
 
-// Linger gives the other ranks a second in which to name this one if it is killed. Hydra kills them all the moment
-// that a rank's PMI socket closes, so a shell inherits the socket, and keeps it that long unless it hears a goodbye.
-// Call it before anything uses the socket.
-func (l *Launcher) Linger() {
-	if l.Name != Hydra {
+// Linger starts a shell that outlives this rank if it ends without a goodbye. The shell prints the epitaph, if there
+// is one. Under Hydra, which kills all ranks the moment that one's PMI socket closes, it also keeps the socket for a
+// second, in which the others can name this one. Call it before anything uses the socket.
+func (l *Launcher) Linger(epitaph string) {
+	if l.Name != Hydra && epitaph == "" {
 		return
 	}
-	keeper := exec.Command("/bin/sh", "-c", "trap '' INT TERM; read goodbye || exec sleep 1")
-	// Without a shell the job still ends, and Hydra names the host.
+	keeper := exec.Command("/bin/sh", "-c", `trap '' INT TERM; read goodbye || { printf %s "$0" >&2; exec sleep 1; }`, epitaph)
+	keeper.Stderr = os.Stderr
+	// Without a shell the job still ends, and the launcher names the host.
 	if input, err := keeper.StdinPipe(); err == nil && keeper.Start() == nil {
 		l.keeper = input
 	}
