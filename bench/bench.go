@@ -3,7 +3,6 @@ package bench
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/gongbench/gong/bench/internal/linkprobe"
@@ -39,9 +38,6 @@ func (h *Harness) kernelOf(params kernels.Params) kernels.Kernel {
 	}
 	return linkprobe.Kernel
 }
-
-// ErrWrongAnswer is wrapped by the error of a run whose check failed.
-var ErrWrongAnswer = errors.New("wrong answer")
 
 // A crew is one launch of workers, which is started again after a failure.
 type crew struct {
@@ -90,7 +86,7 @@ func (c *crew) measure(ctx context.Context, options launch.Options, tasks ...tas
 	for rank, measurements := range outcome.Results {
 		for _, m := range measurements {
 			if m.Wrong != "" {
-				return nil, outcome.Observations, fmt.Errorf("%w on rank %d: %s", ErrWrongAnswer, rank, m.Wrong)
+				return nil, outcome.Observations, fmt.Errorf("wrong answer on rank %d: %s", rank, m.Wrong)
 			}
 		}
 	}

@@ -43,7 +43,7 @@ func vary[T any](p *planner, candidates []candidate, a axis[T]) []candidate {
 			}
 			varied = append(varied, next)
 		}
-		if len(varied) > MaxCells {
+		if len(varied) > maxCells {
 			p.tooLarge = true
 			return nil
 		}

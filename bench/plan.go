@@ -15,8 +15,8 @@ import (
 	"github.com/gongbench/gong/transport/launch"
 )
 
-// MaxCells is the most cells in one suite.
-const MaxCells = 20_000
+// maxCells is the most cells in one suite.
+const maxCells = 20_000
 
 // A Selection narrows or widens the default suite. Each list applies to the cells that it can, and an empty one
 // leaves the default.
@@ -79,8 +79,8 @@ func (h *Harness) Plan(s Selection) ([]Experiment, error) {
 	}
 	for _, kernel := range chosen {
 		candidates := slices.Concat(p.candidates(kernel), p.extras(kernel))
-		if p.tooLarge || len(p.experiments)+len(candidates) > MaxCells {
-			return nil, usage.Errorf("the flags make more than %d cells: give shorter lists", MaxCells)
+		if p.tooLarge || len(p.experiments)+len(candidates) > maxCells {
+			return nil, usage.Errorf("the flags make more than %d cells: give shorter lists", maxCells)
 		}
 		for _, c := range candidates {
 			if err := p.add(kernel, c); err != nil {

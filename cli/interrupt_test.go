@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"bytes"
-	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,16 +18,17 @@ import (
 func TestInterruptedBenchKeepsItsSamplesAndResumes(t *testing.T) {
 	for _, c := range []struct {
 		name, transport string
-		// Exactly one is sent: to all processes as a terminal does, to the command, or to rank 1.
-		toGroup, toCommand, toRank syscall.Signal
-		status                     int
-		says                       string
+		signal          syscall.Signal
+		// to is "all", as from a terminal, "command" or "rank 1".
+		to     string
+		status int
+		says   string
 	}{
-		{name: "Ctrl-C", transport: "tcp", toGroup: syscall.SIGINT, status: 130, says: "--resume"},
-		{name: "SIGTERM", transport: "goroutine", toCommand: syscall.SIGTERM, status: 130, says: "--resume"},
-		{name: "kill -9", transport: "tcp", toCommand: syscall.SIGKILL, status: -1},
-		{name: "killed rank", transport: "tcp", toRank: syscall.SIGKILL, status: 1, says: "rank 1 (pid"},
-		{name: "killed goroutines", transport: "goroutine", toRank: syscall.SIGKILL, status: 1, says: "was killed"},
+		{"Ctrl-C", "tcp", syscall.SIGINT, "all", 130, "--resume"},
+		{"SIGTERM", "goroutine", syscall.SIGTERM, "command", 130, "--resume"},
+		{"kill -9", "tcp", syscall.SIGKILL, "command", -1, ""},
+		{"killed rank", "tcp", syscall.SIGKILL, "rank 1", 1, "rank 1 (pid"},
+		{"killed goroutines", "goroutine", syscall.SIGKILL, "rank 1", 1, "was killed"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -41,10 +41,8 @@ func TestInterruptedBenchKeepsItsSamplesAndResumes(t *testing.T) {
 				t.Errorf("a second run on the file said: %s", refusal)
 			}
 
-			target := map[syscall.Signal]int{}
-			target[c.toGroup], target[c.toCommand], target[c.toRank] = -cmd.Process.Pid, cmd.Process.Pid, rank
-			signal := cmp.Or(c.toGroup, c.toCommand, c.toRank)
-			must(t, syscall.Kill(target[signal], signal))
+			pids := map[string]int{"all": -cmd.Process.Pid, "command": cmd.Process.Pid, "rank 1": rank}
+			must(t, syscall.Kill(pids[c.to], c.signal))
 			// Every rank inherits the output's pipe, so Wait returns only once none is left.
 			late := time.AfterFunc(5*time.Second, func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) })
 			_ = cmd.Wait() // the state says more

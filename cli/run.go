@@ -58,8 +58,8 @@ func (a *app) kernelNames() []string {
 // since that file is optional.
 func (o *runOptions) kernelIn(args []string) (string, error) {
 	if len(args) == 2 && o.profile == defaultProfile {
-		_, notFirst := kernels.Find(o.app.kernels, args[0])
-		_, notSecond := kernels.Find(o.app.kernels, args[1])
+		_, notFirst := kernels.Find(o.kernels, args[0])
+		_, notSecond := kernels.Find(o.kernels, args[1])
 		switch {
 		case notSecond != nil:
 			args, o.profile = args[:1], args[1]
