@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gongbench/gong/internal/cores"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/trace"
 	"github.com/gongbench/gong/transport"
@@ -116,6 +117,8 @@ func (r *rank) run(options Options, run program, finish func(part, error)) {
 			ep.Abort(refusal)
 		}
 		ep = router
+	} else if seated, ok := r.carrier.(interface{ Seat() cores.Seat }); ok {
+		defer seated.Seat().Take()()
 	}
 	watched := deadlock.Watch(ep)
 	r.watched.Store(watched)

@@ -3,10 +3,19 @@ package tcp
 import (
 	"errors"
 	"os"
+	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
+
+// sendInBursts replaces BBR, where that is the system's default, by Reno, which any user may choose. BBR paces a
+// connection at its last estimate of the bandwidth, which suits a stream but not a superstep's burst after a pause.
+func sendInBursts(fd int) {
+	if name, _ := unix.GetsockoptString(fd, unix.IPPROTO_TCP, unix.TCP_CONGESTION); strings.HasPrefix(name, "bbr") {
+		_ = unix.SetsockoptString(fd, unix.IPPROTO_TCP, unix.TCP_CONGESTION, "reno") // BBR is only slower
+	}
+}
 
 // The sockets never block, so these calls bypass Go's scheduler.
 

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+func sendInBursts(int) {}
+
 func receive(fd int, into []byte) (int, unix.Errno) { return result(unix.Read(fd, into)) }
 
 func send(fd int, header, body []byte) (int, unix.Errno) {

@@ -142,6 +142,7 @@ func (m *mesh) meet(ctx context.Context, conn net.Conn, awaited func(worker int)
 	if err != nil {
 		return err
 	}
+	sendInBursts(fd)
 	m.wire.links[theirs.Worker], m.shares[theirs.Worker] = &link{worker: theirs.Worker, fd: fd}, theirs.Share
 	return nil
 }
