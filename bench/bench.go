@@ -76,6 +76,7 @@ func (c *crew) measure(ctx context.Context, options launch.Options, tasks ...tas
 		Tasks:       tasks,
 		SharedClock: ranksPerNode(layout) == options.P,
 		Virtual:     c.config.Transport == "sim",
+		OneProcess:  c.config.Isolate,
 		Busy:        min(options.P, layout.Cores),
 	})
 	if err != nil {

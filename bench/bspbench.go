@@ -12,22 +12,31 @@ import (
 	"github.com/gongbench/gong/transport/launch"
 )
 
-const (
-	daxpyBytes = 16 * 1024
-	// relationSizes values of h run evenly from p up to largestRelation more.
-	relationSizes   = 9
-	largestRelation = 256
-)
+const daxpyBytes = 16 * 1024
+
+// relations returns the probes of h-relations, from h = p up. That is p² messages a superstep, so many ranks get fewer
+// sizes and rounds, and very many get relations below p.
+func relations(p int) (tasks []task) {
+	const few, many, mostMessages = 16, 128, 1 << 19
+	first, width, sizes := p, 256, 9
+	if p > few {
+		sizes = 3
+	}
+	if p > many {
+		first, width = 1, min(width, mostMessages/p)
+	}
+	for i := range sizes {
+		tasks = append(tasks, probeTask("bsp", p, linkprobe.Relation, first+i*width/(sizes-1), max(1, min(mostRounds, mostRounds*few*few/(p*p))), 1))
+	}
+	return tasks
+}
 
 // bspbench measures the textbook's r, g and l: the DAXPY rate, and the least-squares line through h-relations of
 // single words. Each point is the median of so many passes.
 func (c *crew) bspbench(ctx context.Context, options launch.Options, passes int) (results.Probe, error) {
 	p := options.P
 	tasks := []task{{Params: kernels.Params{Runner: "bsp", P: p}, Step: nameOf(kernels.DAXPY), Bytes: daxpyBytes, Seconds: probeSeconds}}
-	for i := range relationSizes {
-		h := p + i*max(largestRelation, 4*p)/(relationSizes-1)
-		tasks = append(tasks, probeTask("bsp", p, linkprobe.Relation, h, mostRounds, 1))
-	}
+	tasks = append(tasks, relations(p)...)
 	measured, _, err := c.measure(ctx, options, slices.Repeat(tasks, passes)...)
 	if err != nil {
 		return results.Probe{}, err
@@ -37,9 +46,10 @@ func (c *crew) bspbench(ctx context.Context, options launch.Options, passes int)
 	for pass := range slices.Chunk(measured, len(tasks)) {
 		flopTimes = append(flopTimes, pass[0].Seconds)
 		for i, m := range pass[1:] {
-			points = append(points, models.Point{X: float64(tasks[i+1].Params.N), Y: m.Seconds / mostRounds})
+			relation := tasks[i+1].Params
+			points = append(points, models.Point{X: float64(relation.N), Y: m.Seconds / float64(relation.Batch)})
 		}
-		line := fit.Line(points[len(points)-relationSizes:])
+		line := fit.Line(points[len(points)-len(pass[1:]):])
 		gs, ls = append(gs, line.Slope), append(ls, line.Fixed)
 	}
 	points = fit.Medians(points)

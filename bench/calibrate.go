@@ -1,13 +1,16 @@
 package bench
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/gongbench/gong/bench/internal/linkprobe"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/fit"
+	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/transport/launch"
 )
 
@@ -28,7 +31,8 @@ type calibration struct {
 	sizes []int
 	steps []task
 	// creates says that processes are created.
-	creates  bool
+	creates bool
+	traffic
 	measured map[task][]measurement
 }
 
@@ -40,7 +44,7 @@ func probeTask(runner string, p int, pattern string, words, rounds, distance int
 
 // pattern returns the probe of a pattern between ranks that are so far apart.
 func (c *calibration) pattern(name string, words, distance int) task {
-	return probeTask(c.runner, c.options.P, name, words, max(1, min(mostRounds, roundWords/words)), distance)
+	return probeTask(c.runner, c.options.P, name, words, max(1, min(cmp.Or(c.rounds, mostRounds), roundWords/words)), distance)
 }
 
 func (c *calibration) gateTask() task {
@@ -67,9 +71,12 @@ func (c *calibration) tasks() (undelayed, delayed []task) {
 	}
 	for _, words := range c.sizes {
 		for _, distance := range c.distances() {
-			for _, name := range []string{linkprobe.PingPong, linkprobe.Stream, linkprobe.Exchange} {
+			for _, name := range c.patterns() {
 				undelayed = append(undelayed, c.pattern(name, words, distance))
 			}
+		}
+		if c.copiesNothing(words) {
+			undelayed = append(undelayed, c.copyTask(words))
 		}
 		if c.runner == "bsp" {
 			delayed = append(delayed, c.pattern(linkprobe.Blocks, words, 1))
@@ -101,6 +108,16 @@ func (c *calibration) record(ctx context.Context, workers *crew, options launch.
 		c.measured[tasks[i]] = append(c.measured[tasks[i]], m)
 	}
 	return err
+}
+
+// around returns the calibration by the probes just before and after a sample, counted from 0.
+func (c *calibration) around(sample int) *calibration {
+	near := *c
+	near.measured = map[task][]measurement{}
+	for t, all := range c.measured {
+		near.measured[t] = all[sample : sample+2]
+	}
+	return &near
 }
 
 // values returns one figure from each of the task's measurements.
@@ -156,13 +173,33 @@ func (c *calibration) fitSteps(m *models.Machine) {
 	m.Spread.Compute = max(m.Spread.Compute, median(spreads))
 }
 
+// uneven returns each rank's share of the slowest's time for each step. Cores that other programs share differ from
+// moment to moment, and a pipeline goes at the pace of its busiest stage, not of the slowest core.
+func (c *calibration) uneven() map[string][]float64 {
+	if c.layout.Oversubscribed || c.options.P == 1 {
+		return nil
+	}
+	shares := map[string][]float64{}
+	for _, tasks := range results.GroupBy(c.steps, func(t task) string { return t.Step }) {
+		own := make([]float64, c.options.P)
+		for _, t := range tasks {
+			slowest := max(median(c.values(t, wholeTime)), math.SmallestNonzeroFloat64)
+			for rank := range own {
+				own[rank] += median(c.values(t, func(m measurement) float64 { return m.Ranks[rank] })) / slowest / float64(len(tasks))
+			}
+		}
+		shares[tasks[0].Step] = own
+	}
+	return shares
+}
+
 // fitSupersteps takes l from empty supersteps, and g from h-relations of whole messages.
 func (c *calibration) fitSupersteps(m *models.Machine) {
 	m.BSP.L = c.round(c.pattern(linkprobe.Sync, 1, 1))
 	var perWord []models.Point
 	for _, words := range c.sizes {
-		h := float64(words * linkprobe.Neighbours(c.options.P))
-		perWord = append(perWord, models.Point{X: float64(words), Y: max(0, c.round(c.pattern(linkprobe.Blocks, words, 1))-m.BSP.L) / h})
+		message := (c.round(c.pattern(linkprobe.Blocks, words, 1)) - m.BSP.L) / float64(linkprobe.Neighbours(c.options.P))
+		perWord = append(perWord, models.Point{X: float64(words), Y: max(0, message-c.unneededCopy(words)) / float64(words)})
 	}
 	m.BSP.Block = fit.Through(perWord, fit.Flat)
 }

@@ -34,7 +34,7 @@ func (c *calibration) fitLinks(m *models.Machine) {
 	var spreads []float64
 	for _, words := range c.sizes {
 		m.Ranges.Words = models.Range{Low: float64(c.sizes[0]), High: float64(words)}
-		spreads = append(spreads, spread(c.values(c.pattern(linkprobe.PingPong, words, 1), wholeTime)))
+		spreads = append(spreads, spread(c.values(c.pattern(c.likeness(), words, 1), wholeTime)))
 	}
 	m.Spread.Link = median(spreads)
 }
@@ -50,23 +50,43 @@ func (c *calibration) link(m *models.Machine, distance int) *models.Link {
 	return &models.Link{Send: fit.Through(send, fit.Sloped), Wire: fit.Through(wire, fit.Sloped), Receive: fit.Through(receive, fit.Sloped)}
 }
 
-// passage splits a message's time.
+// passage splits a message's time between its source, the network and its destination.
 func (c *calibration) passage(m *models.Machine, words, distance int) models.Passage {
 	stream := c.pattern(linkprobe.Stream, words, distance)
-	oneWay := c.round(c.pattern(linkprobe.PingPong, words, distance)) / 2
-	exchange := c.round(c.pattern(linkprobe.Exchange, words, distance))
 	flow := c.round(stream)
 	send := median(c.values(stream, func(m measurement) float64 { return m.RankZero })) / float64(stream.Params.Batch)
-	debugf("  words %d gate %.2f sync %.2f oneWay %.2f exchange %.2f flow %.2f send %.2f\n", words, c.gate()*1e6, c.round(c.pattern(linkprobe.Sync, 1, 1))*1e6, oneWay*1e6, exchange*1e6, flow*1e6, send*1e6)
-	if c.runner == "bsp" {
-		busy := max(0, exchange-c.round(c.pattern(linkprobe.Sync, 1, 1))) / m.Sharing(m.P)
-		return models.Passage{Send: busy / 2, Receive: busy / 2}
+	total := c.round(c.pattern(c.likeness(), words, distance))
+	if c.likeness() == linkprobe.PingPong {
+		total /= 2
 	}
-	if m.Cores > 0 {
-		busy := max(send, exchange/m.Sharing(m.P)-m.Switch/2)
-		return models.Passage{Send: send, Receive: busy - send}
+	var p models.Passage
+	switch {
+	case c.runner == "bsp":
+		sync := c.round(c.pattern(linkprobe.Sync, 1, 1))
+		busy := max(0, total-sync) / c.crowding(m)
+		if p.Send = busy / 2; m.Cores == 0 {
+			p.Send = min(busy, max(p.Send, send-sync))
+		}
+		p.Receive = busy - p.Send
+	case m.Cores > 0:
+		busy := max(0, total-m.Switch) / c.crowding(m)
+		p.Send = min(send, busy)
+		p.Receive = busy - p.Send
+	default:
+		if p.Send = send; !c.streams() {
+			p.Send = min(send, total)
+		}
+		p.Receive = min(flow, max(0, total-p.Send))
+		p.Delay = max(0, total-p.Send-p.Receive)
 	}
-	send = min(send, oneWay)
-	receive := min(flow, oneWay-send)
-	return models.Passage{Send: send, Delay: oneWay - send - receive, Receive: receive}
+	p.Receive = max(0, p.Receive-c.unneededCopy(words))
+	return p
+}
+
+// crowding returns the number of messages that each core handles in a round of the likeness.
+func (c *calibration) crowding(m *models.Machine) float64 {
+	if c.likeness() == linkprobe.Exchange {
+		return m.Sharing(m.P)
+	}
+	return 1
 }

@@ -2,7 +2,9 @@ package bench
 
 import (
 	"context"
+	"iter"
 	"runtime"
+	"time"
 
 	"github.com/gongbench/gong/internal/memory"
 	"github.com/gongbench/gong/kernels"
@@ -21,6 +23,34 @@ type forecast struct {
 	classic, machine *models.Machine
 	// gate is what the start gate adds to a timed region.
 	gate float64
+}
+
+// calibrations yields the predictions for each of so many samples that lay between the probes. Only the first keeps
+// its machine, which is long, and a slow replay is not repeated.
+func (f forecast) calibrations(ctx context.Context, probes *calibration, samples int) iter.Seq2[results.Calibration, error] {
+	const slowReplay = 50 * time.Millisecond
+	return func(yield func(results.Calibration, error) bool) {
+		// Left to itself, the collector would clear up after the replays during the next cell's samples.
+		defer runtime.GC()
+		replays := true
+		for sample := range samples {
+			near := probes.around(sample)
+			f.machine, f.gate = near.machine(f.classic), near.gate()
+			f.machine.Uneven = near.uneven()
+			c, start := f.formulas(), time.Now()
+			var err error
+			if replays {
+				c.Predicted.Replay, err = f.replay(ctx)
+				replays = time.Since(start) < slowReplay
+			}
+			if sample > 0 {
+				c.Machine = models.Machine{}
+			}
+			if !yield(c, err) {
+				return
+			}
+		}
+	}
 }
 
 // formulas returns the predictions that are arithmetic.
@@ -55,8 +85,6 @@ func (f forecast) replay(ctx context.Context) (*float64, error) {
 	if f.kernel.Memory != nil && 2*f.kernel.Memory(f.params) > memory.Total() {
 		return nil, nil
 	}
-	// Left to itself, the collector would clear up after the replay during the next sample.
-	defer runtime.GC()
 	prediction, err := predict.Target{Machine: f.machine, Model: "link"}.Replay(ctx, f.kernel, f.params)
 	if err != nil {
 		return nil, err

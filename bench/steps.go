@@ -33,7 +33,7 @@ func (h *Harness) stepOf(t task) kernels.Prober {
 func timeStep(ep transport.Endpoint, step kernels.Prober, t task, busy int) measurement {
 	var own measurement
 	if ep.Rank() < busy {
-		prepare, perform := step.Probe(t.Params, t.Bytes)
+		prepare, perform := severalCalls(step, t)
 		prepare()
 		perform()
 		ep.Barrier(0)
@@ -43,22 +43,48 @@ func timeStep(ep transport.Endpoint, step kernels.Prober, t task, busy int) meas
 	}
 	for _, theirs := range kernels.Gather(kernels.NewGroup(ep), []float64{own.Seconds}) {
 		own.Seconds = max(own.Seconds, theirs[0])
+		if busy == ep.Size() {
+			own.Ranks = append(own.Ranks, theirs[0])
+		}
 	}
 	return own
 }
 
+// severalCalls times a few calls of a small step together, each on its own input. A program's calls overlap in the
+// processor, which reading the clock between them would prevent.
+func severalCalls(step kernels.Prober, t task) (prepare func(), perform func() models.Work) {
+	const mostCalls, mostBytes = 8, 2 << 10
+	calls := max(1, min(mostCalls, mostBytes/t.Bytes))
+	prepares, performs := make([]func(), calls), make([]func() models.Work, calls)
+	for i := range calls {
+		prepares[i], performs[i] = step.Probe(t.Params, t.Bytes)
+	}
+	prepare = func() {
+		for _, prepare := range prepares {
+			prepare()
+		}
+	}
+	return prepare, func() (all models.Work) {
+		for _, perform := range performs {
+			work := perform()
+			all.Operations, all.Bytes = all.Operations+work.Operations, all.Bytes+work.Bytes/float64(calls)
+		}
+		return all
+	}
+}
+
 func repeatStep(ep transport.Endpoint, prepare func(), perform func() models.Work, seconds float64) measurement {
 	var m measurement
-	var spent, operations float64
-	cost := clockCost(ep)
-	for now, deadline := 0.0, ep.Now()+seconds; now < deadline; m.Repetitions++ {
+	var operations float64
+	times, cost := make([]float64, 0, mostRepetitions), clockCost(ep)
+	for now, deadline := 0.0, ep.Now()+seconds; now < deadline && len(times) < cap(times); m.Repetitions++ {
 		prepare()
 		start := ep.Now()
 		work := perform()
 		now = ep.Now()
-		spent, operations, m.Bytes = spent+now-start-cost, operations+work.Operations, m.Bytes+work.Bytes
+		times, operations, m.Bytes = append(times, max(0, now-start-cost)), operations+work.Operations, m.Bytes+work.Bytes
 	}
-	m.Seconds, m.Bytes = max(0, spent)/max(1, operations), m.Bytes/float64(m.Repetitions)
+	m.Seconds, m.Bytes = undisturbed(times)*float64(len(times))/max(1, operations), m.Bytes/float64(m.Repetitions)
 	return m
 }
 
@@ -82,7 +108,7 @@ func (h *Harness) stepTasks(params kernels.Params, counted []models.Work, second
 	return tasks
 }
 
-// typicalSizes picks up to three of the sizes (X), spread over their weights (Y). It goes by the weights' roots,
+// typicalSizes picks up to five of the sizes (X), spread over their weights (Y). It goes by the weights' roots,
 // because small sizes cost more for each unit of weight.
 func typicalSizes(weighted []models.Point) []int {
 	weighted = slices.SortedFunc(slices.Values(weighted), func(a, b models.Point) int { return int(math.Copysign(1, a.X-b.X)) })
@@ -93,7 +119,7 @@ func typicalSizes(weighted []models.Point) []int {
 	var sizes []int
 	for _, point := range weighted {
 		above := below + math.Sqrt(point.Y)
-		if slices.ContainsFunc([]float64{0.1, 0.5, 0.9}, func(q float64) bool { return below <= q*total && q*total < above }) {
+		if slices.ContainsFunc([]float64{0.05, 0.25, 0.5, 0.75, 0.95}, func(q float64) bool { return below <= q*total && q*total < above }) {
 			sizes = append(sizes, max(1, int(math.Round(point.X))))
 		}
 		below = above

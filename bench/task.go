@@ -2,9 +2,15 @@ package bench
 
 import (
 	"math"
+	"runtime"
 	"slices"
+	"sync"
 
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/gongbench/gong/bench/internal/linkprobe"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models/fit"
 	"github.com/gongbench/gong/transport"
 )
 
@@ -16,6 +22,8 @@ type request struct {
 	Tasks []task
 	// SharedClock means that the ranks are on one host, and Virtual that their clock costs nothing to read.
 	SharedClock, Virtual bool
+	// OneProcess means that the ranks share a heap.
+	OneProcess bool
 	// Busy is the number of ranks that can compute at once.
 	Busy int
 }
@@ -37,14 +45,24 @@ type measurement struct {
 	// RankZero is the part of an execution until rank 0 was done.
 	RankZero    float64 `json:",omitempty"`
 	Repetitions int     `json:",omitempty"`
+	// Ranks has a step's Seconds on each rank that ran it.
+	Ranks []float64 `json:",omitempty"`
 	// Bytes is the working set that a step really had.
 	Bytes  float64        `json:",omitempty"`
 	Answer kernels.Answer `json:",omitempty"`
 	Wrong  string         `json:",omitempty"`
 }
 
+// ballast is never touched. It puts the next garbage collection off, so that making a task's inputs does not start one
+// that would run during the timing.
+var ballast = sync.OnceValue(func() []byte { return make([]byte, 32<<20) })
+
 // perform runs on every rank.
 func (h *Harness) perform(ep transport.Endpoint, r request) []measurement {
+	if !r.Virtual && (ep.Rank() == 0 || !r.OneProcess) {
+		defer runtime.KeepAlive(ballast())
+		runtime.GC()
+	}
 	measurements := make([]measurement, len(r.Tasks))
 	for i, t := range r.Tasks {
 		if t.Step != "" {
@@ -70,9 +88,12 @@ func timeProgram(ep transport.Endpoint, kernel kernels.Kernel, t task, r request
 		return m
 	}
 	m.Answer, m.Repetitions = execution.Answer, len(spans)
+	wholes, owns := make([]float64, len(spans)), make([]float64, len(spans))
 	for i, own := range spans {
-		m.Seconds += duration(everyones, i, r.SharedClock) / float64(len(spans))
-		m.RankZero += (own.Stop - own.Start) / float64(len(spans))
+		wholes[i], owns[i] = duration(everyones, i, r.SharedClock), own.Stop-own.Start
+	}
+	if m.Seconds = stat.Mean(wholes, nil); t.Params.Kernel == linkprobe.Kernel.Name {
+		m.Seconds, m.RankZero = undisturbed(wholes), undisturbed(owns)
 	}
 	if !r.Virtual {
 		const resolution = 1e-9
@@ -80,6 +101,17 @@ func timeProgram(ep transport.Endpoint, kernel kernels.Kernel, t task, r request
 		m.Seconds, m.RankZero = max(resolution, m.Seconds-cost), max(resolution, m.RankZero-cost)
 	}
 	return m
+}
+
+// undisturbed returns the mean of a probe's times, each cut off at a few times the usual one. A probe is so short that
+// one interruption would otherwise outweigh all the rest.
+func undisturbed(times []float64) (mean float64) {
+	const tolerance = 3
+	most := tolerance * fit.Quantile(times, 0.25)
+	for _, time := range times {
+		mean += min(time, most) / float64(len(times))
+	}
+	return mean
 }
 
 // duration returns the time of one repetition, from each rank's starts and stops. With a shared clock it runs from

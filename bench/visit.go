@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
@@ -24,7 +25,7 @@ type visit struct {
 func (v *visit) measure(ctx context.Context) error {
 	done := &v.cells[v.cell]
 	due := (v.pass + 1) * v.Samples / v.passes()
-	calibrations := v.pass + 1
+	calibrations := due
 	switch {
 	case v.Simulated():
 		// Virtual time repeats exactly.
@@ -44,7 +45,7 @@ func (v *visit) measure(ctx context.Context) error {
 	case v.Simulated():
 		return v.simulated(f, counted)
 	case calibrations == 0:
-		return v.sample(ctx, due, func() error { return nil })
+		return v.sampleUpTo(ctx, due)
 	}
 	return v.calibrated(ctx, f, counted.Observations.Counts, due)
 }
@@ -64,17 +65,14 @@ func (v *visit) check(ctx context.Context) (*Outcome, error) {
 	return v.counted[v.cell], v.append(results.Record{Check: &v.counted[v.cell].Check})
 }
 
-// sample takes samples until the cell has so many, and calls between after each.
-func (v *visit) sample(ctx context.Context, due int, between func() error) error {
+// sampleUpTo takes samples until the cell has so many.
+func (v *visit) sampleUpTo(ctx context.Context, due int) error {
 	for v.cells[v.cell].samples < due {
 		timed, _, err := v.workers.measure(ctx, v.Options, task{Params: v.Params, Seconds: sampleSeconds})
-		if err == nil {
-			err = v.saveSample(timed[0].Seconds, timed[0].Repetitions)
-		}
-		if err == nil {
-			err = between()
-		}
 		if err != nil {
+			return err
+		}
+		if err := v.saveSample(timed[0].Seconds, timed[0].Repetitions); err != nil {
 			return err
 		}
 	}
@@ -101,28 +99,32 @@ func (v *visit) simulated(f forecast, counted *Outcome) error {
 	return v.saveCalibration(f.formulas())
 }
 
+// calibrated gives each sample a calibration of its own, from the probes on either side of it.
 func (v *visit) calibrated(ctx context.Context, f forecast, counts *models.Counts, due int) (err error) {
 	if f.classic, err = v.textbook(ctx); err != nil {
 		return err
 	}
-	probes := v.calibrationFor(v.Experiment, v.workers.workers.Layout(v.Options), counts)
-	probe := func() error { return probes.probe(ctx, v.workers) }
-	if err := probe(); err != nil {
+	probes, first := v.calibrationFor(v.Experiment, v.workers.workers.Layout(v.Options), counts), v.cells[v.cell].calibrations
+	if err := probes.probe(ctx, v.workers); err != nil {
 		return err
 	}
-	if err := v.sample(ctx, due, probe); err != nil {
-		return err
+	for sample := first; sample < due; sample++ {
+		if err := v.sampleUpTo(ctx, sample+1); err != nil {
+			return err
+		}
+		if err := probes.probe(ctx, v.workers); err != nil {
+			return err
+		}
 	}
-	if v.cells[v.cell].calibrations > v.pass {
-		return nil
+	for calibration, err := range f.calibrations(ctx, probes, due-first) {
+		if err == nil {
+			err = v.saveCalibration(calibration)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	debugf("%v\n", v.Cell)
-	f.machine, f.gate = probes.machine(f.classic), probes.gate()
-	calibration := f.formulas()
-	if calibration.Predicted.Replay, err = f.replay(ctx); err != nil {
-		return err
-	}
-	return v.saveCalibration(calibration)
+	return nil
 }
 
 // textbook runs bspbench on the cell's network. The plain network's figures are recorded, and serve the whole launch.
@@ -150,8 +152,13 @@ func (h *Harness) calibrationFor(e Experiment, layout launch.Layout, counts *mod
 	c := &calibration{runner: probeRunner(e.Runner), options: e.Options, layout: layout}
 	c.steps = h.stepTasks(e.Params, counts.Work, probeSeconds/2)
 	if e.P > 1 {
-		c.sizes = typicalSizes(counts.Sizes)
-		c.creates = e.Variant == "dynamic" && c.runner == "mpascal"
+		program, _ := h.kernelOf(e.Params).Program(e.Runner) // The cell is settled.
+		c.sizes, c.traffic = typicalSizes(counts.Sizes), trafficOf(counts, e.P, program.InPlace)
+		// The NG-machine's requests are short, and are not counted.
+		if e.Runner == "ng" && !slices.Contains(c.sizes, 1) {
+			c.sizes = slices.Insert(c.sizes, 0, 1)
+		}
+		c.creates = counts.Creations > 0 && e.Runner == "mpascal"
 	}
 	return c
 }

@@ -61,6 +61,8 @@ type Program struct {
 	// LinkSharesCores says that Link itself prices ranks that outnumber the machine's cores. Otherwise a prediction
 	// multiplies its computation and overheads by the ranks on each core.
 	LinkSharesCores bool
+	// InPlace says that the program's steps read its messages where they arrive, so that receiving copies nothing.
+	InPlace bool
 	// Note is shown beside the formulas: that they are approximate, or that this runner moves different data.
 	Note string
 }

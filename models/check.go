@@ -1,6 +1,7 @@
 package models
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -20,6 +21,11 @@ func (m *Machine) Check() error {
 	curves := map[string]Curve{}
 	for name, curve := range m.Steps {
 		curves["step "+name] = curve
+	}
+	for name, shares := range m.Uneven {
+		for rank, share := range shares {
+			values[fmt.Sprintf("share of step %s on rank %d", name, rank)] = share
+		}
 	}
 	if m.BSP != nil {
 		values["g"], values["l"], curves["block"] = m.BSP.G, m.BSP.L, m.BSP.Block

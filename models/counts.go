@@ -13,6 +13,12 @@ type Counts struct {
 	Work []Work `json:"work,omitempty"`
 	// Sizes counts the payload messages (Y) by size class (X: the mean words in the class).
 	Sizes []Point `json:"sizes,omitempty"`
+	// Creations counts the messages that create a process.
+	Creations int64 `json:"creations,omitempty"`
+	// Chain is the most payload messages in a row of which each was sent after the one before had been received.
+	Chain int `json:"chain,omitempty"`
+	// OneWay is the words that ranks sent beyond those that they received.
+	OneWay int64 `json:"one_way,omitempty"`
 }
 
 // A Simulation is the outcome of a run in virtual time: of its timed region, if it marks one.

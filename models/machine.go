@@ -16,6 +16,8 @@ type Machine struct {
 	Rate float64 `json:"rate,omitempty"`
 	// Steps gives the time of one operation of each step, by its working set in bytes.
 	Steps map[string]Curve `json:"steps,omitempty"`
+	// Uneven gives, for a step, each rank's time as a share of that. Virtual time uses it, and the formulas do not.
+	Uneven map[string][]float64 `json:"uneven,omitempty"`
 	// Cores is the number of cores that the ranks share, or 0 if each has its own.
 	Cores int `json:"cores,omitempty"`
 	// Switch is the time that a shared core loses each time that it takes up a rank that had been waiting.
@@ -105,6 +107,14 @@ func (m *Machine) Compute(w Work) float64 {
 		return w.Operations / m.Rate
 	}
 	return 0
+}
+
+// ComputeOn is Compute on one of p ranks.
+func (m *Machine) ComputeOn(rank, p int, w Work) float64 {
+	if shares := m.Uneven[w.Step]; len(shares) == p {
+		return shares[rank] * m.Compute(w)
+	}
+	return m.Compute(w)
 }
 
 // LogGP is the parameters of the LogGP model.

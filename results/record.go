@@ -108,7 +108,7 @@ type Sample struct {
 type Calibration struct {
 	Cell      int            `json:"cell"`
 	Launch    int            `json:"launch"`
-	Machine   models.Machine `json:"machine"`
+	Machine   models.Machine `json:"machine,omitzero"`
 	Predicted Predicted      `json:"predicted"`
 	// BSP has the values with which predict reproduces Predicted.BSP.
 	BSP *models.BSPValues `json:"bsp,omitempty"`

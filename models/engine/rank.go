@@ -71,7 +71,7 @@ func (r *Rank) Fail(err error) { r.world.fail(err) }
 // Compute keeps the rank busy for the time that the machine takes for the work.
 func (r *Rank) Compute(work models.Work) {
 	r.keepStep()
-	duration := r.world.scale.Ticks(r.world.machine.Compute(work))
+	duration := r.world.scale.Ticks(r.world.machine.ComputeOn(r.id, len(r.world.ranks), work))
 	r.spin.computed(duration)
 	if r.world.cores != nil {
 		duration = r.shareCore(duration)

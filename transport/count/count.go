@@ -9,13 +9,14 @@ import (
 	"github.com/gongbench/gong/transport"
 )
 
-// A trailer follows each message, to tell its receiver the sender's superstep and the load.
+// A trailer follows each message, to tell its receiver the sender's superstep, the load and its place in a chain.
 const (
 	superstepAt  = 0
 	wordsAt      = 4
 	fetchAt      = 8
 	requestsAt   = 12
-	trailerBytes = 16
+	chainAt      = 16
+	trailerBytes = 24
 )
 
 // An Endpoint counts the calls that it passes on. Either all ranks of a run count, or none does.
@@ -29,6 +30,8 @@ type Endpoint struct {
 	// recentFirst is the superstep at which recent starts.
 	recentFirst int
 	stopped     bool
+	// chain is the longest that has reached this rank.
+	chain int
 }
 
 // Wrap returns an endpoint that counts. The topology gives each message's hops.
@@ -46,7 +49,7 @@ func (e *Endpoint) Part() Part {
 
 func (e *Endpoint) settle() {
 	e.settled.add(e.recent, e.recentFirst-e.first)
-	e.settled.Barriers = e.barriers - e.first
+	e.settled.Barriers, e.settled.Chain = e.barriers-e.first, e.chain
 	// What was sent in the previous superstep may still be unread.
 	e.recent, e.recentFirst = Part{}, max(e.first, e.barriers-1)
 }
@@ -66,7 +69,7 @@ func (e *Endpoint) Charge(work models.Work) {
 func (e *Endpoint) Mark(label string) {
 	switch label {
 	case transport.RegionStart:
-		e.settled, e.recent, e.stopped = Part{}, Part{}, false
+		e.settled, e.recent, e.stopped, e.chain = Part{}, Part{}, false, 0
 		e.first, e.recentFirst = e.barriers, e.barriers
 	case transport.RegionStop:
 		e.settle()
@@ -86,14 +89,18 @@ func (e *Endpoint) Barrier(flags uint64) uint64 {
 
 // Send implements transport.Endpoint.
 func (e *Endpoint) Send(to int, buffer []byte, load transport.Load) {
-	var words, fetch int
+	var words, fetch, chain int
 	requests := max(1, load.Requests)
 	if to != e.Rank() && to >= 0 && to < e.Size() {
 		if load.Kind == transport.Payload || load.Kind == transport.Reply {
 			e.recent.message(load.Words, e.topology.Hops(e.Size(), e.Rank(), to))
+			chain = e.chain + 1
 		}
-		if load.Kind == transport.Payload {
+		switch load.Kind {
+		case transport.Payload:
 			words = load.Words
+		case transport.Creation:
+			e.recent.Creations++
 		}
 		fetch = load.Fetch
 		step := e.current()
@@ -105,6 +112,7 @@ func (e *Endpoint) Send(to int, buffer []byte, load transport.Load) {
 	binary.LittleEndian.PutUint32(trailer[wordsAt:], uint32(words))
 	binary.LittleEndian.PutUint32(trailer[fetchAt:], uint32(fetch))
 	binary.LittleEndian.PutUint32(trailer[requestsAt:], uint32(requests))
+	binary.LittleEndian.PutUint32(trailer[chainAt:], uint32(chain))
 	e.Endpoint.Send(to, buffer, load)
 }
 
@@ -130,6 +138,7 @@ func (e *Endpoint) take(m transport.Message) transport.Message {
 	if sentIn := field(superstepAt); sentIn >= e.recentFirst {
 		step := e.recent.superstep(sentIn - e.recentFirst)
 		exchange(&step.Received, &step.Sent, field(wordsAt), field(fetchAt), field(requestsAt))
+		e.chain = max(e.chain, field(chainAt))
 	}
 	m.Bytes = m.Bytes[:end]
 	return m

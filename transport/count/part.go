@@ -11,8 +11,10 @@ import (
 
 // A Part is one rank's counts. Its fields are exported only so that it can travel as JSON.
 type Part struct {
-	Hops     int64 `json:"hops,omitempty"`
-	Barriers int   `json:"barriers,omitempty"`
+	Hops      int64 `json:"hops,omitempty"`
+	Creations int64 `json:"creations,omitempty"`
+	Barriers  int   `json:"barriers,omitempty"`
+	Chain     int   `json:"chain,omitempty"`
 	// Sizes is indexed by the number of bits in a message's words.
 	Sizes      []sizeClass `json:"sizes,omitempty"`
 	Supersteps []superstep `json:"supersteps,omitempty"`
@@ -55,7 +57,7 @@ func (p *Part) message(words, hops int) {
 }
 
 func (p *Part) addMessages(more Part) {
-	p.Hops += more.Hops
+	p.Hops, p.Creations = p.Hops+more.Hops, p.Creations+more.Creations
 	for i, counted := range more.Sizes {
 		class := element(&p.Sizes, i)
 		class.Messages += counted.Messages
@@ -102,12 +104,15 @@ func Merge(parts []Part) models.Counts {
 	for _, part := range parts {
 		all.addMessages(part)
 		all.Barriers = max(all.Barriers, part.Barriers)
+		var surplus float64
 		for i, step := range part.Supersteps {
+			surplus += step.Sent.Words - step.Received.Words
 			counts.Work = addWork(counts.Work, step.Work...)
 			keepBusiest(element((*[]models.Superstep)(&counts.Supersteps), i), step)
 		}
+		counts.Chain, counts.OneWay = max(counts.Chain, part.Chain), counts.OneWay+int64(max(0, surplus))
 	}
-	counts.Hops = all.Hops
+	counts.Hops, counts.Creations = all.Hops, all.Creations
 	counts.Supersteps = closeSupersteps(counts.Supersteps, all.Barriers)
 	for _, class := range all.Sizes {
 		if class.Messages > 0 {

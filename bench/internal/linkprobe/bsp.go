@@ -3,25 +3,22 @@ package linkprobe
 import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/runners/bsp"
-	"github.com/gongbench/gong/transport"
 )
 
-func onBSP(ep transport.Endpoint, s *share, region *kernels.Region) {
-	s.BSP().Run(ep, func(b *bsp.Process) {
-		in := bsp.Register(b, s.in)
-		b.Sync()
-		// As in bspbench, the addresses are worked out beforehand.
-		var targets []int
-		for i := 0; s.Variant == Relation && i < s.N; i++ {
-			targets = append(targets, s.target(i))
+func onBSP(b *bsp.Process, s *share, region *kernels.Region) {
+	in := bsp.Register(b, s.in)
+	b.Sync()
+	// As in bspbench, the addresses are worked out beforehand.
+	var targets []int
+	for i := 0; s.Variant == Relation && i < s.N; i++ {
+		targets = append(targets, s.target(i))
+	}
+	for region.Next() {
+		for range s.Batch {
+			s.superstep(b, in, targets)
+			b.Sync()
 		}
-		for region.Next() {
-			for range s.Batch {
-				s.superstep(b, in, targets)
-				b.Sync()
-			}
-		}
-	})
+	}
 }
 
 func (s *share) superstep(b *bsp.Process, in bsp.Area[int64], targets []int) {

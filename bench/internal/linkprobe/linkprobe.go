@@ -36,8 +36,9 @@ func Neighbours(p int) int { return max(1, min(p-1, 8)) }
 var Kernel = kernels.Kernel{
 	Name:     "probe",
 	Variants: []string{Sync, PingPong, Stream, Exchange, Relation, Blocks, Creation},
+	Steps:    []kernels.Prober{&Copy},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Run: kernels.Bind(newShare, onBSP)},
+		{Runner: "bsp", Run: kernels.BindBSP(newShare, onBSP)},
 		{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal)},
 		{Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran)},
 	},
@@ -102,4 +103,17 @@ func (s *share) Check(kernels.Group) (kernels.Answer, error) {
 		}
 	}
 	return nil, nil
+}
+
+// Copy is the part of receiving that a rank's own cache would need to copy a message out. An operation is one word.
+var Copy = kernels.Step[*share]{
+	Name: "copy a message out",
+	Do:   func(s *share) (operations, bytes int) { return copy(s.in, s.out), 16 * s.N },
+	Sample: func(_ kernels.Params, bytes int) func() *share {
+		s := newShare(kernels.Params{N: max(1, bytes/16)}, 0)
+		return func() *share {
+			s.Restore()
+			return s
+		}
+	},
 }

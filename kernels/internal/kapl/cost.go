@@ -17,7 +17,7 @@ import (
 
 // Describe completes a kernel's entry for the NG-machine.
 func Describe(program kernels.Program) kernels.Program {
-	program.Runner, program.Steps = "ng", []kernels.Prober{&reduce}
+	program.Runner, program.Steps, program.InPlace = "ng", []kernels.Prober{&reduce}, true
 	program.Note = strings.TrimPrefix(program.Note+"; values move on request, and what the requests and the reductions add is estimated", "; ")
 	return program
 }
