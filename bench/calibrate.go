@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// probeSeconds is spent on each probe, each time.
+	// probeSeconds is the least that is spent on a pattern, and twice the least for a step.
 	probeSeconds = 0.001
 	// A repetition of a pattern has up to mostRounds, and about roundWords in all.
 	mostRounds = 8
@@ -44,7 +44,16 @@ func probeTask(runner string, p int, pattern string, words, rounds, distance int
 
 // pattern returns the probe of a pattern between ranks that are so far apart.
 func (c *calibration) pattern(name string, words, distance int) task {
-	return probeTask(c.runner, c.options.P, name, words, max(1, min(cmp.Or(c.rounds, mostRounds), roundWords/words)), distance)
+	t := probeTask(c.runner, c.options.P, name, words, max(1, min(cmp.Or(c.rounds, mostRounds), roundWords/words)), distance)
+	t.Seconds = max(t.Seconds, settlingTime(32*words))
+	return t
+}
+
+// settlingTime is the time to spend on a probe that touches so many bytes. Caches and buffers take a few repetitions to
+// settle, and a sample gives them no longer than its own length.
+func settlingTime(bytes int) float64 {
+	const secondsPerByte = 2e-9
+	return min(sampleSeconds, max(probeSeconds/2, secondsPerByte*float64(bytes)))
 }
 
 func (c *calibration) gateTask() task {
@@ -63,15 +72,22 @@ func (c *calibration) distances() []int {
 func (c *calibration) tasks() (undelayed, delayed []task) {
 	undelayed = slices.Clone(c.steps)
 	delayed = []task{c.gateTask()}
-	if c.runner == "bsp" || c.layout.Oversubscribed || len(c.steps) == 0 {
+	if c.runner == "bsp" || len(c.steps) == 0 {
 		delayed = append(delayed, c.pattern(linkprobe.Sync, 1, 1))
+	}
+	patterns := []string{c.likeness(), linkprobe.Stream}
+	if c.layout.Oversubscribed {
+		burst, pingPong, stream := c.sharingTasks()
+		if undelayed, patterns = append(undelayed, burst), append(patterns, linkprobe.Exchange); c.runner != "bsp" {
+			undelayed = append(undelayed, pingPong, stream)
+		}
 	}
 	if c.creates {
 		undelayed = append(undelayed, c.pattern(linkprobe.Creation, 1, 1))
 	}
 	for _, words := range c.sizes {
 		for _, distance := range c.distances() {
-			for _, name := range c.patterns() {
+			for _, name := range patterns {
 				undelayed = append(undelayed, c.pattern(name, words, distance))
 			}
 		}
@@ -82,7 +98,16 @@ func (c *calibration) tasks() (undelayed, delayed []task) {
 			delayed = append(delayed, c.pattern(linkprobe.Blocks, words, 1))
 		}
 	}
-	return undelayed, delayed
+	return distinct(undelayed), delayed
+}
+
+func distinct(tasks []task) (each []task) {
+	for _, t := range tasks {
+		if !slices.Contains(each, t) {
+			each = append(each, t)
+		}
+	}
+	return each
 }
 
 // probe runs every probe once more.

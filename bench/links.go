@@ -1,8 +1,6 @@
 package bench
 
 import (
-	"math"
-
 	"github.com/gongbench/gong/bench/internal/linkprobe"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/fit"
@@ -10,9 +8,8 @@ import (
 
 // fitLinks gives the machine its link, in two levels on a cluster, and its costs of sharing a core.
 func (c *calibration) fitLinks(m *models.Machine) {
-	barrier := c.round(c.pattern(linkprobe.Sync, 1, 1))
 	if m.Cores > 0 {
-		m.Switch = barrier / math.Ceil(m.Sharing(m.P))
+		c.fitSharing(m)
 	}
 	distances := c.distances()
 	m.Link = c.link(m, distances[len(distances)-1])
@@ -20,7 +17,7 @@ func (c *calibration) fitLinks(m *models.Machine) {
 		m.Link.Node, m.Link.RanksPerNode = c.link(m, 1), distances[1]
 	}
 	if m.Cores == 0 {
-		m.Link.Barrier = barrier
+		m.Link.Barrier = c.round(c.pattern(linkprobe.Sync, 1, 1))
 	}
 	m.Link.Topology, m.Link.Congestion = c.options.Topology, c.options.Congestion
 	m.Link.Transmit, m.Link.Process = c.options.Delay.Seconds()/2, c.options.Delay.Seconds()/2
@@ -51,42 +48,39 @@ func (c *calibration) link(m *models.Machine, distance int) *models.Link {
 }
 
 // passage splits a message's time between its source, the network and its destination.
-func (c *calibration) passage(m *models.Machine, words, distance int) models.Passage {
-	stream := c.pattern(linkprobe.Stream, words, distance)
-	flow := c.round(stream)
-	send := median(c.values(stream, func(m measurement) float64 { return m.RankZero })) / float64(stream.Params.Batch)
-	total := c.round(c.pattern(c.likeness(), words, distance))
-	if c.likeness() == linkprobe.PingPong {
-		total /= 2
-	}
-	var p models.Passage
-	switch {
-	case c.runner == "bsp":
-		sync := c.round(c.pattern(linkprobe.Sync, 1, 1))
-		busy := max(0, total-sync) / c.crowding(m)
-		if p.Send = busy / 2; m.Cores == 0 {
-			p.Send = min(busy, max(p.Send, send-sync))
-		}
-		p.Receive = busy - p.Send
-	case m.Cores > 0:
-		busy := max(0, total-m.Switch) / c.crowding(m)
-		p.Send = min(send, busy)
-		p.Receive = busy - p.Send
-	default:
-		if p.Send = send; !c.streams() {
-			p.Send = min(send, total)
-		}
-		p.Receive = min(flow, max(0, total-p.Send))
-		p.Delay = max(0, total-p.Send-p.Receive)
+func (c *calibration) passage(m *models.Machine, words, distance int) (p models.Passage) {
+	if m.Cores > 0 {
+		p = c.sharedPassage(m, words, distance)
+	} else {
+		p = c.ownPassage(words, distance)
 	}
 	p.Receive = max(0, p.Receive-c.unneededCopy(words))
 	return p
 }
 
-// crowding returns the number of messages that each core handles in a round of the likeness.
-func (c *calibration) crowding(m *models.Machine) float64 {
-	if c.likeness() == linkprobe.Exchange {
-		return m.Sharing(m.P)
+// ownPassage is for ranks that each have a core.
+func (c *calibration) ownPassage(words, distance int) (p models.Passage) {
+	stream, total := c.pattern(linkprobe.Stream, words, distance), c.round(c.pattern(c.likeness(), words, distance))
+	if c.likeness() == linkprobe.PingPong {
+		total /= 2
 	}
-	return 1
+	if c.runner == "bsp" {
+		sync := c.round(c.pattern(linkprobe.Sync, 1, 1))
+		busy := max(0, total-sync)
+		p.Send = min(busy, max(busy/2, c.sending(stream)-sync))
+		p.Receive = busy - p.Send
+		return p
+	}
+	// A source can still be busy when its message has arrived. That shows only if another is to follow.
+	if p.Send = c.sending(stream); !c.streams() {
+		p.Send = min(p.Send, total)
+	}
+	p.Receive = min(c.round(stream), max(0, total-p.Send))
+	p.Delay = max(0, total-p.Send-p.Receive)
+	return p
+}
+
+// sending returns the time for which each message of a stream keeps its source busy.
+func (c *calibration) sending(stream task) float64 {
+	return median(c.values(stream, func(m measurement) float64 { return m.RankZero })) / float64(stream.Params.Batch)
 }

@@ -90,6 +90,5 @@ func (f forecast) replay(ctx context.Context) (*float64, error) {
 		return nil, err
 	}
 	// Where ranks share cores, the simulated gate has already let them go in turn.
-	simulatedGate := (f.machine.Sharing(f.params.P) - 1) * f.machine.Switch
-	return new(prediction.Time + max(0, f.gate-simulatedGate)), nil
+	return new(prediction.Time + max(0, f.gate-simulatedGate(f.machine, f.params.P))), nil
 }

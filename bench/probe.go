@@ -74,7 +74,7 @@ func (h *Harness) Probe(ctx context.Context, e Experiment, runners []string, pro
 	steps := &calibration{runner: "bsp", options: e.Options, layout: layout, steps: h.everyStep(e.P, runners)}
 	var links []*calibration
 	for _, runner := range runners {
-		c := &calibration{runner: probeRunner(runner), options: e.Options, layout: layout}
+		c := &calibration{runner: runner, options: e.Options, layout: layout}
 		if e.P > 1 {
 			c.sizes, c.creates = logUniform(1, c.largestMessage(), 12), c.runner == "mpascal"
 		}
@@ -163,7 +163,7 @@ func (h *Harness) everyStep(p int, runners []string) []task {
 					continue
 				}
 				for _, bytes := range logUniform(smallestSet, largestSet, 8) {
-					tasks = append(tasks, task{Params: params, Step: nameOf(step), Bytes: bytes, Seconds: probeSeconds})
+					tasks = append(tasks, task{Params: params, Step: nameOf(step), Bytes: bytes, Seconds: settlingTime(bytes)})
 				}
 			}
 		}

@@ -33,11 +33,10 @@ func (h *Harness) stepOf(t task) kernels.Prober {
 func timeStep(ep transport.Endpoint, step kernels.Prober, t task, busy int) measurement {
 	var own measurement
 	if ep.Rank() < busy {
-		prepare, perform := severalCalls(step, t)
-		prepare()
-		perform()
+		prepare, perform := severalCalls(step, t, (ep.Size()+busy-1)/busy)
+		repeatStep(ep, prepare, perform, t.Seconds/4)
 		ep.Barrier(0)
-		own = repeatStep(ep, prepare, perform, t.Seconds)
+		own = repeatStep(ep, prepare, perform, t.Seconds*3/4)
 	} else {
 		ep.Barrier(0)
 	}
@@ -51,10 +50,11 @@ func timeStep(ep transport.Endpoint, step kernels.Prober, t task, busy int) meas
 }
 
 // severalCalls times a few calls of a small step together, each on its own input. A program's calls overlap in the
-// processor, which reading the clock between them would prevent.
-func severalCalls(step kernels.Prober, t task) (prepare func(), perform func() models.Work) {
-	const mostCalls, mostBytes = 8, 2 << 10
-	calls := max(1, min(mostCalls, mostBytes/t.Bytes))
+// processor, which reading the clock between them would prevent. Ranks that take turns on a core get a call each,
+// since they share its cache too.
+func severalCalls(step kernels.Prober, t task, turns int) (prepare func(), perform func() models.Work) {
+	const mostCalls, smallBytes, cacheBytes = 8, 2 << 10, 8 << 20
+	calls := max(1, min(mostCalls, smallBytes/t.Bytes), min(mostCalls, turns, cacheBytes/t.Bytes))
 	prepares, performs := make([]func(), calls), make([]func() models.Work, calls)
 	for i := range calls {
 		prepares[i], performs[i] = step.Probe(t.Params, t.Bytes)
@@ -89,10 +89,10 @@ func repeatStep(ep transport.Endpoint, prepare func(), perform func() models.Wor
 }
 
 // stepTasks probes each step that the cell was counted to use, at a few of the working sets that it had.
-func (h *Harness) stepTasks(params kernels.Params, counted []models.Work, seconds float64) []task {
+func (h *Harness) stepTasks(params kernels.Params, counted []models.Work) []task {
 	var tasks []task
 	for _, works := range results.GroupBy(counted, func(w models.Work) string { return w.Step }) {
-		t := task{Params: params, Seconds: seconds, Step: works[0].Step}
+		t := task{Params: params, Step: works[0].Step}
 		if h.stepOf(t) == nil {
 			continue
 		}
@@ -101,7 +101,7 @@ func (h *Harness) stepTasks(params kernels.Params, counted []models.Work, second
 			weighted = append(weighted, models.Point{X: work.Bytes, Y: work.Operations})
 		}
 		for _, bytes := range typicalSizes(weighted) {
-			t.Bytes = bytes
+			t.Bytes, t.Seconds = bytes, settlingTime(bytes)
 			tasks = append(tasks, t)
 		}
 	}

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/gongbench/gong/bench/internal/linkprobe"
 	"github.com/gongbench/gong/models"
@@ -19,9 +18,11 @@ type traffic struct {
 }
 
 // trafficOf goes by counts, never by times.
-func trafficOf(counts *models.Counts, p int, inPlace bool) traffic {
+func trafficOf(counts *models.Counts, p int, crowded, inPlace bool) traffic {
 	t := traffic{like: linkprobe.PingPong, rounds: max(1, min(mostRounds, int(counts.Messages)/p)), inPlace: inPlace}
 	switch {
+	case crowded:
+		t.like = linkprobe.Exchange
 	case 4*counts.OneWay > counts.Words:
 		t.like = linkprobe.Stream
 	case 4*counts.Messages >= 3*int64(p*counts.Chain):
@@ -41,14 +42,11 @@ func (t traffic) likeness() string {
 	return cmp.Or(t.like, linkprobe.PingPong)
 }
 
-// patterns returns those to probe at each size. A stream shows how long the source is busy.
-func (t traffic) patterns() []string { return slices.Compact([]string{t.likeness(), linkprobe.Stream}) }
-
 // copiesNothing reports whether a message is long enough for that to matter.
 func (t traffic) copiesNothing(words int) bool { return t.inPlace && words >= 256 }
 
 func (c *calibration) copyTask(words int) task {
-	return task{Params: c.gateTask().Params, Step: linkprobe.Copy.Name, Bytes: 16 * words, Seconds: probeSeconds / 2}
+	return task{Params: c.gateTask().Params, Step: linkprobe.Copy.Name, Bytes: 16 * words, Seconds: settlingTime(16 * words)}
 }
 
 // unneededCopy returns the time in which the probes copy a message out, if the program does not.

@@ -149,11 +149,11 @@ func (v *visit) textbook(ctx context.Context) (*models.Machine, error) {
 
 // calibrationFor chooses the probes for a cell from what it was counted to do.
 func (h *Harness) calibrationFor(e Experiment, layout launch.Layout, counts *models.Counts) *calibration {
-	c := &calibration{runner: probeRunner(e.Runner), options: e.Options, layout: layout}
-	c.steps = h.stepTasks(e.Params, counts.Work, probeSeconds/2)
+	c := &calibration{runner: e.Runner, options: e.Options, layout: layout}
+	c.steps = h.stepTasks(e.Params, counts.Work)
 	if e.P > 1 {
 		program, _ := h.kernelOf(e.Params).Program(e.Runner) // The cell is settled.
-		c.sizes, c.traffic = typicalSizes(counts.Sizes), trafficOf(counts, e.P, program.InPlace)
+		c.sizes, c.traffic = typicalSizes(counts.Sizes), trafficOf(counts, e.P, layout.Oversubscribed, program.InPlace)
 		// The NG-machine's requests are short, and are not counted.
 		if e.Runner == "ng" && !slices.Contains(c.sizes, 1) {
 			c.sizes = slices.Insert(c.sizes, 0, 1)
@@ -161,12 +161,4 @@ func (h *Harness) calibrationFor(e Experiment, layout launch.Layout, counts *mod
 		c.creates = counts.Creations > 0 && e.Runner == "mpascal"
 	}
 	return c
-}
-
-// probeRunner returns the runner whose messages stand for those of the given one.
-func probeRunner(runner string) string {
-	if runner == "bsp" || runner == "pfortran" {
-		return runner
-	}
-	return "mpascal"
 }

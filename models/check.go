@@ -15,7 +15,7 @@ const maxParameter = 1e30
 // Check refuses a machine that cannot price anything soundly, such as one with a negative or NaN parameter.
 func (m *Machine) Check() error {
 	values := map[string]float64{
-		"p": float64(m.P), "rate": m.Rate, "cores": float64(m.Cores), "switch": m.Switch,
+		"p": float64(m.P), "rate": m.Rate, "cores": float64(m.Cores), "switch": m.Switch, "wake": m.Wake,
 		"spread": min(m.Spread.Compute, m.Spread.G, m.Spread.L, m.Spread.Link),
 	}
 	curves := map[string]Curve{}

@@ -22,6 +22,8 @@ type Machine struct {
 	Cores int `json:"cores,omitempty"`
 	// Switch is the time that a shared core loses each time that it takes up a rank that had been waiting.
 	Switch float64 `json:"switch,omitempty"`
+	// Wake is the time that an idle one of those cores takes to join another that is at work.
+	Wake float64 `json:"wake,omitempty"`
 
 	BSP   *BSP   `json:"bsp,omitempty"`
 	Link  *Link  `json:"link,omitempty"`
@@ -79,6 +81,11 @@ func (m *Machine) Sharing(p int) float64 {
 		return 1
 	}
 	return max(1, float64(p)/float64(m.Cores))
+}
+
+// Elapsed returns the time in which the shared cores get through so much of a core's time, when only one is awake.
+func (m *Machine) Elapsed(busy float64) float64 {
+	return min(busy, (busy+m.Wake*float64(m.Cores-1))/float64(m.Cores))
 }
 
 // Work is an amount of one step's computation.

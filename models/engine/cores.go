@@ -8,9 +8,10 @@ const (
 
 // cores are shared by more ranks than there are of them. A rank holds one until it waits or its slice ends.
 type cores struct {
-	idle              int
-	ready             fifo[*Rank]
-	slice, switchCost Time
+	// Of the idle cores, some are waking.
+	all, idle, waking       int
+	ready                   fifo[*Rank]
+	slice, switchCost, wake Time
 }
 
 // newCores returns nil if every rank has a core of its own.
@@ -23,7 +24,7 @@ func newCores(w *world) *cores {
 	if m.Abstract {
 		slice = abstractTimeSlice
 	}
-	return &cores{idle: m.Cores, slice: w.scale.Ticks(slice), switchCost: w.scale.Ticks(m.Switch)}
+	return &cores{all: m.Cores, idle: m.Cores, slice: w.scale.Ticks(slice), switchCost: w.scale.Ticks(m.Switch), wake: w.scale.Ticks(m.Wake)}
 }
 
 // acquireCore waits for a core. No event before the rank's clock may be pending.
@@ -32,9 +33,13 @@ func (r *Rank) acquireCore(switching bool) {
 	if c == nil {
 		return
 	}
-	if c.idle > 0 {
+	if c.idle == c.all || c.idle > 0 && c.wake == 0 {
 		c.idle--
 	} else {
+		if c.idle > c.waking {
+			c.waking++
+			r.world.events.Push(Event[action]{At: r.clock + c.wake, Order: phaseMove})
+		}
 		c.ready.push(r)
 		r.suspend()
 		r.clock = max(r.clock, r.woken)
@@ -42,6 +47,15 @@ func (r *Rank) acquireCore(switching bool) {
 	r.onCore = r.clock
 	if switching {
 		r.advance(c.switchCost)
+	}
+}
+
+// wakeCore ends a core's waking. The ranks that it was woken for may have had a turn on another since.
+func (w *world) wakeCore(at Time) {
+	c := w.cores
+	if c.waking--; c.idle > 0 && c.ready.len() > 0 {
+		c.idle--
+		w.takeUp(c.ready.pop(), at)
 	}
 }
 

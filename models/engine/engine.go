@@ -68,7 +68,7 @@ type network interface {
 	barrier(lastArrival Time) (leave, communication Time)
 }
 
-// An action is what an event does: move a message, or else resume a rank.
+// An action is what an event does: move a message, resume a rank, or with neither wake a core.
 type action struct {
 	message *message
 	packet  packet
@@ -163,6 +163,8 @@ func (w *world) run() {
 		switch r := event.What.rank; {
 		case event.At > Horizon:
 			w.fail(ErrHorizon)
+		case r == nil && event.What.message == nil:
+			w.wakeCore(event.At)
 		case r == nil:
 			w.network.move(event.At, event.What.message, event.What.packet)
 		case r.alarm == event.At && r.alarmOrder == event.Order: // or else an earlier alarm replaced this one

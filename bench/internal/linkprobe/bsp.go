@@ -14,6 +14,11 @@ func onBSP(b *bsp.Process, s *share, region *kernels.Region) {
 		targets = append(targets, s.target(i))
 	}
 	for region.Next() {
+		if s.Variant == Burst {
+			for end := b.Time() + 1e-6*float64(s.N); b.Time() < end; {
+				continue
+			}
+		}
 		for range s.Batch {
 			s.superstep(b, in, targets)
 			b.Sync()

@@ -27,6 +27,8 @@ const (
 	Blocks = "blocks"
 	// Creation is the creation of a process on the partner, and its end. It is for mpascal.
 	Creation = "creation"
+	// Burst is N microseconds in which every rank keeps its core, and sends nothing. It is for bsp.
+	Burst = "burst"
 )
 
 // Neighbours returns the number of ranks, of p, to which each sends in Blocks.
@@ -35,12 +37,13 @@ func Neighbours(p int) int { return max(1, min(p-1, 8)) }
 // Kernel is the patterns on each runner.
 var Kernel = kernels.Kernel{
 	Name:     "probe",
-	Variants: []string{Sync, PingPong, Stream, Exchange, Relation, Blocks, Creation},
+	Variants: []string{Sync, PingPong, Stream, Exchange, Relation, Blocks, Creation, Burst},
 	Steps:    []kernels.Prober{&Copy},
 	Programs: []kernels.Program{
 		{Runner: "bsp", Run: kernels.BindBSP(newShare, onBSP)},
 		{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal)},
 		{Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran)},
+		{Runner: "ng", Run: kernels.Bind(newShare, forNG)},
 	},
 }
 

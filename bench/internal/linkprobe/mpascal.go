@@ -57,3 +57,9 @@ func (s *share) release(p *mpascal.Process, inchan mpascal.Channels[int64]) {
 		inchan.At(s.Block).Read(p)
 	}
 }
+
+// forNG stands for the NG-machine, whose own work is a step. Its messages are like a channel's, but even the long ones
+// go through buffers.
+func forNG(ep transport.Endpoint, s *share, region *kernels.Region) {
+	onMultiPascal(struct{ transport.Endpoint }{ep}, s, region)
+}

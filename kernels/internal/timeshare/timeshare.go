@@ -26,7 +26,7 @@ func Applies(machine *models.Machine, p int) bool { return machine.Sharing(p) > 
 // through the load. The wait is split between computation and overhead as the load is.
 func Wait(machine *models.Machine, path models.LinkTerm, load Load) models.LinkTerm {
 	busy := load.Compute + load.Overhead + load.Wakings*machine.Switch
-	wait := max(load.OnPath*machine.Switch, busy/float64(machine.Cores)-path.Total())
+	wait := max(load.OnPath*machine.Switch, machine.Elapsed(busy)-path.Total())
 	term := models.LinkTerm{Name: "ranks wait their turn on a core"}
 	if busy > 0 {
 		term.Compute = wait * (load.Compute / busy)

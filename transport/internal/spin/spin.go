@@ -5,7 +5,7 @@ import "time"
 
 const (
 	// budget is several times the cost of parking and being woken, so a wait that outlasts it loses little.
-	budget = 250 * time.Microsecond
+	budget = time.Millisecond
 	// mostMisses caps the back-off: at worst one wait in 2^(mostMisses-forgiven) polls in vain.
 	mostMisses, forgiven = 9, 2
 )
