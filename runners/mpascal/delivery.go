@@ -19,7 +19,7 @@ func (p *Process) write(s span, data []byte) {
 	h := header{kind: writing, number: uint16(s.array - 1), index: uint32(s.first), process: p.id, rank: uint32(m.rank)}
 	if len(data) >= transport.LongBody && c.clock != 0 && c.rank != m.rank && !c.array.synchronous {
 		m.long, m.long.clock = h, c.clock
-		transport.SendFrom(m.ep, c.rank, transport.Bytes(plain.One(&m.long)), data, transport.Load{Words: transport.Words(len(data))})
+		transport.SendFrom(m.ep, c.rank, transport.Bytes(plain.One(&m.long)), plain.Long(data), transport.Load{Words: transport.Words(len(data))})
 		return
 	}
 	write := m.newMessage(h, len(data))
@@ -115,7 +115,7 @@ func (m *Program) remove(c *channel) []byte {
 
 func (p *Process) read(s span, into []byte) {
 	c := p.port(s)
-	if len(into) >= transport.LongBody && !c.array.synchronous && p.land(c, s, into) {
+	if len(into) > 0 && !c.array.synchronous && p.catch(c, s, into) {
 		return
 	}
 	for len(into) > 0 {
@@ -128,21 +128,34 @@ func (p *Process) read(s span, into []byte) {
 	}
 }
 
-// land has a long write go straight into the reader's memory, if one of that length comes while the rank is idle.
-func (p *Process) land(c *channel, s span, into []byte) bool {
+// catch waits while the rank is idle, and reports whether a write of just the right length came. That one skips the
+// channel's queue, and a long one the transport's buffer too.
+func (p *Process) catch(c *channel, s span, into []byte) (caught bool) {
 	m := p.program
-	m.long = header{kind: writing, number: uint16(s.array - 1), index: uint32(s.first)}
-	m.landing = transport.Landing{Prefix: transport.Bytes(plain.One(&m.long))[:addressSize], Head: headerSize, Body: into}
 	p.channel, p.waitsFor = c, value
-	defer func() { p.waitsFor, m.landing.Body = nothing, nil }()
-	for c.values.Len() == 0 && m.ready.Len() == 0 {
-		message, landed := transport.ReceiveInto(m.ep, &m.landing)
-		if landed {
-			return true
+	for !caught && c.values.Len() == 0 && m.ready.Len() == 0 {
+		var message transport.Message
+		if len(into) < transport.LongBody {
+			message = m.ep.Receive()
+		} else if message, caught = m.land(s, into); caught {
+			break
 		}
-		m.dispatch(message)
+		h, body := plain.At[header](message.Bytes), message.Bytes[headerSize:]
+		if caught = h.kind == writing && int(h.number) == s.array-1 && int(h.index) == s.first && len(body) == len(into); caught {
+			copy(into, body)
+			m.ep.Release(message.Bytes)
+		} else {
+			m.dispatch(message)
+		}
 	}
-	return false
+	p.waitsFor = nothing
+	return caught
+}
+
+func (m *Program) land(s span, into []byte) (transport.Message, bool) {
+	m.long = header{kind: writing, number: uint16(s.array - 1), index: uint32(s.first)}
+	m.landing = transport.Landing{Prefix: transport.Bytes(plain.One(&m.long))[:addressSize], Head: headerSize, Body: plain.Long(into)}
+	return transport.ReceiveInto(m.ep, &m.landing)
 }
 
 func (p *Process) take(s span) []byte {

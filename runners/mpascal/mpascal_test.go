@@ -249,3 +249,21 @@ func TestFourEventsCostAMessage(t *testing.T) {
 		t.Errorf("joined at %v, %v", joined, err)
 	}
 }
+
+func TestSingleValuesAllocateNothing(t *testing.T) {
+	var allocations float64
+	_, err := launch.Run(t.Context(), "goroutine", launch.Options{P: 1}, func(ep transport.Endpoint) {
+		m := mp.New(ep)
+		loop := mp.NewChannel[int](m, "loop")
+		m.Run(func(main *mp.Process) {
+			main.Port(loop)
+			allocations = testing.AllocsPerRun(100, func() {
+				loop.Write(main, 1000)
+				loop.Read(main)
+			})
+		})
+	})
+	if err != nil || allocations > 0 {
+		t.Errorf("a write and a read made %v allocations, with error %v", allocations, err)
+	}
+}

@@ -12,7 +12,7 @@ type wire struct{ *Process }
 func (w *wire) Post(to int, data []byte) {
 	load := transport.Load{Words: transport.Words(len(data))}
 	if len(data) >= transport.LongBody {
-		transport.SendFrom(w.ep, to, transport.Bytes(plain.One(&w.current)), data, load)
+		transport.SendFrom(w.ep, to, transport.Bytes(plain.One(&w.current)), plain.Long(data), load)
 		return
 	}
 	buffer := w.ep.Allocate(headerSize + len(data))

@@ -2,15 +2,26 @@ package goroutine
 
 import (
 	"math/bits"
+	"sync"
 	"sync/atomic"
+
+	"github.com/gongbench/gong/transport"
 )
 
 func (e *endpoint) Barrier(flags uint64) uint64 {
+	e.checkInterrupt()
 	e.barriers++
-	if e.meeting != nil {
-		return e.meet(flags)
+	m := e.meeting
+	if m == nil {
+		return e.disseminate(flags)
 	}
-	return e.disseminate(flags)
+	if flags != 0 && m.flags.Load()&flags != flags {
+		m.flags.Or(flags)
+	}
+	if m.passage.Wait(); m.passed.Load() != e.barriers {
+		panic(transport.Interrupted{})
+	}
+	return m.combined
 }
 
 // A round is where one rank signals another in a dissemination barrier. Odd and even barriers have a place each,
@@ -27,7 +38,6 @@ func newRounds(p int) []round { return make([]round, bits.Len(uint(p-1))) }
 
 // disseminate takes log p transfers of a cache line, and so suits ranks that each have a core.
 func (e *endpoint) disseminate(flags uint64) uint64 {
-	e.checkInterrupt()
 	for k := range e.rounds {
 		to := e.Rank() + 1<<k
 		if to >= len(e.ranks) {
@@ -44,26 +54,40 @@ func (e *endpoint) disseminate(flags uint64) uint64 {
 	return flags
 }
 
-// A meeting is a barrier with one counter. Each rank parks only once, which suits ranks that share cores.
+// A meeting is a barrier with one counter and one list of sleepers. Each rank parks only once, which suits ranks that
+// share cores.
 type meeting struct {
+	// passage has the meeting as its lock. Its Wait joins the list and then calls Unlock, which is where a rank arrives:
+	// so none can miss the last one's Broadcast, and no mutex is needed.
+	passage         sync.Cond
+	ranks           uint64
 	arrivals, flags atomic.Uint64
-	_               gap
 	passed          atomic.Uint64
 	combined        uint64
+	// broken is set once a rank is interrupted, and so will never arrive.
+	broken atomic.Bool
 }
 
-func (e *endpoint) meet(flags uint64) uint64 {
-	m := e.meeting
-	if flags != 0 {
-		m.flags.Or(flags)
-	}
-	if m.arrivals.Add(1) == e.barriers*uint64(len(e.ranks)) {
+func newMeeting(ranks int) *meeting {
+	m := &meeting{ranks: uint64(ranks)}
+	m.passage.L = m
+	return m
+}
+
+func (*meeting) Lock() {}
+
+func (m *meeting) Unlock() {
+	if m.arrivals.Add(1) == m.ranks {
+		m.arrivals.Store(0)
 		m.combined = m.flags.Swap(0)
-		m.passed.Store(e.barriers)
-		for _, peer := range e.ranks {
-			peer.rouse(forBarrier)
-		}
+		m.passed.Add(1)
+		m.passage.Broadcast()
+	} else if m.broken.Load() {
+		m.passage.Broadcast()
 	}
-	e.await(forBarrier, func() bool { return m.passed.Load() == e.barriers })
-	return m.combined
+}
+
+func (m *meeting) interrupt() {
+	m.broken.Store(true)
+	m.passage.Broadcast()
 }

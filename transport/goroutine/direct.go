@@ -17,6 +17,7 @@ func (e *endpoint) SendFrom(to int, head, body []byte, load transport.Load) {
 }
 
 func (e *endpoint) ReceiveInto(landing *transport.Landing) (transport.Message, bool) {
+	e.inbox.publish()
 	e.inbox.swapLanding(landing)
 	e.await(forMessage, func() bool { return e.inbox.ready() || e.woken.Load() || e.landed.Load() })
 	if unclaimed := e.inbox.swapLanding(nil); unclaimed != nil {

@@ -48,7 +48,7 @@ type endpoint struct {
 func New(p int) []transport.Carrier { return newRanks(p, p > cores.Available(), transport.MaxUnread) }
 
 func newRanks(p int, crowded bool, limit int) []transport.Carrier {
-	ranks, carriers, shared := make([]*endpoint, p), make([]transport.Carrier, p), new(meeting)
+	ranks, carriers, shared := make([]*endpoint, p), make([]transport.Carrier, p), newMeeting(p)
 	for rank := range p {
 		e := &endpoint{Base: transport.NewBase(rank, p), ranks: ranks, alarm: make(chan struct{}, 1)}
 		if crowded {
@@ -80,6 +80,9 @@ func (e *endpoint) Interrupt() {
 	e.interrupted.Store(true)
 	e.rouse(forMessage)
 	e.rouse(forBarrier)
+	if e.meeting != nil {
+		e.meeting.interrupt()
+	}
 }
 
 func (e *endpoint) Send(to int, buffer []byte, _ transport.Load) {
@@ -106,7 +109,10 @@ func (e *endpoint) Poll() (transport.Message, bool) {
 }
 
 func (e *endpoint) Receive() transport.Message {
-	e.await(forMessage, func() bool { return e.inbox.ready() || e.woken.Load() })
+	if e.checkInterrupt(); !e.inbox.ready() {
+		e.inbox.publish()
+		e.await(forMessage, func() bool { return e.inbox.ready() || e.woken.Load() })
+	}
 	if e.inbox.ready() {
 		return e.inbox.take(&e.Pool)
 	}

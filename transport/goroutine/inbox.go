@@ -121,6 +121,11 @@ func (in *inbox) take(pool *transport.Pool) transport.Message {
 		m.Bytes, s.buffer = unsafe.Slice(s.buffer, s.capacity)[:s.length], nil
 	}
 	in.head, in.read = in.head.next, tally{in.read.messages + 1, in.read.weight + uint32(mail.Weight(len(m.Bytes)))}
-	in.taken.Store(uint64(in.read.messages) | uint64(in.read.weight)<<32)
+	if len(m.Bytes) > inlineSize || in.read.messages%4 == 0 {
+		in.publish()
+	}
 	return m
 }
+
+// publish tells senders what has been taken. Most short messages leave that until the receiver has time.
+func (in *inbox) publish() { in.taken.Store(uint64(in.read.messages) | uint64(in.read.weight)<<32) }

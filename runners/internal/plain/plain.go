@@ -45,6 +45,13 @@ func At[T any](bytes []byte) *T {
 // One returns a variable as a slice of one value.
 func One[T any](variable *T) []T { return unsafe.Slice(variable, 1) }
 
+// Long hides bytes from escape analysis, so that handing long ones to a transport does not move every short one that the
+// same code handles to the heap. They must be more than the 128 KiB that the compiler ever puts on a stack.
+func Long(bytes []byte) []byte {
+	address := uintptr(unsafe.Pointer(unsafe.SliceData(bytes)))
+	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), len(bytes))
+}
+
 // Padded rounds a number of bytes up to whole words.
 func Padded(bytes int) int { return (bytes + 7) &^ 7 }
 
