@@ -77,9 +77,9 @@ func (c *calibration) tasks() (undelayed, delayed []task) {
 	}
 	patterns := []string{c.likeness(), linkprobe.Stream}
 	if c.layout.Oversubscribed {
-		burst, pingPong, stream := c.sharingTasks()
-		if undelayed, patterns = append(undelayed, burst), append(patterns, linkprobe.Exchange); c.runner != "bsp" {
-			undelayed = append(undelayed, pingPong, stream)
+		undelayed, patterns = append(undelayed, c.burstTask()), append(patterns, linkprobe.Exchange)
+		if waiting, stream := c.switchTasks(); c.runner != "bsp" {
+			undelayed = append(undelayed, waiting, stream)
 		}
 	}
 	if c.creates {

@@ -15,6 +15,8 @@ func (h *Harness) Estimate(suite Suite, saved ...results.Record) time.Duration {
 		bytesPerSecond      = 1e9
 		// besideSample covers a sample's probes, and setting it up and checking it.
 		besideSample = 0.02
+		// eachRank is what the probes of a sample take for each rank.
+		eachRank = 5e-4
 	)
 	taken := map[int]float64{}
 	for _, record := range saved {
@@ -36,7 +38,7 @@ func (h *Harness) Estimate(suite Suite, saved ...results.Record) time.Duration {
 		execution := alone/float64(min(e.P, DefaultRanks(e.Transport))) + e.Delay*float64(e.P)
 		sample := max(sampleSeconds, 2*execution)
 		if e.Runner != kernels.Sequential {
-			sample += besideSample + alone*float64(suite.passes())/float64(suite.Samples)
+			sample += besideSample + eachRank*float64(e.P) + alone*float64(suite.passes())/float64(suite.Samples)
 		}
 		seconds += (float64(suite.Samples) - taken[i]) * sample
 	}

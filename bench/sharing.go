@@ -7,24 +7,35 @@ import (
 
 // This file calibrates ranks that outnumber the cores. What counts there is the cores' time, not the clock's.
 
-// sharingTasks returns a burst of work for the wake time, and two patterns of single words for the switch time.
-func (c *calibration) sharingTasks() (burst, pingPong, stream task) {
+// burstTask is a burst of work on every rank, which shows how late the other cores join the first.
+func (c *calibration) burstTask() task {
 	const microsecondsOnEachCore = 500
-	p := c.options.P
-	return probeTask("bsp", p, linkprobe.Burst, max(1, microsecondsOnEachCore*c.layout.Cores/p), 0, 1),
-		probeTask(c.runner, p, linkprobe.PingPong, 1, mostRounds, 1), probeTask(c.runner, p, linkprobe.Stream, 1, mostRounds, 1)
+	return probeTask("bsp", c.options.P, linkprobe.Burst, max(1, microsecondsOnEachCore*c.layout.Cores/c.options.P), 0, 1)
+}
+
+// switchTasks returns two patterns of single words, with and without waiting. Among many ranks, the start gate would hide
+// a ping-pong between two.
+func (c *calibration) switchTasks() (waiting, stream task) {
+	const few = 16
+	pattern := linkprobe.PingPong
+	if c.options.P > few {
+		pattern = linkprobe.Exchange
+	}
+	return probeTask(c.runner, c.options.P, pattern, 1, mostRounds, 1), probeTask(c.runner, c.options.P, linkprobe.Stream, 1, mostRounds, 1)
 }
 
 func (c *calibration) fitSharing(m *models.Machine) {
-	burst, pingPong, stream := c.sharingTasks()
-	if m.Cores > 1 {
+	if burst := c.burstTask(); m.Cores > 1 {
 		work, elapsed := 1e-6*float64(m.P*burst.Params.N), median(c.values(burst, wholeTime))-c.gate()
 		m.Wake = max(0, elapsed*float64(m.Cores)-work) / float64(m.Cores-1)
 	}
-	if c.runner == "bsp" {
+	switch waiting, stream := c.switchTasks(); {
+	case c.runner == "bsp":
 		m.Switch = c.coreTime(m, c.pattern(linkprobe.Sync, 1, 1)) / float64(m.P)
-	} else {
-		m.Switch = max(0, c.round(pingPong)/2-c.sending(stream))
+	case waiting.Params.Variant == linkprobe.PingPong:
+		m.Switch = max(0, c.round(waiting)/2-c.sending(stream))
+	default:
+		m.Switch = 2 * max(0, c.coreTime(m, waiting)/float64(m.P)-c.sending(stream))
 	}
 }
 

@@ -57,7 +57,7 @@ func (v *visit) check(ctx context.Context) (*Outcome, error) {
 		if err != nil {
 			return nil, err
 		}
-		outcome.Check.Cell, v.counted[v.cell] = v.cell, &outcome
+		outcome.Cell, v.counted[v.cell] = v.cell, &outcome
 	}
 	if v.cells[v.cell].checked {
 		return v.counted[v.cell], nil

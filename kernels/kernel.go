@@ -89,7 +89,7 @@ func Bind[S Share](newShare func(params Params, rank int) S, program func(transp
 func BindBSP[S Share](newShare func(params Params, rank int) S, program func(*bsp.Process, S, *Region)) func(transport.Endpoint, Params, *Region) Share {
 	return func(ep transport.Endpoint, params Params, region *Region) Share {
 		return Bind(newShare, func(ep transport.Endpoint, share S, region *Region) {
-			params.BSP().Run(ep, func(b *bsp.Process) { program(b, share, region) })
+			params.bspConfig().Run(ep, func(b *bsp.Process) { program(b, share, region) })
 		})(ep, params, region)
 	}
 }

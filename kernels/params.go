@@ -30,8 +30,8 @@ type Params struct {
 // NaiveOrder is the Order in which every rank sends to rank 0 first.
 const NaiveOrder = "naive"
 
-// BSP returns the configuration with which a program starts the bsp runner.
-func (p Params) BSP() bsp.Config {
+// bspConfig returns the configuration with which a program starts the bsp runner.
+func (p Params) bspConfig() bsp.Config {
 	return bsp.Config{Naive: p.Order == NaiveOrder, Seed: p.Seed, Pace: p.Pace}
 }
 

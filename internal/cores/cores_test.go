@@ -1,6 +1,8 @@
 package cores
 
 import (
+	"runtime"
+	"slices"
 	"testing"
 	"testing/fstest"
 )
@@ -44,5 +46,31 @@ func TestCrowded(t *testing.T) {
 		if here, anywhere := Crowded(c.shares, 0); here != c.here || anywhere != c.anywhere {
 			t.Errorf("%s: crowded here %v and anywhere %v", name, here, anywhere)
 		}
+	}
+}
+
+func TestSeatsDivideTheCPUs(t *testing.T) {
+	all := []int{0, 1, 4, 5, 7}
+	shares := []Share{{Host: "a", CPUs: all}, {Host: "b", CPUs: all}, {Host: "a", CPUs: []int{2}}, {Host: "a", CPUs: all}}
+	for self, want := range [][]int{{0, 1}, nil, nil, {4, 5, 7}} {
+		if got := SeatOf(shares, self).among(shares[self].CPUs); !slices.Equal(got, want) {
+			t.Errorf("process %d is bound to %v, want %v", self, got, want)
+		}
+	}
+	if got := (Seat{Place: 5, Of: 6}).among(all); got != nil {
+		t.Errorf("one of more ranks than CPUs is bound to %v", got)
+	}
+}
+
+func TestLeavingASeatFreesTheThread(t *testing.T) {
+	all := Own().CPUs
+	if runtime.GOOS != "linux" || len(all) < 2 {
+		t.Skip("needs Linux and two CPUs")
+	}
+	leave := Seat{Place: 1, Of: 2}.Take()
+	seated := affinity()
+	leave()
+	if after := affinity(); !slices.Equal(seated, all[len(all)/2:]) || !slices.Equal(after, all) {
+		t.Errorf("of %v, the seat has %v, and the thread afterwards %v", all, seated, after)
 	}
 }

@@ -59,8 +59,15 @@ func probeTables(s results.Summary) []table.Table {
 	}
 	for _, probe := range s.Probes {
 		m := probe.Machine
-		t.Add(table.Text(m.Transport), table.Count(m.P), table.Rate(m.Rate, "flop/s"),
-			table.Real(m.BSP.G*m.Rate), table.Seconds(m.BSP.G), table.Real(m.BSP.L*m.Rate), table.Seconds(m.BSP.L))
+		cells := []table.Cell{table.Text(m.Transport), table.Count(m.P), table.Rate(m.Rate, "flop/s")}
+		for _, seconds := range []float64{m.BSP.G, m.BSP.L} {
+			if seconds > 0 {
+				cells = append(cells, table.Real(seconds*m.Rate), table.Seconds(seconds))
+			} else {
+				cells, t.Notes = append(cells, table.Unknown(), table.Unknown()), []string{"A missing g or l was hidden by noise."}
+			}
+		}
+		t.Add(cells...)
 	}
 	return []table.Table{t}
 }

@@ -60,7 +60,7 @@ func TestHIsTheMostSentOrReceived(t *testing.T) {
 		ep.Charge(models.Work{Step: "add", Operations: 15, Bytes: 96})
 	})
 	want := models.Counts{
-		Messages: 5, Words: 17, Hops: 1 + 2 + 3 + 3 + 1,
+		Messages: 5, Words: 17, Hops: 1 + 2 + 3 + 3 + 1, Chain: 1, OneWay: 5 + 4 + 7,
 		Supersteps: models.BSPCost{
 			{Name: "gather", Work: []models.Work{{Step: "add", Operations: 30, Bytes: 64}}, H: 15, Requests: 6, Syncs: 1},
 			{H: 2, Requests: 2, Syncs: 1},

@@ -156,3 +156,29 @@ func TestRanksShareCores(t *testing.T) {
 		t.Errorf("three long jobs on two cores took %v, want about 1.5e9", got.Time)
 	}
 }
+
+func TestASecondCoreJoinsInLate(t *testing.T) {
+	machine := linked(models.Link{})
+	machine.Cores = 2
+	for wake, want := range map[float64]float64{0: 200, 50: 250, 150: 300, 1000: 400} {
+		machine.Wake = wake
+		if got := run(t, 4, machine, "link", func(ep transport.Endpoint) { work(ep, 100) }); got.Time != want {
+			t.Errorf("four jobs of 100 with a wake time of %v took %v, want %v", wake, got.Time, want)
+		}
+	}
+}
+
+func TestUnevenRanks(t *testing.T) {
+	machine := linked(models.Link{})
+	machine.Uneven = map[string][]float64{"step": {0.5, 1}}
+	for p, want := range map[int]float64{2: 50, 3: 100} {
+		got := run(t, p, machine, "link", func(ep transport.Endpoint) {
+			if ep.Rank() == 0 {
+				ep.Charge(models.Work{Step: "step", Operations: 100})
+			}
+		})
+		if got.Time != want {
+			t.Errorf("rank 0 of %d took %v, want %v", p, got.Time, want)
+		}
+	}
+}

@@ -29,7 +29,7 @@ const (
 
 func newGreeting(version string) (g greeting) {
 	copy(g[:len(magic)+versionSize], magic+version)
-	rand.Read(g[len(magic)+versionSize:]) //nolint:errcheck // It never fails.
+	rand.Read(g[len(magic)+versionSize:])
 	return g
 }
 

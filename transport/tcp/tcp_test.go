@@ -208,7 +208,7 @@ func TestMalformedFrames(t *testing.T) {
 		c := joined(t, 2)
 		err := c.Run(2, func(ep transport.Endpoint) {
 			if ep.Rank() == 1 {
-				send(c[0].wire.links[1].fd, h[:h.size()], nil) //nolint:errcheck // The other rank's failure shows that it went.
+				send(c[0].wire.links[1].fd, h[:h.size()], nil)
 			}
 			ep.Receive()
 		})

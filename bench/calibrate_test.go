@@ -1,0 +1,132 @@
+package bench
+
+import (
+	"math"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/gongbench/gong/bench/internal/linkprobe"
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/suite"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/predict"
+	"github.com/gongbench/gong/results"
+	"github.com/gongbench/gong/transport/launch"
+)
+
+var harness = New(suite.All()...)
+
+func TestMain(m *testing.M) {
+	launch.Serve()
+	os.Exit(m.Run())
+}
+
+// hidden is the machine that the probes are to find. Its computation is free, since steps cannot be timed in virtual time.
+func hidden() *models.Machine {
+	return &models.Machine{Link: &models.Link{
+		Send: models.Curve{{Fixed: 20e-6, Slope: 1e-8}}, Receive: models.Curve{{Fixed: 30e-6, Slope: 2e-8}}, Barrier: 70e-6,
+	}}
+}
+
+// simulated settles a cell on the hidden machine, and returns it with its run and its probes.
+func simulated(t *testing.T, workers *crew, params kernels.Params) (Experiment, Outcome, *calibration) {
+	t.Helper()
+	params, err := harness.kernelOf(params).Settle(params)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := Experiment{results.Cell{Params: params, Transport: "sim"}, launch.Options{P: params.P, Machine: hidden()}}
+	outcome, err := workers.count(t.Context(), e)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e, outcome, harness.calibrationFor(e, launch.Layout{Hosts: make([]string, params.P), Cores: params.P}, outcome.Observations.Counts)
+}
+
+func simulator(t *testing.T) *crew {
+	workers := harness.newCrew("sim", 4)
+	t.Cleanup(func() {
+		if err := workers.close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return workers
+}
+
+func TestProbesFindAHiddenMachine(t *testing.T) {
+	workers := simulator(t)
+	for _, runner := range []string{"bsp", "mpascal", "pfortran"} {
+		for kernel, variant := range map[string]string{"multibroadcast": "hypercube", "broadcast": "one-phase", "dot": "tree"} {
+			e, outcome, probes := simulated(t, workers, kernels.Params{Kernel: kernel, Variant: variant, Runner: runner, P: 2, N: 1000, Seed: 1})
+			probes.steps = nil
+			if err := probes.probe(t.Context(), workers); err != nil {
+				t.Fatal(err)
+			}
+			found := probes.machine(&models.Machine{P: 2, BSP: &models.BSP{}})
+			got, err := predict.Target{Machine: found, Model: "link"}.Replay(t.Context(), harness.kernelOf(e.Params), e.Params)
+			if err != nil || math.Abs(got.Time/outcome.Time-1) > 1e-3 {
+				t.Errorf("%v takes %g s on the machine that was found and %g s on the hidden one; error %v", e.Cell, got.Time, outcome.Time, err)
+			}
+		}
+	}
+}
+
+func TestProbesFollowTheTrafficAndNeverRunTheKernel(t *testing.T) {
+	workers := simulator(t)
+	for _, c := range []struct {
+		kernel, variant string
+		want            traffic
+	}{
+		{"aggregate", "butterfly", traffic{linkprobe.Exchange, 1, true}},
+		{"dot", "tree", traffic{linkprobe.PingPong, 1, false}},
+		{"broadcast", "two-phase", traffic{linkprobe.Stream, 1, false}},
+		{"sort", "pipeline", traffic{linkprobe.Stream, mostRounds, false}},
+	} {
+		for _, runner := range []string{"bsp", "mpascal", "pfortran"} {
+			e, _, probes := simulated(t, workers, kernels.Params{Kernel: c.kernel, Variant: c.variant, Runner: runner, P: 2, N: 2048, Seed: 1})
+			if probes.traffic != c.want {
+				t.Errorf("%v has the traffic %+v, want %+v", e.Cell, probes.traffic, c.want)
+			}
+			for _, probe := range allTasks(probes) {
+				if probe.Step == "" && probe.Params.Kernel != linkprobe.Kernel.Name {
+					t.Errorf("%v is calibrated by timing %+v", e.Cell, probe.Params)
+				}
+			}
+		}
+	}
+}
+
+func TestASampleIsCalibratedByItsNeighbours(t *testing.T) {
+	c := &calibration{runner: "bsp", options: launch.Options{P: 2}}
+	c.measured = map[task][]measurement{c.gateTask(): {{Seconds: 1}, {Seconds: 3}, {Seconds: 100}}}
+	if first, second := c.around(0).gate(), c.around(1).gate(); first != 2 || second != 51.5 {
+		t.Errorf("the gates are %v and %v, want 2 and 51.5", first, second)
+	}
+}
+
+func TestOneInterruptionDoesNotSpoilAProbe(t *testing.T) {
+	if got := undisturbed([]float64{1, 1, 2, 1, 1000, 1, 1, 2}); got != 1.5 {
+		t.Errorf("got %v, want 1.5", got)
+	}
+}
+
+func TestRelationsStayAffordable(t *testing.T) {
+	for _, p := range []int{1, 2, 16, 17, 128, 129, 4096, 16384} {
+		var sizes []int
+		for _, relation := range relations(p) {
+			sizes = append(sizes, relation.Params.N)
+			if puts := p * relation.Params.N * relation.Params.Batch; puts < 1 || puts > 1<<20 {
+				t.Errorf("a relation on %d ranks makes %d puts", p, puts)
+			}
+		}
+		if len(slices.Compact(sizes)) < 3 {
+			t.Errorf("%d ranks get only the sizes %v", p, sizes)
+		}
+	}
+}
+
+func allTasks(c *calibration) []task {
+	undelayed, delayed := c.tasks()
+	return slices.Concat(undelayed, delayed)
+}
