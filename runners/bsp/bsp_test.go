@@ -113,6 +113,10 @@ var programs = rt.New("bsp", map[string]rt.Case{
 		bsp.AllReduce(b, row, schedule.Butterfly, x, schedule.Sum)
 		bsp.Broadcast(b, column, schedule.TwoPhase, x, 1)
 		rt.Expect(x, []int{12})
+		pids := make([]int, 2)
+		pids[b.Pid()/3] = b.Pid()
+		bsp.AllGather(b, column, schedule.Direct, pids)
+		rt.Expect(pids, []int{b.Pid() % 3, b.Pid()%3 + 3})
 	}),
 
 	"just registered": on(2, `rank \d at bsp_test.go:\d+: superstep 0: a put uses .* sync first`, func(b *bsp.Process) {

@@ -176,6 +176,15 @@ var programs = rt.New("mpascal", map[string]rt.Case{
 			wait.Forall(main, 0, 1, func(i int) (int, mp.Place) { return i, mp.Port(c.At(i)) })
 		})
 	}),
+	"a synchronous array's writer waits too": on(2, `main waits for its write to c\[1\] to be read`, func(m *mp.Program) {
+		c := mp.NewSyncChannels[int](m, "c", 2)
+		reader := mp.NewProcedure(m, "Reader", func(p *mp.Process, _ none) { c.At(0).Read(p) })
+		m.Run(func(main *mp.Process) {
+			reader.Fork(main, none{}, mp.Port(c))
+			c.At(0).Write(main, 1)
+			c.At(1).Write(main, 2)
+		})
+	}),
 	"a synchronous write that nobody reads": on(2, `main waits for its write to c to be read`, func(m *mp.Program) {
 		c := mp.NewSyncChannel[int](m, "c")
 		once := mp.NewProcedure(m, "Once", func(p *mp.Process, _ none) { c.Read(p) })

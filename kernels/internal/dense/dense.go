@@ -18,7 +18,6 @@ type loops struct {
 
 	dot     func(x, y []float64) float64
 	axpy    func(y, x []float64, a float64)
-	add     func(dst, src []float64)
 	addInts func(dst, src []int64)
 	scale   func(x []float64, a float64)
 	swap    func(x, y []float64)
@@ -36,6 +35,3 @@ type loops struct {
 
 // best is the fastest set that this processor runs.
 var best = available()[0]
-
-// InstructionSet names the inner loops in use: avx512, avx2, neon or portable.
-func InstructionSet() string { return best.name }

@@ -47,7 +47,6 @@ func TestVectorLoopsMatchTheirTwins(t *testing.T) {
 			for name, run := range map[string]func(l *loops, x, y []float64){
 				"dot":    func(l *loops, x, y []float64) { y[0] = l.dot(x[:n], y) },
 				"axpy":   func(l *loops, x, y []float64) { l.axpy(y[:n], x, -3) },
-				"add":    func(l *loops, x, y []float64) { l.add(y[:n], x) },
 				"scale":  func(l *loops, x, _ []float64) { l.scale(x[:n], 0.5) },
 				"swap":   func(l *loops, x, y []float64) { l.swap(x[:n], y) },
 				"maxAbs": func(l *loops, x, y []float64) { y[0] = l.maxAbs(x[:n]) },
@@ -68,8 +67,7 @@ func TestVectorOperations(t *testing.T) {
 	if got := Dot(x, y); got != 3 {
 		t.Errorf("Dot = %v, want 3", got)
 	}
-	Axpy(2, x, y)
-	Add(y, x)
+	Axpy(3, x, y)
 	Scale(-1, x)
 	Swap(x, y)
 	if !slices.Equal(x, []float64{8, 2, 12, 10, 16}) || !slices.Equal(y, []float64{-1, -2, -3, -4, -5, 7}) {
@@ -180,7 +178,6 @@ func TestShortOperandsNeverReachTheAssembly(t *testing.T) {
 	for name, misuse := range map[string]func(){
 		"Dot":             func() { Dot(long, short) },
 		"Axpy":            func() { Axpy(1, long, short) },
-		"Add":             func() { Add(short, long) },
 		"AddInts":         func() { AddInts(nil, []int64{1}) },
 		"Swap":            func() { Swap(long, short) },
 		"View":            func() { square.View(1, 1, 3, 1) },

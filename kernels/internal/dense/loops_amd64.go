@@ -11,7 +11,7 @@ func available() []*loops {
 	}
 	avx2 := loops{
 		name: "avx2", tileCols: 8,
-		dot: dotAVX2, axpy: axpyAVX2, add: addAVX2, addInts: addIntsAVX2,
+		dot: dotAVX2, axpy: axpyAVX2, addInts: addIntsAVX2,
 		scale: scaleAVX2, swap: swapAVX2, maxAbs: maxAbsAVX2,
 		combine: combineAVX2, tiles: tilesAVX2, transpose4: transpose4AVX2,
 	}

@@ -784,66 +784,6 @@ after1:
 	VZEROUPPER
 	RET
 
-// func addAVX2(dst []float64, src []float64)
-// Requires: AVX
-TEXT ·addAVX2(SB), NOSPLIT, $0-48
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ dst_len+8(FP), DX
-	CMPQ DX, $0x00000010
-	JL   after16
-
-by16:
-	VMOVUPD (AX), Y0
-	VADDPD  (CX), Y0, Y0
-	VMOVUPD Y0, (AX)
-	VMOVUPD 32(AX), Y0
-	VADDPD  32(CX), Y0, Y0
-	VMOVUPD Y0, 32(AX)
-	VMOVUPD 64(AX), Y0
-	VADDPD  64(CX), Y0, Y0
-	VMOVUPD Y0, 64(AX)
-	VMOVUPD 96(AX), Y0
-	VADDPD  96(CX), Y0, Y0
-	VMOVUPD Y0, 96(AX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, CX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     by16
-
-after16:
-	CMPQ DX, $0x00000004
-	JL   after4
-
-by4:
-	VMOVUPD (AX), Y0
-	VADDPD  (CX), Y0, Y0
-	VMOVUPD Y0, (AX)
-	ADDQ    $0x00000020, AX
-	ADDQ    $0x00000020, CX
-	SUBQ    $0x00000004, DX
-	CMPQ    DX, $0x00000004
-	JGE     by4
-
-after4:
-	CMPQ DX, $0x00000001
-	JL   after1
-
-by1:
-	VMOVSD (AX), X0
-	VADDSD (CX), X0, X0
-	VMOVSD X0, (AX)
-	ADDQ   $0x00000008, AX
-	ADDQ   $0x00000008, CX
-	SUBQ   $0x00000001, DX
-	CMPQ   DX, $0x00000001
-	JGE    by1
-
-after1:
-	VZEROUPPER
-	RET
-
 // func addIntsAVX2(dst []int64, src []int64)
 // Requires: AVX, AVX2
 TEXT ·addIntsAVX2(SB), NOSPLIT, $0-48

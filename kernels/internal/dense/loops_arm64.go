@@ -5,7 +5,6 @@ func available() []*loops {
 	neon := portable()
 	neon.name, neon.tileCols = "neon", 8
 	neon.dot, neon.axpy, neon.combine, neon.tiles = dotNEON, axpyNEON, combineNEON, tilesNEON
-	neon.add = func(dst, src []float64) { axpyNEON(dst, src, 1) }
 	return []*loops{neon, portable()}
 }
 

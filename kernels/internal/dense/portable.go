@@ -8,7 +8,7 @@ const portableTileCols = 8
 func portable() *loops {
 	return &loops{
 		name: "portable", tileCols: portableTileCols,
-		dot: dotGo, axpy: axpyGo, add: addGo[float64], addInts: addGo[int64],
+		dot: dotGo, axpy: axpyGo, addInts: addGo[int64],
 		scale: scaleGo, swap: swapGo, maxAbs: maxAbsGo,
 		combine: combineGo, tiles: tilesGo, transpose4: transpose4Go,
 	}

@@ -18,9 +18,6 @@ func tilesAVX512(c []float64, a []float64, b []float64, k int, count int, stride
 func axpyAVX2(y []float64, x []float64, a float64)
 
 //go:noescape
-func addAVX2(dst []float64, src []float64)
-
-//go:noescape
 func addIntsAVX2(dst []int64, src []int64)
 
 //go:noescape

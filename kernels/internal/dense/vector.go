@@ -8,9 +8,6 @@ func Dot(x, y []float64) float64 { return best.dot(x, prefix(y, len(x))) }
 // Axpy adds a·x to y. It panics if y is shorter than x.
 func Axpy(a float64, x, y []float64) { best.axpy(prefix(y, len(x)), x, a) }
 
-// Add adds src to dst. It panics if dst is shorter than src.
-func Add(dst, src []float64) { best.add(prefix(dst, len(src)), src) }
-
 // AddInts adds src to dst. It panics if dst is shorter than src.
 func AddInts(dst, src []int64) { best.addInts(prefix(dst, len(src)), src) }
 

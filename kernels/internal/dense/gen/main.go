@@ -29,7 +29,6 @@ func main() {
 		tiles(set)
 	}
 	axpy()
-	add()
 	addInts()
 	scale()
 	swap()

@@ -11,7 +11,6 @@ type width struct {
 	lanes    int
 	register func(reg.VecVirtual) Op
 	move     func(from, to Op)
-	add      func(...Op)
 	multiply func(...Op)
 	fma      func(...Op)
 	fnma     func(...Op)
@@ -19,9 +18,9 @@ type width struct {
 
 var (
 	packed = width{4, func(v reg.VecVirtual) Op { return v },
-		func(from, to Op) { VMOVUPD(from, to) }, VADDPD, VMULPD, VFMADD231PD, VFNMADD231PD}
+		func(from, to Op) { VMOVUPD(from, to) }, VMULPD, VFMADD231PD, VFNMADD231PD}
 	single = width{1, func(v reg.VecVirtual) Op { return v.AsX() },
-		func(from, to Op) { VMOVSD(from, to) }, VADDSD, VMULSD, VFMADD231SD, VFNMADD231SD}
+		func(from, to Op) { VMOVSD(from, to) }, VMULSD, VFMADD231SD, VFNMADD231SD}
 )
 
 func (w width) load(from Mem) Op {
@@ -55,16 +54,6 @@ func axpy() {
 		v := w.load(word(y, i))
 		w.fma(word(x, i), w.register(a), v)
 		w.move(v, word(y, i))
-	})
-}
-
-func add() {
-	function("addAVX2", "func(dst, src []float64)")
-	dst, src := base("dst"), base("src")
-	elementwise(length("dst"), []reg.Register{dst, src}, func(w width, i int) {
-		v := w.load(word(dst, i))
-		w.add(word(src, i), v, v)
-		w.move(v, word(dst, i))
 	})
 }
 
