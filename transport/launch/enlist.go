@@ -113,7 +113,10 @@ func (r recruit) serve(ctx context.Context) {
 // leave ends this rank in good order.
 func (r recruit) leave(status int) {
 	// Finalizing is collective, and so can hang.
-	time.AfterFunc(5*grace, func() { os.Exit(status) })
+	time.AfterFunc(5*grace, func() {
+		r.launcher.FinishForLibrary()
+		os.Exit(status)
+	})
 	if r.mpi != nil {
 		_ = r.mpi.Close() // the results are safe, and the library prints its own complaints
 	}
@@ -133,10 +136,10 @@ const turn = 400 * time.Millisecond
 
 // abandon exits, and has the launcher kill any rank that is left.
 func (r recruit) abandon(status int) {
-	time.AfterFunc(3*grace/2, func() { os.Exit(status) })
-	time.Sleep(turn / 4) // the launcher is still forwarding the last words
+	time.Sleep(turn / 2) // the launcher is still forwarding the last words
 	complain(r.launcher.Cancel(status))
 	if r.mpi != nil {
+		time.AfterFunc(grace, func() { os.Exit(status) })
 		r.mpi.Abort(status)
 	}
 	os.Exit(status)

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/gongbench/gong/internal/cores"
 	"github.com/gongbench/gong/transport"
@@ -148,5 +149,9 @@ func (n *Node) end() error {
 		sleep(idle.next(longestNap))
 		n.wire.library.Lock()
 	}
+	// Over TCP, MPICH's UCX hangs if a rank answers another's closing while it is still polling here, and starts its own
+	// only after that one has stopped listening. So all stop polling before any closes.
+	const quiet = 100 * time.Millisecond
+	time.Sleep(quiet)
 	return finalize()
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"syscall"
 	"time"
 )
 
@@ -37,6 +38,14 @@ func (l *Launcher) Finish() {
 	l.sayGoodbye()
 }
 
+// FinishForLibrary is Finish for a rank whose MPI library hangs as it ends, and so never tells Hydra.
+func (l *Launcher) FinishForLibrary() {
+	if descriptor := l.getenv("PMI_FD"); l.Name == Hydra && l.pmi == nil && descriptor != "" {
+		_, _ = syscall.Write(number(descriptor), []byte("cmd=finalize\n")) // the process is exiting either way
+	}
+	l.sayGoodbye()
+}
+
 // Cancel has the launcher kill the ranks that cannot be told to exit. Open MPI does so when any rank fails, but
 // Hydra would wait for a frozen rank on another host for ever, and srun until the job's time limit.
 func (l *Launcher) Cancel(status int) error {
@@ -45,7 +54,8 @@ func (l *Launcher) Cancel(status int) error {
 	case l.Name == Hydra && l.pmi != nil:
 		l.pmi.last("abort", fmt.Sprint("exitcode=", status))
 	case l.isSlurm():
-		ctx, stop := context.WithTimeout(context.Background(), time.Second)
+		// A busy controller can take seconds, but a rank that is cut off from it must still exit.
+		ctx, stop := context.WithTimeout(context.Background(), 3*time.Second)
 		defer stop()
 		if err := exec.CommandContext(ctx, "scancel", "--signal=KILL", l.job).Run(); err != nil {
 			return fmt.Errorf("scancel %s: %w: give srun --kill-on-bad-exit, so that it ends the other ranks", l.job, err)
