@@ -63,7 +63,8 @@ exec nsenter --net --uts --target "$(cat `+scratch+`/$host.pid)" sh -c "$*"
 func unplug(t testing.TB, host string) (plug func()) {
 	must(t, shell("ip link set %s nomaster", host))
 	return func() {
-		must(t, shell("ip link set %s master br0; ip neighbour flush all; on %[1]s ip neighbour flush all", host))
+		// Forgetting any other host's address would hold up the jobs on it.
+		must(t, shell("ip link set %s master br0; ip neighbour flush to 10.77.0.%s; on %[1]s ip neighbour flush all", host, strings.TrimPrefix(host, "node")))
 	}
 }
 

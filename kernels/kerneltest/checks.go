@@ -3,6 +3,7 @@ package kerneltest
 import (
 	"math"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -74,6 +75,9 @@ func usualRanks(program kernels.Program) int {
 
 // Allocations checks that a repetition allocates nothing in steady state, at size n, unless it is excused.
 func (k *Tester) Allocations(t *testing.T, n int, excused func(kernels.Params) bool) {
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector makes pools drop their buffers")
+	}
 	k.each(t, everyProgram, func(t *testing.T, program kernels.Program, params kernels.Params) {
 		params.P, params.N = usualRanks(program), n
 		if params = k.settle(t, params); excused != nil && excused(params) {
