@@ -119,9 +119,13 @@ func (c *calibration) probe(ctx context.Context, workers *crew) error {
 	if err := c.record(ctx, workers, c.options, delayed); err != nil {
 		return err
 	}
+	return c.record(ctx, workers, c.withoutDelay(), undelayed)
+}
+
+func (c *calibration) withoutDelay() launch.Options {
 	options := c.options
 	options.Delay, options.Congestion = 0, false
-	return c.record(ctx, workers, options, undelayed)
+	return options
 }
 
 func (c *calibration) record(ctx context.Context, workers *crew, options launch.Options, tasks []task) error {

@@ -18,21 +18,19 @@ func (h *Harness) Estimate(suite Suite, saved ...results.Record) time.Duration {
 		// eachRank is what the probes of a sample take for each rank.
 		eachRank = 5e-4
 	)
-	taken := map[int]float64{}
+	done := ledger{cells: make([]tally, len(suite.Experiments))}
 	for _, record := range saved {
-		if record.Sample != nil {
-			taken[record.Sample.Cell]++
-		}
+		done.note(record)
 	}
 	var seconds float64
 	for i, e := range suite.Experiments {
-		kernel := h.kernelOf(e.Params)
+		kernel, taken := h.kernelOf(e.Params), float64(done.cells[i].samples)
 		alone := operations(kernel, e.Params) / operationsPerSecond
 		if kernel.Memory != nil {
 			alone += kernel.Memory(e.Params) / bytesPerSecond
 		}
 		if e.Simulated() {
-			seconds += (1 - taken[i]) * (alone + besideSample)
+			seconds += (1 - taken) * (alone + besideSample)
 			continue
 		}
 		execution := alone/float64(min(e.P, DefaultRanks(e.Transport))) + e.Delay*float64(e.P)
@@ -40,7 +38,7 @@ func (h *Harness) Estimate(suite Suite, saved ...results.Record) time.Duration {
 		if e.Runner != kernels.Sequential {
 			sample += besideSample + eachRank*float64(e.P) + alone*float64(suite.passes())/float64(suite.Samples)
 		}
-		seconds += (float64(suite.Samples) - taken[i]) * sample
+		seconds += (float64(suite.Samples) - taken) * sample
 	}
 	return time.Duration(min(max(seconds, 1), 1e9) * float64(time.Second)).Round(time.Second)
 }

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"context"
-	"iter"
 	"runtime"
 	"time"
 
@@ -25,32 +24,32 @@ type forecast struct {
 	gate float64
 }
 
-// calibrations yields the predictions for each of so many samples that lay between the probes. Only the first keeps
+// predictEach saves the predictions for each of so many samples that lay between the probes. Only the first keeps
 // its machine, which is long, and a slow replay is not repeated.
-func (f forecast) calibrations(ctx context.Context, probes *calibration, samples int) iter.Seq2[results.Calibration, error] {
+func (f forecast) predictEach(ctx context.Context, probes *calibration, samples int, save func(results.Calibration) error) (err error) {
 	const slowReplay = 50 * time.Millisecond
-	return func(yield func(results.Calibration, error) bool) {
-		// Left to itself, the collector would clear up after the replays during the next cell's samples.
-		defer runtime.GC()
-		replays := true
-		for sample := range samples {
-			near := probes.around(sample)
-			f.machine, f.gate = near.machine(f.classic), near.gate()
-			f.machine.Uneven = near.uneven()
-			c, start := f.formulas(), time.Now()
-			var err error
-			if replays {
-				c.Predicted.Replay, err = f.replay(ctx)
-				replays = time.Since(start) < slowReplay
+	// Left to itself, the collector would clear up after the replays during the next cell's samples.
+	defer runtime.GC()
+	replays := true
+	for sample := range samples {
+		near := probes.around(sample)
+		f.machine, f.gate = near.machine(f.classic), near.gate()
+		f.machine.Uneven = near.uneven()
+		c, start := f.formulas(), time.Now()
+		if replays {
+			if c.Predicted.Replay, err = f.replay(ctx); err != nil {
+				return err
 			}
-			if sample > 0 {
-				c.Machine = models.Machine{}
-			}
-			if !yield(c, err) {
-				return
-			}
+			replays = time.Since(start) < slowReplay
+		}
+		if sample > 0 {
+			c.Machine = models.Machine{}
+		}
+		if err := save(c); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
 // formulas returns the predictions that are arithmetic.

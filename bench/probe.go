@@ -136,13 +136,11 @@ func (c *calibration) probeDelay(ctx context.Context, workers *crew) error {
 	if c.options.Delay == 0 || len(c.sizes) == 0 {
 		return nil
 	}
-	undelayed := c.options
-	undelayed.Delay, undelayed.Congestion = 0, false
 	for _, distance := range c.distances() {
 		if err := c.record(ctx, workers, c.options, []task{c.latencyTask(distance)}); err != nil {
 			return err
 		}
-		if err := c.record(ctx, workers, undelayed, []task{c.pattern(linkprobe.PingPong, mebibyteWords, distance)}); err != nil {
+		if err := c.record(ctx, workers, c.withoutDelay(), []task{c.pattern(linkprobe.PingPong, mebibyteWords, distance)}); err != nil {
 			return err
 		}
 	}

@@ -116,15 +116,7 @@ func (v *visit) calibrated(ctx context.Context, f forecast, counts *models.Count
 			return err
 		}
 	}
-	for calibration, err := range f.calibrations(ctx, probes, due-first) {
-		if err == nil {
-			err = v.saveCalibration(calibration)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return f.predictEach(ctx, probes, due-first, v.saveCalibration)
 }
 
 // textbook runs bspbench on the cell's network. The plain network's figures are recorded, and serve the whole launch.
