@@ -14,7 +14,10 @@ import (
 )
 
 // floors lists the top folders from the bottom up. The root's internal stands beside them, and may import only models.
-var floors = []string{"models", "transport", "runners", "kernels", "predict", "results", "bench", "cli", "cmd", "examples"}
+var floors = []string{
+	"models", "transport", "runners", "record", "languages", "kernels", "predict", "results", "bench", "cli", "cmd",
+	"examples",
+}
 
 // fault says why one of the module's packages may not import another, or is empty if it may.
 func fault(importer, imported string) string {
