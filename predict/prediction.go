@@ -48,7 +48,7 @@ type Prediction struct {
 	// Params is set for a kernel, and Message for one message.
 	*kernels.Params
 	*Message
-	// Method is "formula" or "replay".
+	// Method says how the price was found, such as "formula", "skeleton" or "replay".
 	Method string  `json:"method"`
 	Time   float64 `json:"time"`
 	// Cost is in flops under the bsp model, and otherwise the same as Time.
@@ -56,6 +56,8 @@ type Prediction struct {
 	Seconds *float64 `json:"seconds"`
 	// Band is the range of Time over the spread of the machine's parameters.
 	Band *models.Range `json:"band"`
+	// Interval is where the measured seconds are expected to fall: a forecast's 90% band, or else Band in seconds.
+	Interval *models.Range `json:"interval"`
 
 	// Counts is set under the bsp model, and for a replay of a BSP program.
 	*Counts
@@ -97,6 +99,8 @@ type Delays struct {
 type Term struct {
 	Name string  `json:"name"`
 	Time float64 `json:"time"`
+	// Numbers is a term of the user's formula with the numbers put in, if an explanation was asked for.
+	Numbers string `json:"numbers,omitempty"`
 	*Counts
 	*Delays
 }
@@ -118,6 +122,9 @@ func (t Target) newPrediction(method string, time float64, split Split) Predicti
 	// The parameters' errors are added, not combined as if independent: a busy machine moves them all one way.
 	if width := split.Computation*m.Spread.Compute + split.Communication*words + split.Synchronisation*syncs; width > 0 {
 		p.Band = &models.Range{Low: max(0, time-width), High: time + width}
+		if p.Seconds != nil && time > 0 {
+			p.Interval = &models.Range{Low: p.Band.Low / time * *p.Seconds, High: p.Band.High / time * *p.Seconds}
+		}
 	}
 	return p
 }
