@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/montanaflynn/stats"
 	"golang.org/x/perf/benchmath"
-	"gonum.org/v1/gonum/stat"
 )
 
 const (
@@ -22,8 +22,8 @@ func sampleOf(values []float64) *benchmath.Sample {
 
 // median needs at least one value.
 func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+	middle, _ := stats.Median(values)
+	return middle
 }
 
 // interval returns the rank-based interval of the median, or nil if the values are too few.
@@ -81,9 +81,9 @@ func spreadOf(differences []*float64) (spread Spread, known int) {
 			sizes = append(sizes, math.Abs(*difference))
 		}
 	}
-	if len(sizes) == 0 {
+	p90, err := stats.PercentileNearestRank(sizes, 90)
+	if err != nil { // there are none
 		return Spread{}, 0
 	}
-	slices.Sort(sizes)
-	return Spread{new(median(sizes)), new(stat.Quantile(0.9, stat.Empirical, sizes, nil))}, len(sizes)
+	return Spread{new(median(sizes)), &p90}, len(sizes)
 }

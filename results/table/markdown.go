@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
 )
 
 var (
@@ -40,18 +43,5 @@ func (t *Table) markdownRows() string {
 		}
 		return markdownText(c.Text)
 	})
-	widths := widthsOf(headings, rows)
-	rule := make([]string, len(widths))
-	for i, column := range t.Columns {
-		widths[i] = max(widths[i], 3)
-		rule[i] = strings.Repeat("-", widths[i])
-		if column.Right {
-			rule[i] = rule[i][1:] + ":"
-		}
-	}
-	var lines []string
-	for _, row := range append([][]string{headings, rule}, rows...) {
-		lines = append(lines, "| "+strings.Join(t.pad(row, widths), " | ")+" |")
-	}
-	return strings.Join(lines, "\n")
+	return strings.TrimSuffix(t.render(renderer.NewMarkdown(), tw.PaddingDefault, nil, headings, rows), "\n")
 }

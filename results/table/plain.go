@@ -3,11 +3,11 @@ package table
 import (
 	"bufio"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
 )
 
 const (
@@ -15,13 +15,10 @@ const (
 	gap       = "  "
 )
 
-// width ignores the locale, under which µ and ± may count double, so that a table is the same everywhere.
-var width = (&runewidth.Condition{}).StringWidth
-
 // Fits reports whether the table, as plain text, fits a terminal of 100 columns.
 func (t *Table) Fits() bool {
 	widths := widthsOf(t.plainLines())
-	t.plainGroups(bufio.NewWriter(io.Discard), widths)
+	t.groupLine(widths)
 	total := -len(gap)
 	for _, n := range widths {
 		total += n + len(gap)
@@ -34,18 +31,23 @@ func (t *Table) plain(w *bufio.Writer) {
 	if len(t.Columns) > 0 {
 		names, rows := t.plainLines()
 		widths := widthsOf(names, rows)
-		t.plainGroups(w, widths)
-		rule := make([]string, len(widths))
-		for i, n := range widths {
-			rule[i] = strings.Repeat("-", n)
-		}
-		for _, row := range slices.Concat([][]string{names, rule}, rows) {
-			fmt.Fprintln(w, strings.TrimRight(strings.Join(t.pad(row, widths), gap), " "))
+		groups := t.groupLine(widths)
+		grid := t.render(plainRenderer(), tw.PaddingNone, widths, names, rows)
+		for line := range strings.Lines(groups + grid) {
+			fmt.Fprintln(w, strings.TrimRight(line, " \n"))
 		}
 	}
 	for _, note := range t.Notes {
 		wrap(w, note)
 	}
+}
+
+// plainRenderer draws no borders, and one rule under the headings.
+func plainRenderer() tw.Renderer {
+	return renderer.NewBlueprint(tw.Rendition{
+		Borders: tw.BorderNone,
+		Symbols: tw.NewSymbolCustom("plain").WithRow("-").WithColumn(gap).WithCenter(gap),
+	})
 }
 
 func (t *Table) plainLines() (names []string, rows [][]string) {
@@ -61,8 +63,8 @@ func (t *Table) plainLines() (names []string, rows [][]string) {
 	return names, rows
 }
 
-// plainGroups writes the line of group headings, and widens the columns under a heading that would not fit.
-func (t *Table) plainGroups(w *bufio.Writer, widths []int) {
+// groupLine returns the line of group headings, if any, and widens the columns under a heading that would not fit.
+func (t *Table) groupLine(widths []int) string {
 	var headings []string
 	for _, span := range t.Spans() {
 		room := (span.Count - 1) * len(gap)
@@ -77,32 +79,20 @@ func (t *Table) plainGroups(w *bufio.Writer, widths []int) {
 		spare := max(0, room-width(heading))
 		headings = append(headings, strings.Repeat(fill, spare/2)+heading+strings.Repeat(fill, spare-spare/2))
 	}
-	if headings != nil {
-		fmt.Fprintln(w, strings.TrimRight(strings.Join(headings, gap), " "))
+	if headings == nil {
+		return ""
 	}
+	return strings.Join(headings, gap) + "\n"
 }
 
 func widthsOf(names []string, rows [][]string) []int {
 	widths := make([]int, len(names))
 	for _, row := range slices.Concat([][]string{names}, rows) {
 		for i, text := range row {
-			widths[i] = max(widths[i], width(text))
+			widths[i] = max(widths[i], width(text), 1)
 		}
 	}
 	return widths
-}
-
-func (t *Table) pad(row []string, widths []int) []string {
-	padded := make([]string, len(row))
-	for i, text := range row {
-		spaces := strings.Repeat(" ", widths[i]-width(text))
-		if t.Columns[i].Right {
-			padded[i] = spaces + text
-		} else {
-			padded[i] = text + spaces
-		}
-	}
-	return padded
 }
 
 // wrap writes text in lines of at most lineWidth columns, broken between words.

@@ -3,6 +3,7 @@ package table_test
 import (
 	"encoding/csv"
 	"errors"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -63,7 +64,7 @@ A note.
 		table.Markdown: `**Times**
 
 | kernel | tcp time | tcp error |
-| ------ | -------: | --------: |
+|:-------|---------:|----------:|
 | lu     |  12.5 µs |      -50% |
 | 日本   |        - |           |
 
@@ -76,6 +77,16 @@ A note.
 	}
 	if got := render(t, table.LaTeX, example); !strings.Contains(got, "\\midrule\nlu & 12.5 $\\mu$s & $-$50\\% \\\\\n") {
 		t.Errorf("LaTeX lacks the first row:\n%s", got)
+	}
+}
+
+func TestHeadingsAndEmptyCellsKeepTheirPlace(t *testing.T) {
+	odd := table.Table{Columns: slices.Concat(table.Left("", "t_µs"), table.Grouped("a long group", table.Right("x")))}
+	odd.Add()
+	odd.Add(table.Text(""), table.Text("  b"), table.Count(1))
+	const want = "         a long group\n   t_µs             x\n-  ----  ------------\n\n     b              1\n"
+	if got := render(t, table.Plain, odd); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
 
@@ -125,5 +136,22 @@ func TestAFailedWriteIsAnError(t *testing.T) {
 		if table.Write(fullDisk{}, format, table.Table{Columns: table.Left("a")}) == nil {
 			t.Errorf("%s hides the error", format)
 		}
+	}
+}
+
+func BenchmarkTenThousandRows(b *testing.B) {
+	long := table.Table{Columns: slices.Concat(table.Left("formula"), table.Right("p", "n", "cost", "time"))}
+	for i := range 10_000 {
+		x := float64(i)
+		long.Add(table.Text("dot"), table.Count(i%100), table.Count(i), table.Real(7*x), table.Seconds(1e-6*x))
+	}
+	for _, format := range []table.Format{table.Plain, table.Markdown, table.CSV} {
+		b.Run(string(format), func(b *testing.B) {
+			for b.Loop() {
+				if err := table.Write(io.Discard, format, long); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
