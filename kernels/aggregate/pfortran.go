@@ -11,9 +11,10 @@ import (
 // onPFortran is SUMS = +{KEYS}.
 func onPFortran(ep transport.Endpoint, s *share, region *kernels.Region) {
 	pfortran.Run(ep, func(f *pfortran.Process) {
+		f.ReduceBy(schedule.Algorithm(s.Variant))
 		for region.Next() {
 			keys.Copy.Run(f, keys.Pair{To: s.sums, From: s.keys})
-			pfortran.AllReduce(f, schedule.Everyone(f.NProc()), schedule.Algorithm(s.Variant), s.sums, plus)
+			pfortran.Reduce(f, s.sums, plus, s.sums)
 		}
 	})
 }

@@ -3,6 +3,7 @@ package broadcast
 import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/keys"
+	"github.com/gongbench/gong/kernels/internal/pflib"
 	"github.com/gongbench/gong/runners/pfortran"
 	"github.com/gongbench/gong/runners/schedule"
 	"github.com/gongbench/gong/transport"
@@ -15,7 +16,11 @@ func onPFortran(ep transport.Endpoint, s *share, region *kernels.Region) {
 			if f.MyProc() == root {
 				keys.Copy.Run(f, keys.Pair{To: s.list, From: s.keys})
 			}
-			pfortran.Broadcast(f, schedule.Everyone(f.NProc()), schedule.Algorithm(s.Variant), s.list, root)
+			if schedule.Algorithm(s.Variant) == schedule.OnePhase {
+				pfortran.Copy(f, s.list, s.list, root)
+			} else {
+				pflib.Spread(f, schedule.Everyone(f.NProc()), schedule.TwoPhase, s.list, root)
+			}
 		}
 	})
 }

@@ -10,9 +10,10 @@ import (
 // onPFortran is VALUE = +{VALUE}, after the local product.
 func onPFortran(ep transport.Endpoint, s *share, region *kernels.Region) {
 	pfortran.Run(ep, func(f *pfortran.Process) {
+		f.ReduceBy(schedule.Algorithm(s.Variant))
 		for region.Next() {
 			multiply.Run(f, s.product)
-			pfortran.AllReduce(f, schedule.Everyone(f.NProc()), schedule.Algorithm(s.Variant), s.value, plus)
+			pfortran.Reduce(f, s.value, plus, s.value)
 		}
 	})
 }

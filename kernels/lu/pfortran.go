@@ -2,6 +2,7 @@ package lu
 
 import (
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/internal/pflib"
 	"github.com/gongbench/gong/runners/pfortran"
 	"github.com/gongbench/gong/runners/schedule"
 	"github.com/gongbench/gong/transport"
@@ -15,18 +16,18 @@ func pfortranProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 				pfortranPanel(f, s)
 
 				// pivots = pivots@panelCol
-				pfortran.Broadcast(f, s.gridRow(s.row), schedule.OnePhase, s.panelPivots(), s.panelCol)
+				pflib.Spread(f, s.gridRow(s.row), schedule.OnePhase, s.panelPivots(), s.panelCol)
 
 				for _, t := range s.swapRows(f) {
 					// arriving@myProc = leaving@partner
-					pfortran.AllGather(f, pair(f.MyProc(), t.partner), schedule.Direct, t.rows)
+					pfortran.FetchAt(f, t.arriving, t.leaving, pfortran.Partner(t.partner))
 				}
 				s.finishSwaps(f)
 
 				if !s.last {
 					// lower = lower@panelCol; upper = upper@diagonalRow
-					pfortran.Broadcast(f, s.gridRow(s.row), s.algorithm(), s.lower(), s.panelCol)
-					pfortran.Broadcast(f, s.gridCol(s.col), s.algorithm(), s.upper(), s.diagonalRow)
+					pflib.Spread(f, s.gridRow(s.row), s.algorithm(), s.lower(), s.panelCol)
+					pflib.Spread(f, s.gridCol(s.col), s.algorithm(), s.upper(), s.diagonalRow)
 				}
 				s.update(f)
 			}
@@ -47,17 +48,9 @@ func pfortranPanel(f *pfortran.Process, s *share) {
 			offers = s.search(f, j)
 		}
 		// offers(q) = offers(q)@q
-		pfortran.AllGather(f, s.gridCol(s.col), schedule.Direct, offers)
+		pflib.Gather(f, s.gridCol(s.col), offers)
 		if s.hasPanel() {
 			s.eliminate(f, j)
 		}
 	}
-}
-
-// pair returns the team of two ranks, or of one if they are the same.
-func pair(a, b int) schedule.Team {
-	if a == b {
-		return schedule.Team{First: a, Stride: 1, Size: 1}
-	}
-	return schedule.Team{First: min(a, b), Stride: max(a, b) - min(a, b), Size: 2}
 }

@@ -16,6 +16,7 @@ func Copy[T any](f *Process, a, b []T, from int) {
 }
 
 func copyFrom[T any](f *Process, a, b []T, from int) {
+	alike[T](f, len(a))
 	f.checkAddress(from)
 	if f.myProc == from {
 		copy(a, sameLength(f, a, b))
@@ -23,11 +24,20 @@ func copyFrom[T any](f *Process, a, b []T, from int) {
 	f.check(collective.Broadcast(join[T](f, schedule.Everyone(f.nProc)), &f.wire, schedule.OnePhase, a, from))
 }
 
-// Reduce is a = F{b}, by the butterfly. a and b may be the same.
+// ReduceBy chooses how Reduce and Sum carry out F{b}: by schedule.Butterfly, which is the default, by schedule.Tree,
+// as the original translator did, or by schedule.Direct. All ranks must choose alike.
+func (f *Process) ReduceBy(algorithm schedule.Algorithm) { f.reduction = algorithm }
+
+// Reduce is a = F{b}. a and b may be the same.
 func Reduce[T any](f *Process, a []T, operator schedule.Operator[T], b []T) {
 	f.begin(reduce, 0, 0, f.caller())
 	copy(a, sameLength(f, a, b))
-	f.check(collective.AllReduce(join[T](f, schedule.Everyone(f.nProc)), &f.wire, schedule.Butterfly, a, operator))
+	reduceAll(f, a, operator)
+}
+
+func reduceAll[T any](f *Process, x []T, operator schedule.Operator[T]) {
+	alike[T](f, len(x))
+	f.check(collective.AllReduce(join[T](f, schedule.Everyone(f.nProc)), &f.wire, f.reduction, x, operator))
 }
 
 // Sum is +{x}, for one value.
@@ -35,13 +45,14 @@ func Sum[T schedule.Number](f *Process, x T) T {
 	f.begin(reduce, 0, 0, f.caller())
 	sum := scratch[T](f, 1)
 	sum[0] = x
-	f.check(collective.AllReduce(join[T](f, schedule.Everyone(f.nProc)), &f.wire, schedule.Butterfly, sum, schedule.Sum[T]))
+	reduceAll(f, sum, schedule.Sum[T])
 	return sum[0]
 }
 
 // ReduceTo is a@to = F{b}, in the tree's order. Elsewhere a is left alone, and may be nil.
 func ReduceTo[T any](f *Process, a []T, to int, operator schedule.Operator[T], b []T) {
 	f.begin(reduceTo, to, 0, f.caller())
+	alike[T](f, len(b))
 	f.checkAddress(to)
 	member, partial := join[T](f, schedule.Everyone(f.nProc)), scratch[T](f, len(b))
 	copy(partial, b)

@@ -11,6 +11,7 @@ import (
 	"github.com/gongbench/gong/runners/internal/collective"
 	"github.com/gongbench/gong/runners/internal/fifo"
 	"github.com/gongbench/gong/runners/internal/plain"
+	"github.com/gongbench/gong/runners/schedule"
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/launch"
 )
@@ -28,9 +29,13 @@ type Process struct {
 	// held is a collected message that came just when it was wanted, and so skipped its queue.
 	held transport.Message
 
-	member  collective.Member
-	wire    wire
-	scratch []byte
+	// reduction is the algorithm of Reduce and Sum.
+	reduction schedule.Algorithm
+	member    collective.Member
+	wire      wire
+	scratch   []byte
+	// readers are the other ranks that store this one's value in a statement of Pairs.
+	readers []int
 
 	_ plain.Gap
 }
@@ -42,7 +47,7 @@ func Main(program func(*Process)) { launch.Main(func(ep transport.Endpoint) { Ru
 // Run runs the program on one rank. Every rank of the endpoint must call it.
 func Run(ep transport.Endpoint, program func(*Process)) {
 	f := &Process{ep: ep, myProc: ep.Rank(), nProc: ep.Size(), arrived: map[int]*fifo.Queue[[]byte]{}}
-	f.wire.Process = f
+	f.wire.Process, f.reduction = f, schedule.Butterfly
 	ep.Explain(f.explain)
 	program(f)
 	f.end()
@@ -82,14 +87,14 @@ func (f *Process) checkAddress(address int) {
 
 func (f *Process) explain() string {
 	if f.awaited == transport.Nobody {
-		return "is at " + f.current.String()
+		return "is at " + f.describe(f.current)
 	}
-	return fmt.Sprintf("waits for rank %d in %v", f.awaited, f.current)
+	return fmt.Sprintf("waits for rank %d in %s", f.awaited, f.describe(f.current))
 }
 
 // end finds the messages that no statement took. The second barrier keeps a later program's out of the search.
 func (f *Process) end() {
-	f.begin(end, 0, 0, place{})
+	f.begin(end, 0, 0, Place{})
 	f.meet()
 	for m, ok := f.ep.Poll(); ok; m, ok = f.ep.Poll() {
 		f.enqueue(m)

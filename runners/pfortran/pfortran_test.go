@@ -134,6 +134,60 @@ var programs = rt.New("pfortran", map[string]rt.Case{
 		pf.Fetch(f, x, x, func(int) int { return me })
 	}),
 	"an address out of range": on(2, here+`: statement 1: the address @2 is outside 0 to 1`, func(f *pf.Process, _ int) { pf.Assign[int](f, nil, 2, nil, 0) }),
+	"two reductions through one wrapper": on(2, `statements differ.*`+here+` where rank . has statement 1, a = F\{b\} at `+here, func(f *pf.Process, me int) {
+		total := func(x int) int { return pf.Sum(f.At(pf.Caller(1)), x) }
+		total0 := func() { total(1) }
+		total1 := func() { total(2) }
+		[]func(){total0, total1}[me]()
+	}),
+	"an explicit place joins two lines": on(2, "", func(f *pf.Process, me int) {
+		if f.At(pf.Line(7)); me == 0 {
+			rt.Expect(pf.Sum(f, 1), 3)
+		} else {
+			rt.Expect(pf.Sum(f, 2), 3)
+		}
+	}),
+	"the first disagreement is found behind later statements": on(4, `addresses differ.* a@2 = b@2 at x.pf:5 .* a@3 = b@2 at x.pf:5`, func(f *pf.Process, me int) {
+		f.SetSource("x.pf")
+		x := []int{0}
+		pf.Assign(f.At(pf.Line(5)), x, []int{2, 3, 2, 2}[me], x, 2)
+		pf.Assign(f.At(pf.Line(6)), x, 0, x, 0)
+		pf.Sum(f.At(pf.Line(7)), 1)
+	}),
+	"an empty operand against a full one": on(2, `lengths differ \(0 values on rank 0, 1 on rank 1\)|deadlock`, func(f *pf.Process, me int) {
+		x := make([]int, me)
+		pf.Reduce(f, x, schedule.Sum, x)
+	}),
+	"operands of different lengths": on(2, `lengths differ \(1 values on rank 0, 2 on rank 1\)`, func(f *pf.Process, me int) {
+		x := make([]int, 1+me)
+		pf.Reduce(f, x, schedule.Sum, x)
+	}),
+	"operands of different types": on(2, `types differ \(int64 on rank 0, float64 on rank 1\)`, func(f *pf.Process, me int) {
+		if f.At(pf.Line(1)); me == 0 {
+			pf.Sum(f, int64(1))
+		} else {
+			pf.Sum(f, 1.0)
+		}
+	}),
+	"sections in two dimensions, along each route": on(3, "", func(f *pf.Process, me int) {
+		b := pf.ArraySection[int]{Values: []int{me, 1, 2, 3, 4, 5}, First: 2, Axes: []pf.Axis{{Count: 2, Stride: -2}, {Count: 2, Stride: 3}}}
+		for i, route := range []pf.Route{pf.From(1), pf.Between(2, 0), pf.Offset(1), pf.Pairs(func(r int) (int, int) { return 2 * r, r })} {
+			a, from := make([]int, 4), [][]int{{1, 1, 1}, {-1, -1, 0}, {1, 2, -1}, {0, -1, 1}}[i][me]
+			if rt.Expect(pf.Move(f, pf.Whole(a), route, b), from >= 0); from >= 0 {
+				rt.Expect(a, []int{2, from, 5, 3})
+			}
+		}
+	}),
+	"a section that is too short": on(2, `b@0 has 1 values, but a has 2`, func(f *pf.Process, _ int) {
+		pf.Move(f, pf.Whole([]int{0, 0}), pf.Between(1, 0), pf.Whole([]int{1}))
+	}),
+	"two values for one target": on(2, `ranks 0 and 1 both send to rank 0`, func(f *pf.Process, _ int) {
+		x := pf.Whole([]int{0})
+		pf.Move(f, x, pf.Pairs(func(r int) (int, int) { return 0, r }), x)
+	}),
+	"a fetch that is too short": on(2, `b@. has 1 values, but a has 2`, func(f *pf.Process, me int) {
+		pf.FetchAt(f, []int{0, 0}, []int{1}, pf.Partner(1-me))
+	}),
 	"too little room": on(2, `rank 1 .* b@0 has 2 values, but a has room for 1`, func(f *pf.Process, _ int) {
 		pf.Assign(f, []int{0}, 1, []int{1, 2}, 0)
 	}),

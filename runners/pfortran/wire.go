@@ -26,7 +26,7 @@ func (w *wire) Turn() {}
 func (w *wire) Collect(from int) []byte {
 	message := w.await(from)
 	if theirs := header(message); theirs.digest != w.current.digest || theirs.from != w.current.from {
-		w.disagree(from, *theirs)
+		w.refuse(from, *theirs)
 	}
 	return message[headerSize:]
 }
@@ -39,6 +39,9 @@ func (w *wire) await(from int) []byte {
 	}
 	for w.awaited = from; ; {
 		m := w.ep.Receive()
+		if header(m.Bytes).kind == dispute {
+			w.joinDispute()
+		}
 		if m.From == from && w.held.Bytes == nil {
 			w.held = m
 		} else {
