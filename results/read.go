@@ -33,6 +33,39 @@ type Run struct {
 	Warnings []string
 }
 
+// Stopped returns why the run ended early, if that is the last thing that its file says.
+func (r *Run) Stopped() string {
+	if last := len(r.Records) - 1; last >= 0 && r.Records[last].Stop != nil {
+		return r.Records[last].Stop.Reason
+	}
+	return ""
+}
+
+// Samples returns the number of samples that the run has taken, and the number that it planned. A killed run cannot
+// record that it stopped, but has taken fewer. A cell that failed is planned no further.
+func (r *Run) Samples() (taken, planned int) {
+	counts, failed := make([]int, len(r.Header.Plan)), map[int]bool{}
+	for _, record := range r.Records {
+		switch {
+		case record.Sample != nil:
+			counts[record.Sample.Cell]++
+		case record.Failure != nil:
+			failed[record.Failure.Cell] = true
+		}
+	}
+	for i, cell := range r.Header.Plan {
+		due := r.Header.Samples
+		if cell.Simulated() {
+			due = 1
+		}
+		if failed[i] {
+			due = 0
+		}
+		taken, planned = taken+counts[i], planned+max(due, counts[i])
+	}
+	return taken, planned
+}
+
 // Read reads a result file. One that was cut short is read up to its last whole record, with a warning.
 func Read(path string) (*Run, error) {
 	file, err := os.Open(path)
@@ -152,6 +185,12 @@ func (r Record) check(cells int) error {
 	}
 	if r.Failure != nil {
 		indices = append(indices, r.Failure.Cell)
+	}
+	if f := r.Forecast; f != nil {
+		indices, times = append(indices, f.Cell), append(times, &f.Seconds)
+		if f.Interval != nil {
+			times = append(times, &f.Interval[0], &f.Interval[1])
+		}
 	}
 	if r.Header != nil {
 		return errors.New("a second run starts here: keep each run in a file of its own, and name them all")

@@ -28,6 +28,8 @@ type Record struct {
 	Sample      *Sample      `json:"sample,omitempty"`
 	Calibration *Calibration `json:"calibration,omitempty"`
 	Failure     *Failure     `json:"failure,omitempty"`
+	Forecast    *Forecast    `json:"forecast,omitempty"`
+	Stop        *Stop        `json:"stop,omitempty"`
 }
 
 // A Header says what a run set out to measure, and where.
@@ -45,6 +47,40 @@ type Header struct {
 	Launches int `json:"launches"`
 	// Simulated is the machine of the cells on sim.
 	Simulated *models.Machine `json:"simulated,omitempty"`
+	// Chosen has the flags by which the plan differs from the default suite, such as "--kernel dot,lu".
+	Chosen []string `json:"chosen,omitempty"`
+	// Saved is the saved machine from which the forecasts were made, if any were.
+	Saved *SavedMachine `json:"saved_machine,omitempty"`
+}
+
+// A SavedMachine names the file of gong probe on which a run's forecasts rest.
+type SavedMachine struct {
+	File   string    `json:"file"`
+	Probed time.Time `json:"probed,omitzero"`
+	// Warnings say how it differs from the machine of the run, and what it does not cover.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// A Forecast is a cell's time as predicted from a saved machine. It is written before any cell is measured.
+type Forecast struct {
+	Cell    int     `json:"cell"`
+	Seconds float64 `json:"seconds"`
+	// Interval is the low and the high end of a 90% band.
+	Interval *[2]float64 `json:"interval"`
+	// Method is "replay" or "formula".
+	Method string `json:"method"`
+}
+
+// A Stop says why a run ended early. Any records after it come from --resume.
+type Stop struct {
+	Reason string `json:"reason"`
+}
+
+// A Drift is how much slower the probes have become since the machine was saved: 0.1 is 10% slower, and -0.1 is 10%
+// faster. Nil means unknown.
+type Drift struct {
+	Compute *float64 `json:"compute"`
+	Link    *float64 `json:"link"`
 }
 
 // An Environment identifies the machine and the software.
@@ -103,9 +139,8 @@ type Sample struct {
 	Repetitions int     `json:"repetitions"`
 }
 
-// A Calibration is what the probes on either side of one sample measured, and what follows from them. Only the first of a
-// launch has the Machine.
-// A cell's prediction under each name is the lower median over its calibrations.
+// A Calibration is what the probes on either side of one sample measured, and what follows from them. Only the first
+// of a launch has the Machine. A cell's prediction under each name is the lower median over its calibrations.
 type Calibration struct {
 	Cell      int            `json:"cell"`
 	Launch    int            `json:"launch"`
@@ -113,6 +148,8 @@ type Calibration struct {
 	Predicted Predicted      `json:"predicted"`
 	// BSP has the values with which predict reproduces Predicted.BSP.
 	BSP *models.BSPValues `json:"bsp,omitempty"`
+	// Drift compares the probes with the saved machine, if the cell has a forecast.
+	Drift *Drift `json:"drift,omitempty"`
 }
 
 // Predicted is a cell's predicted seconds. Nil means that the prediction does not apply.
@@ -121,6 +158,8 @@ type Predicted struct {
 	BSP     *float64 `json:"bsp"`
 	Link    *float64 `json:"link"`
 	Replay  *float64 `json:"replay"`
+	// Forecast was made beforehand, from a saved machine. The others come from probes between the samples.
+	Forecast *float64 `json:"forecast"`
 }
 
 // A Failure is why a cell has no more samples.

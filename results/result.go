@@ -22,7 +22,9 @@ type Result struct {
 	// Samples are the times in the order of measuring, from so many Launches.
 	Samples  []float64 `json:"samples"`
 	Launches int       `json:"launches"`
-	Median   *float64  `json:"median"`
+	// LaunchMedians has the median of each launch's samples, in order.
+	LaunchMedians []float64 `json:"launch_medians,omitempty"`
+	Median        *float64  `json:"median"`
 	// CI is the low and the high end of the median's 95% interval.
 	CI *[2]float64 `json:"ci"`
 	// Sequential is the median of the baseline on which SpeedUp and Efficiency rest.
@@ -33,6 +35,10 @@ type Result struct {
 	Rate      *float64  `json:"rate"`
 	Bandwidth *float64  `json:"bandwidth"`
 	Predicted Predicted `json:"predicted"`
+	// Interval is the low and the high end of the forecast's 90% band.
+	Interval *[2]float64 `json:"forecast_interval"`
+	// Drift is how far this cell's probes have moved since its forecast's machine was saved.
+	Drift *Drift `json:"drift,omitempty"`
 	// Errors has predicted/measured − 1 for each prediction.
 	Errors Predicted `json:"errors"`
 	// BSP has the values with which predict reproduces Predicted.BSP.
@@ -43,14 +49,15 @@ type Result struct {
 	Failures []string          `json:"failures,omitempty"`
 }
 
-// Predictions returns the names of the predictions, from the plainest to the most detailed.
-func Predictions() []string { return []string{"classic", "bsp", "link", "replay"} }
+// Predictions returns the names of the predictions: those from probes between the samples, the plainest first, and
+// then the forecast.
+func Predictions() []string { return []string{"classic", "bsp", "link", "replay", "forecast"} }
 
 // Named returns one of the Predictions.
 func (p Predicted) Named(name string) *float64 { return *p.field(name) }
 
 func (p *Predicted) field(name string) **float64 {
-	return [...]**float64{&p.Classic, &p.BSP, &p.Link, &p.Replay}[slices.Index(Predictions(), name)]
+	return [...]**float64{&p.Classic, &p.BSP, &p.Link, &p.Replay, &p.Forecast}[slices.Index(Predictions(), name)]
 }
 
 // Time shows one of the result's times in its unit.
@@ -96,6 +103,38 @@ type tally struct {
 	operations   float64
 	launches     map[[2]int]bool
 	calibrations []*Calibration
+	// timings has the samples with the run and the launch that each came from.
+	timings  []timing
+	forecast *Forecast
+}
+
+type timing struct {
+	launch  [2]int
+	seconds float64
+}
+
+// countIn adds the record, from the run with this number, to its cell's tally.
+func (r Record) countIn(planned []*tally, run int) {
+	switch {
+	case r.Check != nil:
+		t := planned[r.Check.Cell]
+		t.Answer, t.Counts, t.Hosts, t.operations = r.Check.Answer, &r.Check.Counts, r.Check.Hosts, r.Check.Operations
+		t.Oversubscribed = r.Check.Oversubscribed
+	case r.Sample != nil:
+		t, launch := planned[r.Sample.Cell], [2]int{run, r.Sample.Launch}
+		t.Samples, t.launches[launch] = append(t.Samples, r.Sample.Seconds), true
+		t.timings = append(t.timings, timing{launch, r.Sample.Seconds})
+	case r.Calibration != nil:
+		t := planned[r.Calibration.Cell]
+		t.calibrations = append(t.calibrations, r.Calibration)
+	case r.Failure != nil:
+		t := planned[r.Failure.Cell]
+		t.Failures = append(t.Failures, r.Failure.Error)
+	case r.Forecast != nil:
+		// Of pooled runs the first counts: no later forecast was made before all the samples.
+		t := planned[r.Forecast.Cell]
+		t.forecast = cmp.Or(t.forecast, r.Forecast)
+	}
 }
 
 func (t *tally) finish() Result {
@@ -122,7 +161,30 @@ func (t *tally) finish() Result {
 			r.BSP = middle.BSP
 		}
 	}
+	if f := t.forecast; f != nil {
+		r.Predicted.Forecast, r.Errors.Forecast, r.Interval = &f.Seconds, change(&f.Seconds, r.Median), f.Interval
+	}
+	r.LaunchMedians, r.Drift = t.launchMedians(), t.drift()
 	return r
+}
+
+func (t *tally) launchMedians() (medians []float64) {
+	for _, launch := range GroupBy(t.timings, func(t timing) [2]int { return t.launch }) {
+		times := make([]float64, len(launch))
+		for i, sample := range launch {
+			times[i] = sample.seconds
+		}
+		medians = append(medians, median(times))
+	}
+	return medians
+}
+
+func (t *tally) drift() *Drift {
+	var drifts []*Drift
+	for _, c := range t.calibrations {
+		drifts = append(drifts, c.Drift)
+	}
+	return medianDrift(drifts)
 }
 
 // middleCalibration takes the lower median, so that the prediction is one that a saved calibration reproduces.
