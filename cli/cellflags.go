@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/gongbench/gong/internal/listflag"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
 )
@@ -64,29 +65,8 @@ func (c *cellFlags) sizesOf(kernel string) []int {
 	return general
 }
 
-// A listValue is a flag that takes a comma list and may be repeated.
-type listValue[T comparable] struct {
-	values *[]T
-	parse  func(string) (T, error)
-	given  []string
-}
-
-func listOf[T comparable](values *[]T, parse func(string) (T, error)) *listValue[T] {
-	return &listValue[T]{values: values, parse: parse}
-}
-
-func (l *listValue[T]) Type() string   { return "list" }
-func (l *listValue[T]) String() string { return strings.Join(l.given, ",") }
-
-func (l *listValue[T]) Set(text string) error {
-	for item := range strings.SplitSeq(text, ",") {
-		value, err := l.parse(strings.TrimSpace(item))
-		if err != nil {
-			return err
-		}
-		*l.values, l.given = append(*l.values, value), append(l.given, item)
-	}
-	return nil
+func listOf[T comparable](values *[]T, parse func(string) (T, error)) *listflag.Value[T] {
+	return listflag.Of(values, parse)
 }
 
 func parseName(text string) (string, error) {
