@@ -1,0 +1,116 @@
+package interp
+
+import (
+	"math"
+
+	"github.com/gongbench/gong/languages/internal/ir"
+)
+
+func (c *Compiler) while(s *ir.While) Step {
+	test := func(Frame) bool { return true }
+	if s.Cond != nil {
+		test = c.Test(s.Cond)
+	}
+	body, cost := c.block(s.Body), int64(s.Cost)
+	return func(f Frame) Jump {
+		t := f.Thread()
+		for skip := s.TestLast; ; skip = false {
+			if !skip {
+				if t.Charge(s.Line, cost); !test(f) {
+					return 0
+				}
+			}
+			if jump := body.run(f); jump != 0 {
+				return jump
+			}
+			if cost == 0 {
+				t.turn()
+			}
+		}
+	}
+}
+
+func countedLoop[T int32 | int64](c *Compiler, s *ir.For) Step {
+	variable := c.address(s.Var)
+	from, to, by := value[int64](c, s.From), value[int64](c, s.To), value[int64](c, s.Step)
+	turn := &ir.Eval{At: ir.At{Line: s.Line, Cost: s.TurnCost}}
+	body := c.block(append([]ir.Stmt{turn}, s.Body...))
+	if first := body.items; len(first) > 1 && s.TurnCost != 0 && !c.Instance.options.Profile && body.labels == nil {
+		// The turn does nothing, so the next statement can make its charge.
+		first[1].cost += first[0].cost
+		body.items = first[1:]
+	}
+	batches := c.batches(s)
+	return func(f Frame) Jump {
+		i, last, step := from.get(f), to.get(f), by.get(f)
+		count := turns(i, last, step, s.Line)
+		if count == 0 && s.KeepsLast {
+			return 0
+		}
+		counter := At[T](variable.get(f))
+		if batches != nil && count > 0 {
+			done := batches(f, i, step, count)
+			i, count = i+done*step, count-done
+			*counter = T(i - step)
+		}
+		for ; count > 0; count-- {
+			*counter = T(i)
+			if jump := body.run(f); jump != 0 {
+				return jump
+			}
+			i += step
+		}
+		if !s.KeepsLast {
+			*counter = T(i)
+		}
+		return 0
+	}
+}
+
+func turns(first, last, step int64, line int) int64 {
+	distance := uint64(last - first)
+	switch {
+	case step == 0:
+		panic(fault(line, "the step of the loop is 0"))
+	case step > 0 && last < first, step < 0 && last > first:
+		return 0
+	case step < 0:
+		distance, step = -distance, -step
+	}
+	if step != 1 {
+		distance /= uint64(step)
+	}
+	return int64(min(distance, math.MaxInt64-1)) + 1
+}
+
+// batches runs a vectorised loop in pieces, and charges each. It returns nil if the loop is not vectorised.
+func (c *Compiler) batches(s *ir.For) Batch {
+	if c.Instance.options.Vectorise == nil {
+		return nil
+	}
+	batch := c.Instance.options.Vectorise(c, s)
+	if batch == nil {
+		return nil
+	}
+	charges, turnCost := []ir.At{{Line: s.Line, Cost: s.TurnCost}}, int64(s.TurnCost)
+	for _, statement := range s.Body {
+		charges = append(charges, statement.Where())
+		turnCost += int64(statement.Where().Cost)
+	}
+	const piece = 1 << 14
+	profile := c.Instance.options.Profile
+	return func(f Frame, first, step, count int64) (done int64) {
+		for t := f.Thread(); done < count; {
+			asked := min(piece, count-done)
+			turns := batch(f, first+done*step, step, asked)
+			for i := 0; profile && i < len(charges); i++ {
+				t.attribute(charges[i].Line, turns*int64(charges[i].Cost))
+			}
+			t.spend(turns * turnCost)
+			if done += turns; turns < asked {
+				break
+			}
+		}
+		return done
+	}
+}
