@@ -8,6 +8,29 @@ type BSP struct {
 	L float64 `json:"l"`
 	// Block gives the time for a word by the words in its request. Where it is empty, G serves for all sizes.
 	Block Curve `json:"block,omitempty"`
+
+	// RanksPerNode consecutive ranks share a node. Node prices the words that stay within one, and the sync of a run
+	// that fits in one; if it is nil, these parameters do.
+	RanksPerNode int  `json:"ranks_per_node,omitempty"`
+	Node         *BSP `json:"node,omitempty"`
+	// Card is a word's time in the network card that a node's ranks share; 0 means that they never wait for it.
+	Card float64 `json:"card,omitempty"`
+}
+
+// On returns the parameters of a run on p ranks: a node's own, if the run fits in one.
+func (b *BSP) On(p int) *BSP {
+	if b.Node != nil && p <= b.RanksPerNode {
+		return b.Node
+	}
+	return b
+}
+
+// Transfer returns h·g for so many words in so many requests, with g at the requests' mean size.
+func (b *BSP) Transfer(words, requests float64) float64 {
+	if len(b.Block) > 0 && words > 0 && requests > 0 {
+		return words * b.Block.At(words/requests)
+	}
+	return words * b.G
 }
 
 // BSPValues is a BSP machine as the literature gives it: r in Mflop/s, with g and l in flops.

@@ -1,6 +1,9 @@
 package models
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // DefaultPacket is the number of words in a packet, unless a link says otherwise.
 const DefaultPacket = 3
@@ -14,6 +17,8 @@ type Link struct {
 	// Transmit is a packet's time on a link (T), and Process its time at a node (P).
 	Transmit float64 `json:"transmit"`
 	Process  float64 `json:"process"`
+	// PacketGap is the time between a message's packets; 0 means max(T, P).
+	PacketGap float64 `json:"packet_gap,omitempty"`
 	// Wire is the measured delay of a whole message over one link. It is added for each link crossed.
 	Wire Curve `json:"wire,omitempty"`
 
@@ -27,8 +32,21 @@ type Link struct {
 	// Creation and Termination are the source's overheads for those messages, in place of Send and Receive.
 	Creation    float64 `json:"creation,omitempty"`
 	Termination float64 `json:"termination,omitempty"`
-	// Barrier is the time from the last rank's arrival at a barrier until all leave it.
-	Barrier float64 `json:"barrier,omitempty"`
+	// Barrier is the time from the last rank's arrival at a barrier until all leave it. 0 means that it follows
+	// from the links, unless FreeBarrier is set.
+	Barrier     float64 `json:"barrier,omitempty"`
+	FreeBarrier bool    `json:"free_barrier,omitempty"`
+
+	// Eager is the bytes in the largest MPI message that leaves before its receive is posted; 0 means no limit.
+	Eager int64 `json:"eager,omitempty"`
+	// Exchange is the destination's further overhead for a message that crosses one of its own, by the shorter's words.
+	Exchange Curve `json:"exchange,omitempty"`
+	// Connect is the source's further overhead for the first message between two ranks.
+	Connect float64 `json:"connect,omitempty"`
+	// Combine is a reduction's time for a byte. If it is 0, a word is one operation.
+	Combine float64 `json:"combine,omitempty"`
+	// Copy is the time for a byte that an MPI rank sends to itself, or that a collective copies.
+	Copy float64 `json:"copy,omitempty"`
 
 	// Lumped means that messages were timed only from end to end. Send is then the time in which the words stream
 	// onto the link, and counts as link delay.
@@ -38,6 +56,7 @@ type Link struct {
 	Node         *Link `json:"node,omitempty"`
 	RanksPerNode int   `json:"ranks_per_node,omitempty"`
 	// Card is a word's time in the network card that a node's ranks share; 0 means that they never wait for it.
+	// On the Node link it is a word's time in the memory that all messages within a node share.
 	Card float64 `json:"card,omitempty"`
 }
 
@@ -62,25 +81,72 @@ func (l *Link) Over(hops int, words float64) Passage {
 	passage := Passage{Send: l.Send.At(words), Receive: l.Receive.At(words)}
 	if hops > 0 {
 		passage.Delay = float64(hops)*(l.Transmit+l.Process+l.Wire.At(words)) +
-			(l.Packets(words)-1)*max(l.Transmit, l.Process) + l.Network
+			(l.Packets(words)-1)*l.Slot() + l.Network
 	}
 	return passage
 }
 
-// Message prices a message between two of p ranks on an idle network. On a cluster, the source's neighbours are taken
-// to send as far at the same time, as in an exchange or a shift, and those whose messages leave the node share its card.
+// Slot returns the time between a message's packets.
+func (l *Link) Slot() float64 { return cmp.Or(l.PacketGap, max(l.Transmit, l.Process)) }
+
+// Between returns the link that prices a message between two ranks.
+func (l *Link) Between(from, to int) *Link {
+	if l.Node != nil && SameNode(l.RanksPerNode, from, to) {
+		return l.Node
+	}
+	return l
+}
+
+// Hops returns the number of links that a message crosses between two of p ranks.
+func (l *Link) Hops(p, from, to int) int {
+	if l.Between(from, to) != l {
+		return l.Node.Topology.Hops(l.RanksPerNode, from%l.RanksPerNode, to%l.RanksPerNode)
+	}
+	return l.Topology.Hops(p, from, to)
+}
+
+// Message prices a lone message between two of p ranks.
 func (l *Link) Message(p, from, to int, words float64) Passage {
-	if l.Node != nil && from/l.RanksPerNode == to/l.RanksPerNode {
-		return l.Node.Message(l.RanksPerNode, from%l.RanksPerNode, to%l.RanksPerNode, words)
+	return l.Between(from, to).Over(l.Hops(p, from, to), words)
+}
+
+// SharedTime returns how long a message occupies what its node's ranks share: the card, or within a node the memory.
+func (l *Link) SharedTime(from, to int, words float64) float64 {
+	switch {
+	case l.RanksPerNode == 0 || from == to:
+		return 0
+	case !SameNode(l.RanksPerNode, from, to):
+		return words * l.Card
+	case l.Node != nil:
+		return words * l.Node.Card
 	}
-	passage := l.Over(l.Topology.Hops(p, from, to), words)
-	if others := min(l.RanksPerNode, max(to-from, from-to)) - 1; others > 0 {
-		passage.Send += float64(others) * words * l.Card
-	}
+	return 0
+}
+
+// Concurrent prices the last of so many like messages that start together and pass through the same card.
+func (l *Link) Concurrent(p, from, to int, words float64, senders int) Passage {
+	passage := l.Message(p, from, to, words)
+	passage.Delay += float64(max(0, senders-1)) * l.SharedTime(from, to, words)
 	return passage
+}
+
+// BarrierTime returns the link model's time from the last arrival at a barrier of p ranks until all leave it. Unless
+// it is given, that is ⌈log₂ p⌉ rounds of empty messages, between ranks 1, 2, 4, … apart. Where ranks take turns on
+// cores, the measured cost of the turns has it already.
+func (m *Machine) BarrierTime(p int) (time float64) {
+	l := m.Link
+	if l.Barrier > 0 || l.FreeBarrier || m.Sharing(p) > 1 && m.Switch > 0 {
+		return l.Barrier
+	}
+	for distance := 1; distance < p; distance *= 2 {
+		time += l.Message(p, 0, distance, 0).Total()
+	}
+	return time
 }
 
 // Alone returns the link as a rank finds it when no other rank of its node is sending.
+//
+// Deprecated: Message prices a lone message.
 func (l *Link) Alone() *Link {
 	alone := *l
 	alone.Card = 0

@@ -1,6 +1,8 @@
 // Package models holds the cost models: what a machine is, and what work and messages cost on it.
 package models
 
+import "cmp"
+
 // A Machine is the parameters of the cost models for one p, runner and transport, measured or published.
 // Times are seconds, unless Abstract is set.
 type Machine struct {
@@ -16,6 +18,9 @@ type Machine struct {
 	Rate float64 `json:"rate,omitempty"`
 	// Steps gives the time of one operation of each step, by its working set in bytes.
 	Steps map[string]Curve `json:"steps,omitempty"`
+	// Slowdown multiplies the work that no rate prices: recorded times, GOAL's calcs and abstract operations.
+	// 0 means 1.
+	Slowdown float64 `json:"slowdown,omitempty"`
 	// Uneven gives, for a step, each rank's time as a share of that. Virtual time uses it, and the formulas do not.
 	Uneven map[string][]float64 `json:"uneven,omitempty"`
 	// Cores is the number of cores that the ranks share, or 0 if each has its own.
@@ -28,6 +33,10 @@ type Machine struct {
 	BSP   *BSP   `json:"bsp,omitempty"`
 	Link  *Link  `json:"link,omitempty"`
 	LogGP *LogGP `json:"loggp,omitempty"`
+	// Library is the MPI library that was measured, whose rules then choose the algorithms of collectives.
+	Library string `json:"library,omitempty"`
+	// Probed is set on a machine that gong probe saved.
+	Probed *Probed `json:"probed,omitempty"`
 
 	// Ranges and Spread say how far a measured machine can be trusted.
 	Ranges Ranges `json:"ranges,omitzero"`
@@ -109,7 +118,7 @@ func (m *Machine) Compute(w Work) float64 {
 	case w.Overhead:
 		return 0
 	case m.Abstract:
-		return w.Operations
+		return w.Operations * cmp.Or(m.Slowdown, 1)
 	case m.Rate > 0:
 		return w.Operations / m.Rate
 	}
@@ -122,12 +131,4 @@ func (m *Machine) ComputeOn(rank, p int, w Work) float64 {
 		return shares[rank] * m.Compute(w)
 	}
 	return m.Compute(w)
-}
-
-// LogGP is the parameters of the LogGP model.
-type LogGP struct {
-	Latency    float64 `json:"latency"`
-	Overhead   float64 `json:"overhead"`
-	Gap        float64 `json:"gap"`
-	GapPerByte float64 `json:"gap_per_byte"`
 }

@@ -30,14 +30,14 @@ func TestDelayFormulas(t *testing.T) {
 func TestClusterSharesTheCard(t *testing.T) {
 	link := models.Link{Wire: models.Constant(100), Card: 2, RanksPerNode: 4, Node: &models.Link{Wire: models.Constant(7)}}
 	for _, c := range []struct {
-		from, to int
-		expected float64
-	}{{0, 3, 7}, {3, 4, 100}, {2, 4, 100 + 1*10*2}, {0, 8, 100 + 3*10*2}} {
-		if got := link.Message(16, c.from, c.to, 10).Total(); got != c.expected {
+		from, to, senders int
+		expected          float64
+	}{{0, 3, 4, 7}, {3, 4, 1, 100}, {2, 4, 2, 100 + 1*10*2}, {0, 8, 4, 100 + 3*10*2}} {
+		if got := link.Concurrent(16, c.from, c.to, 10, c.senders).Total(); got != c.expected {
 			t.Errorf("from %d to %d: %g, want %g", c.from, c.to, got, c.expected)
 		}
 	}
-	if got := link.Alone().Message(16, 0, 8, 10).Total(); got != 100 {
+	if got := link.Message(16, 0, 8, 10).Total(); got != 100 {
 		t.Errorf("alone: %g, want 100", got)
 	}
 }

@@ -1,5 +1,7 @@
 package models
 
+import "cmp"
+
 // Factors multiply a machine's times, in the groups of its Spread.
 type Factors struct{ Compute, G, L, Link float64 }
 
@@ -9,6 +11,9 @@ func (m *Machine) Scaled(by Factors) *Machine {
 	scaled := *m
 	if !m.Abstract {
 		scaled.Rate /= by.Compute
+		if by.Compute != 1 {
+			scaled.Slowdown = cmp.Or(m.Slowdown, 1) * by.Compute
+		}
 	}
 	if m.Steps != nil {
 		scaled.Steps = make(map[string]Curve, len(m.Steps))
@@ -16,13 +21,7 @@ func (m *Machine) Scaled(by Factors) *Machine {
 			scaled.Steps[name] = curve.Scaled(by.Compute)
 		}
 	}
-	if b := m.BSP; b != nil {
-		scaled.BSP = &BSP{G: b.G * by.G, L: b.L * by.L, Block: b.Block.Scaled(by.G)}
-	}
-	if g := m.LogGP; g != nil {
-		scaled.LogGP = &LogGP{g.Latency * by.Link, g.Overhead * by.Link, g.Gap * by.Link, g.GapPerByte * by.Link}
-	}
-	scaled.Link = m.Link.scaled(by.Link)
+	scaled.BSP, scaled.LogGP, scaled.Link = m.BSP.scaled(by), m.LogGP.scaled(by.Link), m.Link.scaled(by.Link)
 	return &scaled
 }
 
@@ -38,10 +37,46 @@ func (l *Link) scaled(factor float64) *Link {
 		*time *= factor
 	}
 	s.Wire, s.Send, s.Receive = l.Wire.Scaled(factor), l.Send.Scaled(factor), l.Receive.Scaled(factor)
-	s.Node = l.Node.scaled(factor)
+	s.Exchange, s.Node = l.Exchange.Scaled(factor), l.Node.scaled(factor)
 	return &s
 }
 
-func (l *Link) times() []*float64 {
-	return []*float64{&l.Transmit, &l.Process, &l.Network, &l.Request, &l.Creation, &l.Termination, &l.Barrier, &l.Card}
+func (l *Link) times() map[string]*float64 {
+	return map[string]*float64{
+		"transmit time": &l.Transmit, "process time": &l.Process, "packet gap": &l.PacketGap,
+		"network overhead": &l.Network, "request overhead": &l.Request, "creation overhead": &l.Creation,
+		"termination overhead": &l.Termination, "barrier": &l.Barrier, "card time": &l.Card,
+		"connection time": &l.Connect, "combining time": &l.Combine, "copying time": &l.Copy,
+	}
+}
+
+func (b *BSP) scaled(by Factors) *BSP {
+	if b == nil {
+		return nil
+	}
+	s := *b
+	s.G, s.L, s.Card, s.Block, s.Node = b.G*by.G, b.L*by.L, b.Card*by.G, b.Block.Scaled(by.G), b.Node.scaled(by)
+	return &s
+}
+
+func (g *LogGP) scaled(factor float64) *LogGP {
+	if g == nil {
+		return nil
+	}
+	s := *g
+	for _, time := range s.times() {
+		*time *= factor
+	}
+	if g.LatencyByBytes != nil {
+		s.LatencyByBytes = new(g.LatencyByBytes.Scaled(factor))
+	}
+	s.Node = g.Node.scaled(factor)
+	return &s
+}
+
+func (g *LogGP) times() map[string]*float64 {
+	return map[string]*float64{
+		"latency": &g.Latency, "overhead": &g.Overhead, "gap": &g.Gap, "gap per byte": &g.GapPerByte,
+		"overhead per byte": &g.OverheadPerByte,
+	}
 }

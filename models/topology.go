@@ -6,8 +6,6 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-
-	"github.com/gongbench/gong/internal/usage"
 )
 
 // A Topology says which ranks a link joins, and how messages are routed. The empty one is FullConnect.
@@ -33,10 +31,10 @@ func Topologies() []Topology {
 // Check refuses an unknown topology, and a p that does not fit its shape.
 func (t Topology) Check(p int) error {
 	if t != "" && !slices.Contains(Topologies(), t) {
-		return usage.Errorf("unknown topology %q: choose from %s", t, strings.ReplaceAll(strings.Trim(fmt.Sprint(Topologies()), "[]"), " ", ", "))
+		return InputErrorf("unknown topology %q: choose from %s", t, strings.ReplaceAll(strings.Trim(fmt.Sprint(Topologies()), "[]"), " ", ", "))
 	}
 	if p < 1 {
-		return usage.Errorf("p = %d: a network has at least 1 rank", p)
+		return InputErrorf("p = %d: a network has at least 1 rank", p)
 	}
 	below, above := p, p
 	switch t {
@@ -51,7 +49,7 @@ func (t Topology) Check(p int) error {
 		below, above = side*side*side, (side+1)*(side+1)*(side+1)
 	}
 	if below != p {
-		return usage.Errorf("p = %d does not fit a %s: the nearest sizes that do are %d and %d", p, t, below, above)
+		return InputErrorf("p = %d does not fit a %s: the nearest sizes that do are %d and %d", p, t, below, above)
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"iter"
 	"sync/atomic"
 
-	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 )
 
@@ -31,7 +30,7 @@ type Config struct {
 // Check refuses a config that Run could not price.
 func (c Config) Check() error {
 	if c.P < 1 || c.P > MaxRanks {
-		return usage.Errorf("p = %d: virtual time takes from 1 to %d ranks", c.P, MaxRanks)
+		return models.InputErrorf("p = %d: virtual time takes from 1 to %d ranks", c.P, MaxRanks)
 	}
 	var missing string
 	switch c.Model {
@@ -51,9 +50,9 @@ func (c Config) Check() error {
 		}
 		missing = "--latency, --overhead, --gap and --gap-per-byte"
 	default:
-		return usage.Errorf("unknown model %q: choose bsp, link or loggp", c.Model)
+		return models.InputErrorf("unknown model %q: choose bsp, link or loggp", c.Model)
 	}
-	return usage.Errorf("the machine has no parameters for the %s model: give %s, or another --machine",
+	return models.InputErrorf("the machine has no parameters for the %s model: give %s, or another --machine",
 		cmp.Or(c.Model, "link"), missing)
 }
 

@@ -3,7 +3,6 @@ package engine
 import (
 	"math"
 
-	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 )
 
@@ -17,7 +16,7 @@ const (
 )
 
 // ErrHorizon ends a run that outlasts the clock.
-var ErrHorizon = usage.Errorf("virtual time ran past its limit of 13 days, or 10¹² abstract units: " +
+var ErrHorizon = models.InputErrorf("virtual time ran past its limit of 13 days, or 10¹² abstract units: " +
 	"check the units of the machine's parameters, or choose a smaller problem")
 
 // A Scale is the number of ticks in a machine's unit of time.

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/engine"
 )
@@ -102,7 +101,7 @@ func newRun(s *Schedule, machine *models.Machine) (*run, error) {
 		r.cpus, r.nics = max(r.cpus, int(o.CPU)+1), max(r.nics, int(o.NIC)+1)
 	}
 	if s.ranks*r.cpus*r.nics > maxUnits {
-		return nil, usage.Errorf("%d ranks with %d processors and %d cards each are over the limit of %d for their product",
+		return nil, models.InputErrorf("%d ranks with %d processors and %d cards each are over the limit of %d for their product",
 			s.ranks, r.cpus, r.nics, maxUnits)
 	}
 	r.processors, r.cards = make([]engine.Time, s.ranks*r.cpus), make([]engine.Card, s.ranks*r.nics)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/models"
 )
 
 // A graph tracks which operations are free to start.
@@ -81,7 +81,7 @@ func (r *run) unfinished() error {
 	if len(faults) == 0 {
 		return nil
 	}
-	return usage.Errorf("the schedule cannot finish:\n  %s", strings.Join(faults, "\n  "))
+	return models.InputErrorf("the schedule cannot finish:\n  %s", strings.Join(faults, "\n  "))
 }
 
 func (s *Schedule) appendFault(faults []string, fault string, ids []ID) []string {

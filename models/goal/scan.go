@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/models"
 )
 
 const maxLineBytes = 1 << 20
@@ -36,7 +36,7 @@ func newScanner(r io.Reader) *scanner {
 // fail keeps the first error, and ends the scan.
 func (s *scanner) fail(format string, args ...any) {
 	if s.err == nil {
-		s.err = usage.Errorf("line %d: %s", max(1, s.line), fmt.Sprintf(format, args...))
+		s.err = models.InputErrorf("line %d: %s", max(1, s.line), fmt.Sprintf(format, args...))
 	}
 	s.start = s.end
 }

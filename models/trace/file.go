@@ -11,7 +11,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/engine"
 )
@@ -101,17 +100,17 @@ func Read(r io.Reader) (*Trace, error) {
 	}
 	switch {
 	case limited.N == 0:
-		return nil, usage.Errorf("the trace is over the limit of %d GiB", MaxFileBytes>>30)
+		return nil, models.InputErrorf("the trace is over the limit of %d GiB", MaxFileBytes>>30)
 	case err != nil:
-		return nil, usage.Errorf("line %d: %w", number, err)
+		return nil, models.InputErrorf("line %d: %w", number, err)
 	case errors.Is(lines.Err(), bufio.ErrTooLong):
-		return nil, usage.Errorf("line %d is longer than %d bytes: %w", number+1, maxLineBytes, errNoTrace)
+		return nil, models.InputErrorf("line %d is longer than %d bytes: %w", number+1, maxLineBytes, errNoTrace)
 	case lines.Err() != nil:
 		return nil, lines.Err()
 	case h == nil:
-		return nil, usage.Errorf("the file is empty: %w", errNoTrace)
+		return nil, models.InputErrorf("the file is empty: %w", errNoTrace)
 	case events < h.Events:
-		return nil, usage.Errorf("the trace is cut short after %d of its %d events: copy or record it again", events, h.Events)
+		return nil, models.InputErrorf("the trace is cut short after %d of its %d events: copy or record it again", events, h.Events)
 	}
 	return &h.Trace, nil
 }
@@ -152,9 +151,9 @@ func (t *Trace) readRecord(line []byte) error {
 func checkSize(p, events int) error {
 	switch {
 	case p < 1 || p > engine.MaxRanks:
-		return usage.Errorf("a trace has from 1 to %d ranks, not %d", engine.MaxRanks, p)
+		return models.InputErrorf("a trace has from 1 to %d ranks, not %d", engine.MaxRanks, p)
 	case events < 0 || events > MaxEvents:
-		return usage.Errorf("a trace has at most %d events, not %d: trace a smaller run", MaxEvents, events)
+		return models.InputErrorf("a trace has at most %d events, not %d: trace a smaller run", MaxEvents, events)
 	}
 	return nil
 }
@@ -166,7 +165,7 @@ func (t *Trace) check() error {
 	for rank, events := range t.Ranks {
 		for i := range events {
 			if err := events[i].check(len(t.Ranks)); err != nil {
-				return usage.Errorf("rank %d, event %d: %w", rank, i+1, err)
+				return models.InputErrorf("rank %d, event %d: %w", rank, i+1, err)
 			}
 		}
 	}

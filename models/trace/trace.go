@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/engine"
 )
@@ -74,7 +73,7 @@ func (t *Trace) replay(ctx context.Context, machine *models.Machine, model strin
 		return models.Simulation{}, err
 	}
 	if t.Abstract != machine.Abstract && t.pauses() {
-		return models.Simulation{}, usage.Errorf("the trace paces its sends in another unit of time than the machine's: " +
+		return models.Simulation{}, models.InputErrorf("the trace paces its sends in another unit of time than the machine's: " +
 			"give both real times or both abstract ones")
 	}
 	config := engine.Config{P: len(t.Ranks), Machine: machine, Model: model}
@@ -91,7 +90,7 @@ func (t *Trace) replay(ctx context.Context, machine *models.Machine, model strin
 		}
 	})
 	if _, stuck := errors.AsType[*engine.Deadlock](err); stuck {
-		err = usage.Errorf("the trace is not of a run that ended, so record it again: %w", err)
+		err = models.InputErrorf("the trace is not of a run that ended, so record it again: %w", err)
 	}
 	return simulation, err
 }
