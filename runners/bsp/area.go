@@ -87,7 +87,9 @@ func (a *area) suspects(pid, offset, count int) bool {
 func (a *area) admit(operation string, pid, offset, count int) {
 	a.mustExist()
 	b := a.process
-	b.checkPid(operation, pid)
+	if count > 0 { // an empty transfer does nothing, so its pid may be a neighbour that does not exist
+		b.checkPid(operation, pid)
+	}
 	switch {
 	case !a.usable && a.popped:
 		b.Abort(fmt.Errorf("%s uses the area registered at %s, which is no longer registered", operation, a.site))

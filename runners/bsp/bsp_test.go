@@ -44,6 +44,12 @@ var programs = rt.New("bsp", map[string]rt.Case{
 		b.Sync()
 		rt.Expect(x, []int{10 * previous, 10*next + 1})
 	}),
+	"an empty transfer may name any pid": withArea("", func(b *bsp.Process, area bsp.Area[int], x []int, _, _ int) {
+		area.Put(3, 0)
+		area.Get(-1, 9, nil)
+		b.Sync()
+		rt.Expect(x, []int{10 * b.Pid(), 10*b.Pid() + 1})
+	}),
 	"a get reads before a put writes, and writes before it": withArea("", func(b *bsp.Process, area bsp.Area[int], x []int, next, _ int) {
 		old := make([]int, 1)
 		area.HPPut(next, 0, 7)
