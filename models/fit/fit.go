@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/montanaflynn/stats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gongbench/gong/models"
@@ -22,7 +23,8 @@ func Line(points []models.Point) models.Piece {
 		xs[i], ys[i] = point.X, point.Y
 	}
 	if slices.Min(xs) == slices.Max(xs) {
-		return models.Piece{Fixed: stat.Mean(ys, nil)}
+		mean, _ := stats.Mean(ys) // fails only for no values
+		return models.Piece{Fixed: mean}
 	}
 	fixed, slope := stat.LinearRegression(xs, ys, nil, false)
 	return models.Piece{Fixed: fixed, Slope: slope}
@@ -78,15 +80,14 @@ func Medians(points []models.Point) []models.Point {
 // Quantile returns the value below which the fraction q of the values lies, between neighbours if need be,
 // so that 0.5 gives the usual median. It is 0 if there are none.
 func Quantile(values []float64, q float64) float64 {
-	if len(values) == 0 {
+	quantile, err := stats.Percentile(values, 100*q)
+	if q == 0 {
+		quantile, err = stats.Min(values)
+	}
+	if err != nil {
 		return 0
 	}
-	sorted := slices.Sorted(slices.Values(values))
-	whole, part := math.Modf(q * float64(len(sorted)-1))
-	if part == 0 {
-		return sorted[int(whole)]
-	}
-	return sorted[int(whole)]*(1-part) + sorted[int(whole)+1]*part
+	return quantile
 }
 
 // Errors returns |predicted/measured − 1| for each of the points that has a positive Y.

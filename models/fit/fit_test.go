@@ -81,8 +81,36 @@ func TestLinkKeepsTheSourceBusyForLongMessages(t *testing.T) {
 	if passage := m.Link.Over(1, 1e6); !near(passage.Send, 1e-4) || !near(passage.Delay, 6e-6) || !near(m.Link.Card, 1e-10) {
 		t.Errorf("got %+v and a card of %g", passage, m.Link.Card)
 	}
+	if got := m.Link.Over(1, 1e8).Total(); !near(got, twoProtocols(1e8)) {
+		t.Errorf("beyond the table, 1e8 words take %g", got)
+	}
 	if got := m.Link.Over(1, 100).Total(); !near(got, twoProtocols(100)) || m.Ranges.Words != (models.Range{Low: 1, High: 1 << 22}) {
 		t.Errorf("100 words take %g, and the range is %v", got, m.Ranges.Words)
+	}
+}
+
+func TestLinkHitsEveryRow(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 100 {
+		points := sample(func(x float64) float64 { return twoProtocols(x) * (0.3 + 2*random.Float64()) })
+		m := fit.Link(points)
+		if err := m.Check(); err != nil {
+			t.Fatal(err)
+		}
+		for _, point := range points {
+			if got := m.Link.Over(1, point.X).Total(); !near(got, point.Y) {
+				t.Fatalf("%g words take %g, and their row says %g", point.X, got, point.Y)
+			}
+		}
+	}
+}
+
+func TestMiss(t *testing.T) {
+	if worst, miss, over := fit.Miss([]float64{1.2, 1.4, 5}, []float64{1, 2, 0}); worst != 1 || !near(miss, -0.3) || !over {
+		t.Errorf("got row %d, %g, %v", worst, miss, over)
+	}
+	if _, _, over := fit.Miss([]float64{1.2}, []float64{1}); over {
+		t.Error("20% is over the tolerance")
 	}
 }
 

@@ -7,13 +7,17 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/excerpt"
 )
 
+// defaultMaxH is the largest h-relation that bspbench 1 and mpibench time.
+const defaultMaxH = 256
+
 var (
-	bottomLine = regexp.MustCompile(`(?i)\bp\s*=\s*(\d{1,9})[,;\s]+r\s*=\s*(\S+)\s*Mflop/s[,;\s]+g\s*=\s*(\S+?)[,;\s]+l\s*=\s*([^\s;"]+)`)
-	relation   = regexp.MustCompile(`(?i)Time of\s+(\d+)-relation|Range h=p to (\d+)`)
+	bottomLine = regexp.MustCompile(`(?i)\bp\s*=\s*(\d{1,9})[,;\s]+r\s*=\s*(\S+)\s*Mflop/s[,;\s]+` +
+		`g\s*=\s*(\S+?)[,;\s]+l\s*=\s*([^\s;"]+)`)
+	relation = regexp.MustCompile(`(?i)Time of\s+(\d+)-relation|Range h=p to (\d+)`)
 )
 
 // parseBSPBench reads the bottom line of each run of bspbench 1 or 2, or of mpibench. It uses their flops, since
@@ -31,7 +35,7 @@ func parseBSPBench(lines []string) (*Measurements, error) {
 			continue
 		}
 		p, _ := strconv.Atoi(match[1])
-		if machine, reason := bspMachine(p, match[2], match[3], match[4]); reason != "" {
+		if machine, reason := bspMachine(p, largest, match[2], match[3], match[4]); reason != "" {
 			found.Refused = append(found.Refused, Refusal{p, fmt.Sprintf("line %d: %s", i+1, reason)})
 		} else {
 			machine.Ranges.H.High = largest
@@ -41,7 +45,7 @@ func parseBSPBench(lines []string) (*Measurements, error) {
 	}
 	switch runs := len(found.Machines) + len(found.Refused); {
 	case runs == 0 && unfinished:
-		return nil, usage.Errorf("this bspbench output is cut short: it has no whole line \"p= …, r= … Mflop/s, g= …, l= …\"")
+		return nil, models.InputErrorf("this bspbench output is cut short: it has no whole line \"p= …, r= … Mflop/s, g= …, l= …\"")
 	case runs == 0:
 		return nil, nil
 	case unfinished:
@@ -56,11 +60,15 @@ func cutShort(match []string) bool {
 	return decimals(l) < decimals(g) && !strings.ContainsAny(l, "nN")
 }
 
-func bspMachine(p int, rate, gap, latency string) (machine models.Machine, reason string) {
+func bspMachine(p int, largestH float64, rate, gap, latency string) (machine models.Machine, reason string) {
 	r, _ := number(rate)
 	g, gKnown := number(gap)
 	l, lKnown := number(latency)
-	const remedy = ": the line did not fit the times, so run the benchmark again on an idle machine"
+	rate, gap, latency = excerpt.Of(rate), excerpt.Of(gap), excerpt.Of(latency)
+	remedy := ": the line did not fit the times, so run the benchmark again on an idle machine"
+	if !gKnown && (largestH > 0 && largestH <= float64(p) || largestH == 0 && p >= defaultMaxH) {
+		remedy = fmt.Sprintf(": the line is fitted from h = p to MAXH, so raise MAXH above p = %d in the benchmark's source", p)
+	}
 	switch {
 	case p < 1:
 		return machine, "p is 0"

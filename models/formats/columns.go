@@ -2,11 +2,13 @@ package formats
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/excerpt"
 )
 
 // Columns names the headings of a table of timings, and the unit of its times: ns, us, ms, s, min or h.
@@ -15,102 +17,167 @@ type Columns struct{ P, N, Time, Unit string }
 // A layout gives the index of each column, or −1.
 type layout struct {
 	p, n, time, grid, block, unit int
-	width                         int
-	names                         Columns
-	// programs has the columns that say what was timed.
-	programs []column
+	// gridRows and gridColumns are HPL's P and Q, whose product is p.
+	gridRows, gridColumns int
+	width                 int
+	names                 Columns
+	settings              []setting
 	// matched counts the columns found, so that the row most like the headings explains the problem.
 	matched int
 	problem error
 }
 
-type column struct {
+func newLayout(width int, named Columns) layout {
+	return layout{p: -1, n: -1, time: -1, grid: -1, block: -1, unit: -1, gridRows: -1, gridColumns: -1,
+		width: width, names: named}
+}
+
+// A setting is a column whose values make rows different experiments, and not repeats of one.
+type setting struct {
 	index   int
 	heading string
+	// always is false for one that may follow from p and n, such as the number of nodes.
+	always bool
+}
+
+func oneOf(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(` + pattern + `)$`) }
+
+// counting matches the headings of a number of things, such as "ranks", "No. of MPI ranks" and "rank count".
+func counting(things string) string {
+	return `(total)?(n|no|nr|num|number)?(of)?(mpi|cpu|omp|openmp)?(` + things + `)(e?s(used|total)?|count)`
 }
 
 // The usual headings, without case, punctuation or unit. Those of an earlier group win over those of a later one.
 var (
-	pHeadings = []string{
-		"p np ranks nranks procs nprocs processes nprocesses processors mpiranks mpiprocs mpitasks tasks ntasks",
-		"cores ncores cpus ncpus threads nthreads workers", "nodes nnodes",
+	pHeadings = []*regexp.Regexp{
+		oneOf(`p|np|nproc|npe|(mpi|world|comm)size|` + counting(`rank|proc|process|processor|task|pe`)),
+		oneOf(counting(`core|cpu|thread|worker`)), oneOf(counting(`node`)),
 	}
-	nHeadings    = []string{"n", "size problemsize matrixsize order dim dimension elements length"}
-	timeHeadings = []string{
-		"time t runtime walltime wall wallclock elapsed elapsedtime duration totaltime executiontime exectime median",
-		"mean meantime avg avgtime average value",
+	nHeadings = []*regexp.Regexp{
+		oneOf(`n`), oneOf(`size|problemsize|matrixsize|order|dim|dimension|elements|length`),
+		oneOf(`(problem|matrix|input|array|vector|data|global)?(size|order|dim|dimension|length)n?|` + counting(`element`)),
 	}
-	programHeadings = strings.Fields("kernel variant runner transport algorithm library program implementation")
+	timeHeadings = []*regexp.Regexp{
+		oneOf(`time|t|runtime|walltime|wall|wallclock|elapsed|elapsedtime|duration|totaltime|executiontime|exectime|median`),
+		oneOf(`mean|meantime|avg|avgtime|average|value`),
+		oneOf(`(total|wall|clock|elapsed|execution|exec|run|running|real|measured|parallel|median|mean|average|avg)+time`),
+		oneOf(`(total|real)|time(taken|elapsed|total|avg|mean|median)|.*(solve|solution|loop|max|computation)time`),
+	}
+	splitHeadings = oneOf(`kernel|variant|runner|transport|algorithm|library|program|implementation|region|callpath|` +
+		`omp|ompnumthreads|(omp)?threads?per(rank|process|proc|task)|cpuspertask|` + counting(`thread`))
+	settingHeadings = oneOf(`machine|system|cluster|compiler|version|precision|mode|topology|delay|congestion|batch|` +
+		`ppn|(ranks|tasks|procs|processes)pernode|` + counting(`node|core|gpu|iteration|iter|step|timestep`))
+	blockHeadings      = oneOf(`block|blocksize|nb`)
+	gridHeadings       = oneOf(`(process|processor)?grid|pxq`)
+	gridRowHeadings    = oneOf(`p|nprow|prows?`)
+	gridColumnHeadings = oneOf(`q|npcol|pcols?`)
 )
 
 func findLayout(headings []string, named Columns) layout {
-	l := layout{width: len(headings), names: named}
-	keys, units := make([]string, len(headings)), make([]string, len(headings))
+	l := newLayout(len(headings), named)
+	keys := make([]string, len(headings))
 	for i, heading := range headings {
 		headings[i] = strings.TrimSpace(heading)
-		keys[i], units[i] = headingKey(heading)
+		keys[i] = key(heading)
 	}
-	find := func(name *string, flag string, required bool, usual []string) int {
-		matches := matching(headings, keys, *name, usual)
-		switch {
-		case len(matches) > 1:
-			l.matched++
-			l.problem = usage.Errorf("both %q and %q could be meant: choose with %s", headings[matches[0]], headings[matches[1]], flag)
-		case len(matches) == 1:
-			l.matched++
-			*name = headings[matches[0]]
-			return matches[0]
-		case *name != "":
-			l.problem = usage.Errorf("%s %q is not among the headings %q", flag, *name, headings)
-		case required:
-			l.problem = usage.Errorf("name one of the headings %q with %s", headings, flag)
-		}
-		return -1
+	l.findRanks(headings, keys)
+	l.n = l.find(headings, &l.names.N, "--n-column", nHeadings)
+	if l.time = l.find(headings, &l.names.Time, "--time-column", timeHeadings); l.time >= 0 {
+		_, unit := headingKey(headings[l.time])
+		l.names.Unit = cmp.Or(named.Unit, unit)
 	}
-	l.p = find(&l.names.P, "--p-column", true, pHeadings)
-	l.n = find(&l.names.N, "--n-column", false, nHeadings)
-	l.time = find(&l.names.Time, "--time-column", true, timeHeadings)
-	l.grid, l.unit = slices.Index(keys, "grid"), slices.Index(keys, "unit")
-	l.block = slices.IndexFunc(keys, func(key string) bool { return key == "block" || key == "blocksize" || key == "nb" })
+	switch {
+	case l.problem != nil:
+	case l.time < 0:
+		l.problem = models.InputErrorf("name one of the headings %s with --time-column", excerpt.List(headings))
+	case l.p < 0:
+		l.problem = models.InputErrorf("name one of the headings %s with --p-column", excerpt.List(headings))
+	}
+	l.grid, l.unit = slices.IndexFunc(keys, gridHeadings.MatchString), slices.Index(keys, "unit")
+	l.block = slices.IndexFunc(keys, blockHeadings.MatchString)
 	for i, key := range keys {
-		if slices.Contains(programHeadings, key) {
-			l.programs = append(l.programs, column{i, headings[i]})
+		if always := splitHeadings.MatchString(key); i != l.p && i != l.n && (always || settingHeadings.MatchString(key)) {
+			l.settings = append(l.settings, setting{i, headings[i], always})
 		}
-	}
-	if l.time >= 0 {
-		l.names.Unit = cmp.Or(named.Unit, units[l.time])
 	}
 	return l
 }
 
-func matching(headings, keys []string, name string, usual []string) []int {
-	where := func(is func(i int) bool) (matches []int) {
-		for i := range headings {
-			if is(i) {
+// findRanks takes a P that stands beside a Q as the rows of a grid, and not as the number of ranks.
+func (l *layout) findRanks(headings, keys []string) {
+	rows, columns := slices.IndexFunc(keys, gridRowHeadings.MatchString), slices.IndexFunc(keys, gridColumnHeadings.MatchString)
+	if rows < 0 || columns < 0 || l.names.P != "" && key(l.names.P) == keys[rows] {
+		l.p = l.find(headings, &l.names.P, "--p-column", pHeadings)
+		return
+	}
+	l.p, l.gridRows, l.gridColumns = rows, rows, columns
+	l.names.P = headings[rows] + "×" + headings[columns]
+	l.matched++
+}
+
+// find returns the column that has the name, or else a usual heading, and sets the name to that heading.
+func (l *layout) find(headings []string, name *string, flag string, usual []*regexp.Regexp) int {
+	switch matches := matching(headings, *name, usual); {
+	case len(matches) > 1:
+		l.matched++
+		l.problem = models.InputErrorf("both %s and %s could be meant: choose with %s",
+			excerpt.Quote(headings[matches[0]]), excerpt.Quote(headings[matches[1]]), flag)
+	case len(matches) == 1:
+		l.matched++
+		*name = headings[matches[0]]
+		return matches[0]
+	case *name != "":
+		l.problem = models.InputErrorf("%s %s is not among the headings %s", flag, excerpt.Quote(*name), excerpt.List(headings))
+	}
+	return -1
+}
+
+func matching(headings []string, name string, usual []*regexp.Regexp) []int {
+	var tests []func(heading string) bool
+	if name != "" {
+		tests = append(tests,
+			func(heading string) bool { return heading == name },
+			func(heading string) bool { return strings.EqualFold(heading, name) },
+			func(heading string) bool { return key(name) != "" && key(heading) == key(name) })
+	} else {
+		for _, group := range usual {
+			tests = append(tests, func(heading string) bool { return group.MatchString(key(heading)) })
+		}
+	}
+	for _, test := range tests {
+		var matches []int
+		for i, heading := range headings {
+			if test(heading) {
 				matches = append(matches, i)
 			}
 		}
-		return matches
-	}
-	if name != "" {
-		if exact := where(func(i int) bool { return headings[i] == name }); exact != nil {
-			return exact
-		}
-		return where(func(i int) bool { return strings.EqualFold(headings[i], name) })
-	}
-	for _, group := range usual {
-		names := strings.Fields(group)
-		if matches := where(func(i int) bool { return slices.Contains(names, keys[i]) }); matches != nil {
+		if matches != nil {
 			return matches
 		}
 	}
 	return nil
 }
 
+func key(heading string) string {
+	key, _ := headingKey(heading)
+	return key
+}
+
+// joinedUnit matches a time and its unit in one word, as in "WallTimeMs".
+var joinedUnit = regexp.MustCompile(`^(.*(?:time|elapsed|duration))(?:in)?([nuµμm]s|[nuµμm]?secs?|\pL*seconds)$`)
+
 // headingKey reduces "Wall time (ms)" to "walltime" and "ms". A heading that is only a unit is a time.
 func headingKey(heading string) (key, unit string) {
-	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains([]string{"number", "num", "of", "in"}, word) })
+	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	words = slices.DeleteFunc(words, func(word string) bool {
+		return slices.Contains([]string{"number", "num", "of", "in"}, word)
+	})
+	// "Processes (p)" and "size n" name their symbol too.
+	if n := len(words); n > 1 && (words[n-1] == "p" || words[n-1] == "n") && len(words[n-2]) > 2 && words[n-2] != "per" {
+		words = words[:n-1]
+	}
 	if len(words) == 0 {
 		return "", ""
 	}
@@ -119,23 +186,29 @@ func headingKey(heading string) (key, unit string) {
 	if _, known := timeUnit(last); known && (len(words) > 1 || !slices.Contains([]string{"h", "s", "min"}, last)) {
 		return cmp.Or(strings.Join(words[:len(words)-1], ""), "time"), last
 	}
-	return strings.Join(words, ""), ""
+	key = strings.Join(words, "")
+	if match := joinedUnit.FindStringSubmatch(key); match != nil {
+		if _, known := timeUnit(match[2]); known {
+			return match[1], match[2]
+		}
+	}
+	return key, ""
 }
 
 // timeUnit returns the seconds in a unit, or 1 if it is unknown.
 func timeUnit(name string) (seconds float64, known bool) {
 	switch strings.ToLower(name) {
-	case "ns", "nsec", "nanoseconds":
+	case "ns", "nsec", "nsecs", "nanoseconds":
 		return 1e-9, true
-	case "us", "µs", "μs", "usec", "microseconds":
+	case "us", "µs", "μs", "usec", "usecs", "microseconds":
 		return 1e-6, true
-	case "ms", "msec", "millis", "milliseconds":
+	case "ms", "msec", "msecs", "millis", "milliseconds":
 		return 1e-3, true
-	case "s", "sec", "secs", "seconds":
+	case "s", "sec", "secs", "second", "seconds":
 		return 1, true
-	case "min", "minutes":
+	case "min", "mins", "minutes":
 		return 60, true
-	case "h", "hours":
+	case "h", "hrs", "hours":
 		return 3600, true
 	}
 	return 1, false

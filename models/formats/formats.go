@@ -1,5 +1,5 @@
 // Package formats reads and writes machine files, and reads other tools' output: bspbench, mpibench, OSU, IMB,
-// NetPIPE and tables of timings. It recognises each by its content.
+// NetPIPE, HPC Challenge, HPL, Extra-P's input and tables of timings. It recognises each by its content.
 package formats
 
 import (
@@ -10,7 +10,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 )
 
@@ -26,7 +25,7 @@ type Measurements struct {
 	Refused  []Refusal
 	// Tables has the times by message size, of a link or of collectives.
 	Tables []Table
-	// Warnings names the rows that were left out.
+	// Warnings names the rows that were left out, and those that the link misses.
 	Warnings []string
 }
 
@@ -36,7 +35,7 @@ type Refusal struct {
 	Reason string
 }
 
-// Read reads a machine file, or the output of bspbench, mpibench, OSU, IMB or NetPIPE.
+// Read reads a machine file, or the output of bspbench, mpibench, OSU, IMB, NetPIPE or HPC Challenge.
 func Read(r io.Reader) (*Measurements, error) {
 	text, err := readText(r)
 	if err != nil {
@@ -46,11 +45,9 @@ func Read(r io.Reader) (*Measurements, error) {
 		file, err := parseMachineFile(text)
 		return &Measurements{Format: "gong probe", Machines: file.Machines}, err
 	}
-	lines := splitLines(text)
-	for i, line := range lines {
-		lines[i] = launcherLabel.ReplaceAllString(line, "")
-	}
-	for _, parse := range []func([]string) (*Measurements, error){parseBSPBench, parseOSU, parseIMB, parseNetPIPE} {
+	lines := unlabelledLines(text)
+	parsers := []func([]string) (*Measurements, error){parseBSPBench, parseOSU, parseIMB, parseHPCC, parseNetPIPE}
+	for _, parse := range parsers {
 		if found, err := parse(lines); found != nil || err != nil {
 			return found, err
 		}
@@ -61,6 +58,14 @@ func Read(r io.Reader) (*Measurements, error) {
 // launcherLabel matches what srun --label, mpirun --tag-output and mpiexec -prepend-rank put before a line.
 var launcherLabel = regexp.MustCompile(`^\s*(\d+: |\[[\d,]+\](<stdout>:)?)`)
 
+func unlabelledLines(text string) []string {
+	lines := splitLines(text)
+	for i, line := range lines {
+		lines[i] = launcherLabel.ReplaceAllString(line, "")
+	}
+	return lines
+}
+
 func isJSON(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "{") }
 func isGOAL(text string) bool {
 	return strings.Contains(text, "num_ranks")
@@ -68,13 +73,13 @@ func isGOAL(text string) bool {
 
 func unknownFormat(text string) error {
 	if isGOAL(text) {
-		return usage.Errorf("this is a GOAL schedule, not a machine: give it to --goal")
+		return models.InputErrorf("this is a GOAL schedule, not a machine: give it to --goal")
 	}
-	if _, err := parseTimings(text, Columns{}); err == nil {
-		return usage.Errorf("this is a table of timings, not a machine: give it to --fit")
+	if _, err := parseSeries(text, Columns{}); err == nil {
+		return models.InputErrorf("this is a table of timings, not a machine: give it to --fit")
 	}
-	return usage.Errorf("the format is unknown: expected a file saved by gong probe, or the output of bspbench, " +
-		"mpibench, osu_latency (with its title line), IMB PingPong or NetPIPE")
+	return models.InputErrorf("the format is unknown: expected a file saved by gong probe, or the output of bspbench, " +
+		"mpibench, osu_latency (with its title line), IMB PingPong, NetPIPE or hpcc")
 }
 
 func readText(r io.Reader) (string, error) {
@@ -82,11 +87,11 @@ func readText(r io.Reader) (string, error) {
 	data, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	switch {
 	case err != nil:
-		return "", usage.Errorf("%w", err)
+		return "", models.InputErrorf("%w", err)
 	case limited.N == 0:
-		return "", usage.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
+		return "", models.InputErrorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
 	case strings.TrimSpace(string(data)) == "":
-		return "", usage.Errorf("the file is empty")
+		return "", models.InputErrorf("the file is empty")
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data)), nil
 }

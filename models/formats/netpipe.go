@@ -1,12 +1,31 @@
 package formats
 
-import "math"
+import (
+	"math"
+	"regexp"
+	"strings"
+)
 
-// parseNetPIPE reads either layout. Neither has a header, so a row counts only if its rate agrees with its size and time.
+// netPIPEScreen matches what NetPIPE prints as it runs: "1 bytes 900 times --> 0.51 Mbps in 15.00 usec".
+var netPIPEScreen = regexp.MustCompile(`(?i)([\d.,]+)\s*(bytes|[KMG]?B)\s+\d+\s+times\s+-->.*\sin\s+([\d.,]+)\s*(\w+)`)
+
+// parseNetPIPE reads the screen output, or either layout of the file. Those have no header, so a row counts only if
+// its rate agrees with its size and time.
 func parseNetPIPE(lines []string) (*Measurements, error) {
 	found := &Measurements{Format: "NetPIPE", Tables: []Table{{Title: "NetPIPE", Operation: PingPong, P: 2}}}
 	others := 0
 	for i, line := range lines {
+		if match := netPIPEScreen.FindStringSubmatch(line); match != nil {
+			size, _ := number(match[1])
+			time, _ := number(match[3])
+			if unit, known := timeUnit(match[4]); known {
+				bytes := map[string]float64{"bytes": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9}[strings.ToLower(match[2])]
+				found.add(i, math.Round(size*bytes), time*unit)
+			} else {
+				found.skip(i, "is cut short")
+			}
+			continue
+		}
 		cells := fields(line)
 		row := numbers(cells)
 		if len(row) == 0 || len(row) < len(cells) {
@@ -19,7 +38,7 @@ func parseNetPIPE(lines []string) (*Measurements, error) {
 			others++
 		}
 	}
-	if len(found.Tables[0].Points) <= others {
+	if len(found.LinkPoints()) <= others {
 		return nil, nil
 	}
 	return found.withLink()

@@ -7,8 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/excerpt"
 )
+
+const maxCount = 1e15
 
 var (
 	// grouped matches a whole number with a mark between its thousands, which may instead be a decimal mark.
@@ -22,8 +25,8 @@ func count(cell, column string) (int, error) {
 		digits = groupings.Replace(cell)
 	}
 	value, ok := number(digits)
-	if !ok || value < 1 || value > 1e15 || value != math.Trunc(value) {
-		return 0, fmt.Errorf("%q in column %q is not a positive whole number", cell, column)
+	if !ok || value < 1 || value > maxCount || value != math.Trunc(value) {
+		return 0, fmt.Errorf("%s in column %s is not a positive whole number", excerpt.Quote(cell), excerpt.Quote(column))
 	}
 	return int(value), nil
 }
@@ -47,8 +50,8 @@ func decimalMark(rows []row, column int, separator rune) (string, error) {
 		case !grouped.MatchString(digits) || strings.ContainsAny(digits[:last], "., '"):
 			return mark, nil
 		case doubt == nil && (mark == "," || separator == ';'):
-			doubt = usage.Errorf("line %d: in %q, %q may mark decimals or thousands: save the times with no mark between "+
-				"thousands, and with other than three decimals", r.line, digits, mark)
+			doubt = models.InputErrorf("line %d: in %s, %q may mark decimals or thousands: save the times with no mark between "+
+				"thousands, and with other than three decimals", r.line, excerpt.Quote(digits), mark)
 		}
 	}
 	return ".", doubt

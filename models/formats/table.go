@@ -7,9 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
-	"github.com/gongbench/gong/models/fit"
 )
 
 // An Operation is what a table times.
@@ -21,7 +19,22 @@ const (
 	Allreduce Operation = "allreduce"
 	Allgather Operation = "allgather"
 	Broadcast Operation = "broadcast"
+	Reduce    Operation = "reduce"
+	Alltoall  Operation = "alltoall"
+	Gather    Operation = "gather"
+	Scatter   Operation = "scatter"
+	// Barrier's table has one row, of 0 bytes.
+	Barrier Operation = "barrier"
 )
+
+// operationNamed knows the names that OSU and IMB use.
+func operationNamed(name string) Operation {
+	return map[string]Operation{
+		"pingpong": PingPong, "allreduce": Allreduce, "allgather": Allgather, "bcast": Broadcast, "broadcast": Broadcast,
+		"reduce": Reduce, "alltoall": Alltoall, "all-to-allpersonalizedexchange": Alltoall, "gather": Gather,
+		"scatter": Scatter, "barrier": Barrier,
+	}[strings.ToLower(name)]
+}
 
 // A Table is one benchmark's seconds (Y) by bytes (X). A ping-pong's are one way.
 type Table struct {
@@ -49,48 +62,44 @@ const (
 	maxSeconds      = 1e6
 )
 
-// add appends a row to the last table, or warns of it.
+func (m *Measurements) last() *Table { return &m.Tables[len(m.Tables)-1] }
+
+// add appends a row to the last table, or warns of it. A row that goes back to the first size starts another run.
 func (m *Measurements) add(line int, bytes, seconds float64) {
-	if bytes < 0 || bytes > maxMessageBytes || bytes != math.Trunc(bytes) || seconds < minSeconds || seconds > maxSeconds {
+	table := m.last()
+	switch {
+	case bytes == 0 && table.Operation != PingPong && table.Operation != Barrier:
+		return // a collective of nothing returns at once, without communicating
+	case bytes < 0 || bytes > maxMessageBytes || bytes != math.Trunc(bytes) || seconds < minSeconds || seconds > maxSeconds:
 		m.skip(line, "is not a size and a positive time")
 		return
 	}
-	table := &m.Tables[len(m.Tables)-1]
-	table.Points = append(table.Points, models.Point{X: bytes, Y: seconds})
+	if n := len(table.Points); n > 0 && bytes == table.Points[0].X && bytes != table.Points[n-1].X {
+		m.Tables = append(m.Tables, Table{Title: table.Title, Operation: table.Operation, P: table.P})
+	}
+	m.last().Points = append(m.last().Points, models.Point{X: bytes, Y: seconds})
 }
 
 func (m *Measurements) skip(line int, why string) {
-	const maxWarnings = 5
-	if len(m.Warnings) < maxWarnings {
-		m.Warnings = append(m.Warnings, fmt.Sprintf("line %d %s, and is left out", line+1, why))
-	} else if len(m.Warnings) == maxWarnings {
-		m.Warnings = append(m.Warnings, "further lines are left out too")
-	}
+	m.Warnings = appendBounded(m.Warnings, fmt.Sprintf("line %d %s, and is left out", line+1, why))
 }
 
-// withLink fits a machine to all the ping-pong tables together.
-func (m *Measurements) withLink() (*Measurements, error) {
-	var points []models.Point
-	pingPong := false
-	for _, table := range m.Tables {
-		if table.Operation == PingPong {
-			points, pingPong = append(points, table.Words()...), true
-		}
+func appendBounded(warnings []string, warning string) []string {
+	const maxWarnings = 5
+	switch {
+	case len(warnings) < maxWarnings:
+		return append(warnings, warning)
+	case len(warnings) == maxWarnings:
+		return append(warnings, "further lines are left out too")
 	}
-	if !pingPong {
-		return m, nil
-	}
-	if sizes := len(fit.Medians(points)); sizes < 2 {
-		return nil, usage.Errorf("the %s latency table is cut short: a link needs at least 2 sizes, and it has %d", m.Format, sizes)
-	}
-	m.Machines = []models.Machine{fit.Link(points)}
-	return m, m.Machines[0].Check()
+	return warnings
 }
 
 // fields splits a row at spaces or semicolons, or at commas if it has neither between its values.
 func fields(line string) []string {
 	line = strings.ReplaceAll(line, `"`, "")
-	cells := strings.FieldsFunc(strings.ReplaceAll(line, ", ", " "), func(r rune) bool { return r == ';' || unicode.IsSpace(r) })
+	line = strings.ReplaceAll(line, ", ", " ")
+	cells := strings.FieldsFunc(line, func(r rune) bool { return r == ';' || unicode.IsSpace(r) })
 	if len(cells) == 1 {
 		return strings.FieldsFunc(cells[0], func(r rune) bool { return r == ',' })
 	}

@@ -1,19 +1,18 @@
 package formats
 
 import (
-	"cmp"
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
-	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/excerpt"
 )
 
 // maxTimings is the most rows that a table of timings may have.
 const maxTimings = 100_000
+
+var errTooManyTimings = models.InputErrorf("the table has more than the limit of %d rows", maxTimings)
 
 // Timings is a table of a program's measured times.
 type Timings struct {
@@ -22,6 +21,8 @@ type Timings struct {
 	Rows    []Timing
 	// Warnings names the rows that were left out.
 	Warnings []string
+	// Name tells the series of one file apart, as in "threads=2" or "region=main". It is empty if there is only one.
+	Name string
 }
 
 // A Timing is one run. N, Grid and Block are zero where the table lacks them.
@@ -33,216 +34,61 @@ type Timing struct {
 	Time float64
 }
 
-// ReadTimings reads a table with columns for p, the time and perhaps n, as people save it. It finds by their headings
-// the columns that the caller does not name.
+// ReadTimings is ReadSeries for a file that has one series. It refuses a file that mixes programs or settings, whose
+// rows would otherwise count as repeats.
 func ReadTimings(r io.Reader, columns Columns) (*Timings, error) {
+	series, err := ReadSeries(r, columns)
+	if err != nil {
+		return nil, err
+	}
+	if len(series) > 1 {
+		return nil, models.InputErrorf("the rows are not of one program and setting, since there are both %s and %s: "+
+			"keep the rows of one", excerpt.Quote(series[0].Name), excerpt.Quote(series[1].Name))
+	}
+	return series[0], nil
+}
+
+// ReadSeries reads the output of HPL, Extra-P's text input, or a table as people save it, with columns for p, the time
+// and perhaps n. It finds by their headings the columns that the caller does not name. There is a series for each
+// program, region or setting, such as a number of threads, in the file's order.
+func ReadSeries(r io.Reader, columns Columns) ([]*Timings, error) {
 	text, err := readText(r)
 	if err != nil {
 		return nil, err
 	}
-	timings, err := parseTimings(text, columns)
+	series, err := parseSeries(text, columns)
 	if err == nil {
-		return timings, nil
+		return series, nil
 	}
 	other, otherErr := Read(strings.NewReader(text))
 	switch {
 	case otherErr == nil:
-		return nil, usage.Errorf("this is %s output, not a table of timings: give it to --machine or --validate", other.Format)
+		return nil, models.InputErrorf("this is %s output, not a table of timings: give it to --machine or --validate",
+			other.Format)
 	case isJSON(text):
-		return nil, usage.Errorf("this is JSON, not a table of timings: for a result file, save one with gong report --format csv")
+		return nil, models.InputErrorf("this is JSON, not a table of timings: for a result file, " +
+			"save one with gong report --format csv")
 	case isGOAL(text) && strings.Contains(text, "{"): // without a block, num_ranks is a heading
-		return nil, usage.Errorf("this is a GOAL schedule, not a table of timings: give it to --goal")
+		return nil, models.InputErrorf("this is a GOAL schedule, not a table of timings: give it to --goal")
 	}
 	return nil, err
 }
 
-func parseTimings(text string, columns Columns) (*Timings, error) {
+func parseSeries(text string, columns Columns) ([]*Timings, error) {
 	if _, known := timeUnit(columns.Unit); columns.Unit != "" && !known {
-		return nil, usage.Errorf("unknown unit %q: choose from ns, us, ms, s, min, h", columns.Unit)
+		return nil, models.InputErrorf("unknown unit %s: choose from ns, us, ms, s, min, h", excerpt.Quote(columns.Unit))
 	}
-	const maxTitleLines = 200
-	lines := strings.SplitN(text, "\n", maxTitleLines+1)
-	var nearest layout
-	for i, line := range lines[:min(len(lines), maxTitleLines)] {
-		for _, separator := range ",;\t| " {
-			headings, err := newRowReader(line, separator).Read()
-			if err != nil {
-				continue
-			}
-			found := findLayout(headings, columns)
-			if found.problem == nil {
-				return found.read(newRowReader(strings.Join(lines[i+1:], "\n"), separator), i+1)
-			}
-			if found.matched > nearest.matched {
-				nearest = found
-			}
-		}
+	if series, err := parseExtraP(text, columns); series != nil || err != nil {
+		return series, err
 	}
-	if nearest.problem != nil {
-		return nil, nearest.problem
+	if series, err := parseHPL(unlabelledLines(text), columns); series != nil || err != nil {
+		return series, err
 	}
-	return nil, usage.Errorf("no row has headings for p and the time: add one such as \"p,n,seconds\", " +
-		"or name the columns with --p-column and --time-column")
+	return parseTable(text, columns)
 }
 
-var spaces = regexp.MustCompile(`[ \t]+`)
-
-func newRowReader(text string, separator rune) *csv.Reader {
-	if separator == ' ' {
-		text = spaces.ReplaceAllString(text, " ")
-	}
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
-	reader.TrimLeadingSpace = separator != '\t'
-	return reader
+func (t *Timings) skip(line int, why string) {
+	t.Warnings = appendBounded(t.Warnings, fmt.Sprintf("line %d %s, so that run is left out", line, why))
 }
 
-// read reads the rows that follow the headings, which are on the given line. It passes over notes, totals and
-// repeated headings.
-func (l layout) read(reader *csv.Reader, headingLine int) (*Timings, error) {
-	var rows []row
-	for {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return l.timings(rows, reader.Comma)
-		}
-		if err != nil {
-			return nil, usage.Errorf("below the headings: %w", err)
-		}
-		if len(rows) == maxTimings {
-			return nil, usage.Errorf("the table has more than the limit of %d rows", maxTimings)
-		}
-		line, _ := reader.FieldPos(0)
-		first := row{cells: cells}
-		if len(rows) > 0 {
-			first = rows[0]
-		}
-		switch r := (row{headingLine + line, cells}); {
-		case summaryLabel.MatchString(r.cell(0)) && !summaryLabel.MatchString(first.cell(0)):
-		case startsWithDigit(r.cell(l.p)):
-			rows = append(rows, r)
-		case len(cells) == l.width && startsWithDigit(r.cell(l.time)):
-			return nil, usage.Errorf("line %d has a time, but %q in column %q is no number of ranks", r.line, r.cell(l.p), l.names.P)
-		}
-	}
-}
-
-// summaryLabel matches the first cell of a spreadsheet's last row.
-var summaryLabel = regexp.MustCompile(`(?i)^(grand |sub-?)?(totals?|sum|average|mean):?$`)
-
-func startsWithDigit(cell string) bool {
-	cell = strings.TrimLeft(cell, "+-")
-	return cell != "" && cell[0] >= '0' && cell[0] <= '9'
-}
-
-type row struct {
-	line  int
-	cells []string
-}
-
-func (r row) cell(column int) string {
-	if column < 0 || column >= len(r.cells) {
-		return ""
-	}
-	return strings.TrimSpace(r.cells[column])
-}
-
-// oneProgram refuses rows of different programs, which would otherwise count as repeats of one.
-func (l layout) oneProgram(rows []row) error {
-	for _, c := range l.programs {
-		first := ""
-		for _, r := range rows {
-			name := r.cell(c.index)
-			if first = cmp.Or(first, name); name != "" && !strings.EqualFold(name, first) {
-				return usage.Errorf("line %d: column %q has both %.40q and %.40q: keep the rows of one program", r.line, c.heading, first, name)
-			}
-		}
-	}
-	return nil
-}
-
-func (l layout) timings(rows []row, separator rune) (*Timings, error) {
-	if err := l.oneProgram(rows); err != nil {
-		return nil, err
-	}
-	mark, err := decimalMark(rows, l.time, separator)
-	if err != nil {
-		return nil, err
-	}
-	timings := &Timings{Columns: l.names}
-	blanks, withUnit := 0, 0
-	for _, r := range rows {
-		if isBlank(r.cell(l.time)) {
-			blanks++
-			continue
-		}
-		timing, unit, err := l.timing(r, mark)
-		if err != nil {
-			return nil, usage.Errorf("line %d: %w", r.line, err)
-		}
-		if unit != "" {
-			timings.Columns.Unit = unit
-			withUnit++
-		}
-		timings.Rows = append(timings.Rows, timing)
-	}
-	switch {
-	case len(timings.Rows) == 0:
-		return nil, usage.Errorf("the table has no row with a time in column %q", l.names.Time)
-	case withUnit > 0 && withUnit < len(timings.Rows):
-		return nil, usage.Errorf("only some of the times have a unit: give the others' with --unit")
-	case blanks > 0:
-		timings.Warnings = []string{fmt.Sprintf("rows with no time are left out: %d", blanks)}
-	}
-	return timings, nil
-}
-
-func isBlank(cell string) bool {
-	switch strings.ToLower(cell) {
-	case "", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none":
-		return true
-	}
-	return false
-}
-
-var timeCell = regexp.MustCompile(`^(.*[\d.,])\s*(\pL*)$`)
-
-func (l layout) timing(r row, mark string) (timing Timing, unit string, err error) {
-	if extra := strings.TrimSpace(strings.Join(r.cells[min(l.width, len(r.cells)):], "")); extra != "" {
-		return timing, "", fmt.Errorf("there are more cells than headings (%q): put quotes round a number that has a comma", extra)
-	}
-	if timing.P, err = count(r.cell(l.p), l.names.P); err != nil {
-		return timing, "", err
-	}
-	if l.n >= 0 {
-		if timing.N, err = count(r.cell(l.n), l.names.N); err != nil {
-			return timing, "", err
-		}
-	}
-	if block := r.cell(l.block); !isBlank(block) {
-		if timing.Block, err = count(block, "block"); err != nil {
-			return timing, "", err
-		}
-	}
-	if grid := r.cell(l.grid); !isBlank(grid) {
-		timing.Grid = grid
-	}
-	bad := fmt.Errorf("the time %q is not a positive number", r.cell(l.time))
-	match := timeCell.FindStringSubmatch(r.cell(l.time))
-	if match == nil {
-		return timing, "", bad
-	}
-	unit = l.names.Unit
-	if _, known := timeUnit(r.cell(l.unit)); known && unit == "" {
-		unit = r.cell(l.unit)
-	}
-	if match[2] != "" {
-		unit = match[2]
-	}
-	scale, known := timeUnit(unit)
-	value, ok := decimal(match[1], mark)
-	if timing.Time = value * scale; !ok || unit != "" && !known || timing.Time < minSeconds || timing.Time > 1/minSeconds {
-		return timing, "", bad
-	}
-	return timing, unit, nil
-}
+func believable(seconds float64) bool { return seconds >= minSeconds && seconds <= 1/minSeconds }

@@ -59,7 +59,7 @@ func TestTimingsRefusals(t *testing.T) {
 		"p,time\n1,-2\n":          "not a positive number",
 		"p,time\n1,2ms\n2,3\n":    "only some",
 		"p,time\n" + strings.Repeat("1,1\n", 1e5+1): "limit",
-		"kernel,p,time\nlu,1,2\ndot,1,3\n":          `both "lu" and "dot"`,
+		"kernel,p,time\nlu,1,2\ndot,1,3\n":          `both "kernel=lu" and "kernel=dot"`,
 		links["OSU"]:                                "OSU output",
 		`{"header": {"p": 2}}`:                      "JSON",
 		"num_ranks 1\nrank 0 {}\n":                  "GOAL",
