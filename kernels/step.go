@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/transport"
@@ -17,6 +18,36 @@ type Step[In any] struct {
 	// Sample prepares typical inputs with a working set of about so many bytes, for a cell with these params.
 	// The function that it returns is called, untimed, before each Do, and restores whatever Do has used up.
 	Sample func(params Params, bytes int) func() In
+	// Shape is set if the step's rate depends on the cell, and not on its working set alone.
+	Shape *Shape
+}
+
+// A Shape is the figure of a cell on which a step's rate depends, such as the width of LU's panels. A saved machine
+// has the step's rates at several shapes, and a forecast interpolates between them.
+type Shape struct {
+	// Of returns the shape of a settled cell. It is positive.
+	Of func(Params) float64
+	// Probed returns the cells at whose shapes gong probe measures the step, given a usual one. They are then settled.
+	Probed func(usual Params) []Params
+}
+
+// ShapeOf returns a step's Shape, or nil if it has none.
+func ShapeOf(step Prober) *Shape {
+	if shaped, ok := step.(interface{ shape() *Shape }); ok {
+		return shaped.shape()
+	}
+	return nil
+}
+
+func (s *Step[In]) shape() *Shape { return s.Shape }
+
+// NameOf returns a step's name.
+func NameOf(step Prober) string { return step.Work(0, 0).Step }
+
+// StepsOn returns the steps that the kernel's program for the runner may charge.
+func (k Kernel) StepsOn(runner string) []Prober {
+	program, _ := k.Program(runner) // A runner that the kernel lacks has no steps of its own.
+	return slices.Concat(k.Steps, program.Steps)
 }
 
 // Run performs the step and charges it to a runner's process.

@@ -1,6 +1,14 @@
 package models
 
-import "time"
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/gongbench/gong/models/excerpt"
+)
 
 // Probed is what gong probe measures beyond a machine's plain parameters, and what a forecast needs. Copies of a
 // machine share it, and never change it: a forecast scales it by however far the plain parameters have been changed.
@@ -10,6 +18,8 @@ type Probed struct {
 	Gong  string    `json:"gong"`
 	CPU   string    `json:"cpu"`
 	Cores int       `json:"cores"`
+	// P is the number of ranks. The machine's own is changed when it is estimated for another.
+	P int `json:"p"`
 	// Launches is the number of times that the ranks were started.
 	Launches int `json:"launches"`
 	// Busy is the share of the cores' time that other programs took meanwhile.
@@ -32,8 +42,6 @@ type Traffic struct {
 	// Pattern is "ping-pong", "exchange" or "stream", and Rounds the number of such messages in a row.
 	Pattern string `json:"pattern"`
 	Rounds  int    `json:"rounds"`
-	// InPlace says that messages are read where they arrive, and not copied out.
-	InPlace bool `json:"in_place,omitempty"`
 }
 
 // A ProbedLink is the parts of a message's time in one kind of traffic, at each of the sizes in Words.
@@ -45,6 +53,8 @@ type ProbedLink struct {
 	Send       []float64 `json:"send"`
 	Wire       []float64 `json:"wire"`
 	Receive    []float64 `json:"receive"`
+	// Copy is the part of Receive that is saved by a program which reads its messages where they arrive.
+	Copy []float64 `json:"copy"`
 }
 
 // A ProbedStep is the time of one of a step's operations at one shape, such as LU's block, and at each of the
@@ -52,7 +62,47 @@ type ProbedLink struct {
 type ProbedStep struct {
 	Shape float64 `json:"shape,omitempty"`
 	// Plain marks the shape that is also among the machine's Steps.
-	Plain   bool      `json:"plain,omitempty"`
-	Bytes   []float64 `json:"bytes"`
+	Plain bool      `json:"plain,omitempty"`
+	Bytes []float64 `json:"bytes"`
+	// Seconds is the time on the slowest rank, and Mean the mean rank's share of that.
 	Seconds []float64 `json:"seconds"`
+	Mean    float64   `json:"mean"`
+}
+
+// Check refuses figures from which no forecast could be made. A nil Probed passes.
+func (p *Probed) Check() error {
+	if p == nil {
+		return nil
+	}
+	problems := []error{checkSeries("gate and scatter", []float64{1}, []float64{p.Gate},
+		[]float64{p.ComputeScatter}, []float64{p.LinkScatter})}
+	for _, l := range p.Links {
+		problems = append(problems, checkSeries(l.Pattern+" link", l.Words, l.Send, l.Wire, l.Receive, l.Copy))
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Steps)) {
+		for i, s := range p.Steps[name] {
+			problems = append(problems, checkSeries("step "+name, s.Bytes, s.Seconds))
+			if !(s.Mean > 0 && s.Mean <= 1) || i > 0 && !(0 < p.Steps[name][i-1].Shape && p.Steps[name][i-1].Shape < s.Shape) {
+				problems = append(problems, fmt.Errorf("the probed step %s needs rising shapes, and means from 0 to 1",
+					excerpt.Quote(name)))
+			}
+		}
+	}
+	return cmp.Or(problems...)
+}
+
+func checkSeries(name string, sizes []float64, series ...[]float64) error {
+	const largest = 1e30
+	sound := len(sizes) > 0 && sizes[0] > 0 && sizes[len(sizes)-1] <= largest
+	for i := 1; i < len(sizes); i++ {
+		sound = sound && sizes[i-1] < sizes[i]
+	}
+	for _, times := range series {
+		sound = sound && len(times) == len(sizes) && slices.Min(times) >= 0 && slices.Max(times) <= largest
+	}
+	if !sound {
+		return fmt.Errorf("the probed %s needs rising, positive sizes, and for each a time from 0 to %g",
+			excerpt.Quote(name), largest)
+	}
+	return nil
 }

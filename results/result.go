@@ -142,7 +142,10 @@ func (t *tally) finish() Result {
 	r := t.Result
 	r.Launches, r.Verified = len(t.launches), len(r.Samples) > 0 && len(r.Failures) == 0
 	if len(r.Samples) > 0 {
-		r.Median, r.CI = new(median(r.Samples)), interval(r.Samples)
+		r.Median = new(median(r.Samples))
+	}
+	if !r.Simulated() {
+		r.CI = interval(r.Samples)
 	}
 	if t.operations > 0 && !r.Abstract {
 		r.Rate = ratio(&t.operations, r.Median)

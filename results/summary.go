@@ -101,7 +101,7 @@ func (s *Summary) pool(runs []*Run) {
 			if record.Probe != nil && record.Probe.Machine.BSP != nil {
 				probes = append(probes, *record.Probe)
 			}
-			record.addTo(planned, number)
+			record.countIn(planned, number)
 		}
 	}
 	for _, t := range tallies {
@@ -118,24 +118,6 @@ func (s *Summary) newTally(cell Cell) *tally {
 		// Until the cell's check says otherwise.
 		Oversubscribed: cell.P > s.Environment.Cores && s.Environment.Launcher == "" && !cell.Simulated(),
 	}}
-}
-
-func (r Record) addTo(planned []*tally, run int) {
-	switch {
-	case r.Check != nil:
-		t := planned[r.Check.Cell]
-		t.Answer, t.Counts, t.Hosts, t.operations = r.Check.Answer, &r.Check.Counts, r.Check.Hosts, r.Check.Operations
-		t.Oversubscribed = r.Check.Oversubscribed
-	case r.Sample != nil:
-		t := planned[r.Sample.Cell]
-		t.Samples, t.launches[[2]int{run, r.Sample.Launch}] = append(t.Samples, r.Sample.Seconds), true
-	case r.Calibration != nil:
-		t := planned[r.Calibration.Cell]
-		t.calibrations = append(t.calibrations, r.Calibration)
-	case r.Failure != nil:
-		t := planned[r.Failure.Cell]
-		t.Failures = append(t.Failures, r.Failure.Error)
-	}
 }
 
 func middleProbes(probes []Probe) []Probe {

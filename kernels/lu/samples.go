@@ -9,6 +9,18 @@ import (
 
 // The probes' inputs have the cell's block, and the shape that its grid gives a rank's matrix.
 
+// byBlock is the shape of every step: a product with a panel of one column is bound by memory, and one with a wide
+// panel by arithmetic.
+var byBlock = kernels.Shape{
+	Of: func(params kernels.Params) float64 { return float64(newLayout(params).block) },
+	Probed: func(usual kernels.Params) (cells []kernels.Params) {
+		for _, usual.Block = range []int{1, 3, 8, 16, 32, 48, 96} {
+			cells = append(cells, usual)
+		}
+		return cells
+	},
+}
+
 func randomMatrix(rows, cols int) dense.Matrix {
 	m := dense.NewMatrix(rows, cols)
 	for i := range m.Data {

@@ -34,6 +34,7 @@ var panelStep = kernels.Step[panelTask]{
 		return flops, 8 * len(t.panel.columns.Data)
 	},
 	Sample: samplePanel,
+	Shape:  &byBlock,
 }
 
 // A system is L·x = b, where L is the unit lower triangle of top.
@@ -46,6 +47,7 @@ var solveStep = kernels.Step[system]{
 		return s.b.Rows * (s.b.Rows - 1) * s.b.Cols, 8 * s.b.Rows * s.b.Cols
 	},
 	Sample: sampleSystem,
+	Shape:  &byBlock,
 }
 
 // A product is taken from rest. The rows of l are the columns of L.
@@ -61,6 +63,7 @@ var updateStep = kernels.Step[product]{
 		return 2 * p.u.Rows * p.rest.Rows * p.rest.Cols, 8 * p.rest.Rows * p.rest.Cols
 	},
 	Sample: sampleProduct,
+	Shape:  &byBlock,
 }
 
 // A move copies a row, or exchanges two.
@@ -90,6 +93,7 @@ var moveStep = kernels.Step[rowMoves]{
 		return written, r.bytes
 	},
 	Sample: sampleMoves,
+	Shape:  &byBlock,
 }
 
 // A transposition moves a panel into or out of a matrix of so many bytes.
@@ -106,4 +110,5 @@ var transposeStep = kernels.Step[transposition]{
 		return t.src.Rows * t.src.Cols, t.bytes
 	},
 	Sample: sampleTransposition,
+	Shape:  &byBlock,
 }

@@ -33,7 +33,31 @@ var generate = kernels.Step[run]{
 type sifting struct{ batch, filters []int64 }
 
 // sift passes the batch through each filter in turn, in place, and shortens it. An operation is one division.
-var sift = kernels.Step[*sifting]{Name: "sift candidates", Do: siftBatch, Sample: sampleSifting}
+var sift = kernels.Step[*sifting]{Name: "sift candidates", Do: siftBatch, Sample: sampleSifting, Shape: &byFilters}
+
+// byFilters is the shape of a sifting: the more filters it has, the shorter its batch is for most of them.
+var byFilters = kernels.Shape{
+	Of: func(params kernels.Params) float64 { return float64(filtersInStage(params, samplePrimes(params))) },
+	Probed: func(usual kernels.Params) (cells []kernels.Params) {
+		usual.Variant, usual.Batch = "staged", 0
+		for _, usual.N = range []int{400, 4000, 200_000, 4_000_000} {
+			cells = append(cells, usual)
+		}
+		return append(cells, kernels.Params{Runner: "mpascal", Variant: "dynamic", P: usual.P, N: 20_000, Seed: 1})
+	},
+}
+
+func samplePrimes(params kernels.Params) []int64 {
+	const largest = 4096
+	return smallPrimes(min(max(2, squareRoot(params.N)), largest))
+}
+
+func filtersInStage(params kernels.Params, primes []int64) int {
+	if params.Variant == "dynamic" {
+		return 1
+	}
+	return max(1, len(primes)/params.P)
+}
 
 func siftBatch(s *sifting) (divisions, bytes int) {
 	bytes = 8 * len(s.batch)
@@ -68,13 +92,9 @@ func one(condition bool) uint64 {
 // sampleSifting imitates the stage that batches of this size reach: the shorter they are, the more filters they have
 // passed. It takes its batches in turn from a long stretch of that stage's input, so that none is learnt by heart.
 func sampleSifting(params kernels.Params, bytes int) func() *sifting {
-	const mostFilters, stretch = 512, 1 << 14
-	length := max(1, bytes/8)
-	primes := smallPrimes(min(max(2, squareRoot(params.N)), mostFilters*8))
-	each := 1
-	if params.Variant != "dynamic" {
-		each = max(1, len(primes)/params.P)
-	}
+	const stretch = 1 << 14
+	length, primes := max(1, bytes/8), samplePrimes(params)
+	each := filtersInStage(params, primes)
 	passed, reaching := 0, float64(params.Batch)
 	for ; passed+2*each <= len(primes) && reaching > math.Sqrt2*float64(length); passed += each {
 		for _, prime := range primes[passed : passed+each] {

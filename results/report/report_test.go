@@ -122,7 +122,7 @@ func TestJSONHasTheAgreedFields(t *testing.T) {
 	for field, want := range map[string]string{
 		"kernel": `"dot"`, "variant": `"butterfly"`, "runner": `"bsp"`, "transport": `"goroutine"`, "p": "4", "n": "1000", "seed": "1",
 		"verified": "true", "oversubscribed": "true", "samples": "[1,2,3]", "median": "2", "ci": "null",
-		"predicted": `{"classic":null,"bsp":3,"link":null,"replay":null}`,
+		"predicted": `{"classic":null,"bsp":3,"link":null,"replay":null,"forecast":null}`,
 	} {
 		if got := string(document.Cells[0][field]); got != want {
 			t.Errorf("%s is %s, want %s", field, got, want)

@@ -1,0 +1,164 @@
+package predict
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models"
+)
+
+// What the model is known to miss, as standard deviations of the logarithm of measured over forecast time. They only
+// widen the band: none moves a forecast. docs/accuracy.md has the trials that they cover.
+const (
+	// missOfReplay is for the caches, which a program's steps and messages share, while each probe has them to itself.
+	missOfReplay = 0.10
+	// missOfSharing is for the scheduler's choices among ranks that outnumber the cores.
+	missOfSharing = 0.20
+	// missOfFormula is for a cell that is too large to replay, and missOfOtherP for a p that was not probed.
+	missOfFormula = 0.10
+	missOfOtherP  = 0.30
+)
+
+// Forecasts reports whether the machine was saved by gong probe with all that a forecast needs.
+func (t Target) Forecasts() bool { return t.Machine.Probed != nil && t.Machine.Link != nil }
+
+// Forecast returns the best estimate of a settled cell's measured time, with a 90% band in its Interval. It replays
+// the program where that takes a few seconds at most, and it prices by the link model whatever the target's model is.
+func (t Target) Forecast(ctx context.Context, k kernels.Kernel, params kernels.Params) (Prediction, error) {
+	f := forecaster{t.Machine, k, params}
+	traffic, err := f.traffic(ctx)
+	if err != nil {
+		return Prediction{}, err
+	}
+	m := Specialise(t.Machine, k, params, traffic)
+	priced, err := f.price(ctx, m)
+	if err != nil {
+		return priced, err
+	}
+	gate := f.gate(priced.Method)
+	priced.Split.Synchronisation += gate
+	p := t.newPrediction(priced.Method, priced.Time+gate, priced.Split)
+	p.Params, p.Counts, p.Communication = priced.Params, priced.Counts, priced.Communication
+	p.Note, p.Warnings = priced.Note, priced.Warnings
+	if priced.Sequential != nil {
+		p.compareWith(*priced.Sequential, params.P)
+	}
+	if t.Machine.Probed != nil {
+		factor := math.Exp(f.halfBand(p))
+		p.Interval = &models.Range{Low: p.Time / factor, High: p.Time * factor}
+		p.Band = p.Interval
+	}
+	return p, nil
+}
+
+type forecaster struct {
+	saved  *models.Machine
+	kernel kernels.Kernel
+	params kernels.Params
+}
+
+// replaySeconds estimates how long this computer takes over a replay, as if it were the saved machine.
+func (f forecaster) replaySeconds() float64 {
+	const secondsPerByte, secondsPerPair = 5e-9, 2e-5
+	seconds := secondsPerPair * float64(f.params.P) * float64(f.params.P)
+	if f.kernel.Work != nil {
+		seconds += compute(Specialise(f.saved, f.kernel, f.params, models.Traffic{}), f.kernel.Work(f.params))
+	}
+	if f.kernel.Memory != nil {
+		seconds += secondsPerByte * f.kernel.Memory(f.params)
+	}
+	return seconds
+}
+
+func (f forecaster) replays() bool {
+	const patience = 2.0
+	if !HasFormula(f.kernel, f.params.Runner, "link") {
+		return true
+	}
+	return f.replaySeconds() <= patience && f.target(f.saved).CheckReplay(f.kernel, f.params) == nil
+}
+
+func (forecaster) target(m *models.Machine) Target { return Target{Machine: m, Model: "link"} }
+
+// traffic counts the messages of the cell or, if that would take long, of one like it that is smaller.
+func (f forecaster) traffic(ctx context.Context) (models.Traffic, error) {
+	const quick, fewRanks = 0.05, 16
+	sharedCores := f.saved.Sharing(f.params.P) > 1
+	machine, like := f.saved.Clone(), f.params
+	if f.replaySeconds() > quick && machine.Link != nil {
+		smaller, err := f.kernel.Settle(kernels.Params{
+			Runner: like.Runner, Variant: like.Variant, Seed: like.Seed,
+			P: min(like.P, fewRanks), N: min(like.N, f.kernel.Sizes.Default),
+		})
+		if err == nil {
+			like, machine.Link.Topology = smaller, ""
+		}
+	}
+	seen, err := f.target(machine).simulate(ctx, f.kernel, like)
+	if err != nil {
+		return models.Traffic{}, err
+	}
+	return TrafficOf(seen.Counts, like.P, sharedCores), nil
+}
+
+// price takes the mean over both orders of faster and slower cores, since the probe cannot know which will be which.
+func (f forecaster) price(ctx context.Context, m *models.Machine) (Prediction, error) {
+	if !f.replays() {
+		return f.target(m).Formula(f.kernel, f.params)
+	}
+	p, err := f.target(m).Replay(ctx, f.kernel, f.params)
+	if err != nil || len(m.Uneven) == 0 || f.params.P == 1 || m.Sharing(f.params.P) > 1 {
+		return p, err
+	}
+	for _, shares := range m.Uneven {
+		slices.Reverse(shares)
+	}
+	other, err := f.target(m).Replay(ctx, f.kernel, f.params)
+	both := p.Split.plus(other.Split)
+	p.Time, p.Split = (p.Time+other.Time)/2, Split{both.Computation / 2, both.Communication / 2, both.Synchronisation / 2}
+	return p, err
+}
+
+func (f forecaster) gate(method string) float64 {
+	switch probed := f.saved.Probed; {
+	case probed == nil, f.params.P == 1 && probed.P > 1:
+		return 0
+	case method == "replay":
+		return GateBeyondReplay(f.saved, f.params.P, probed.Gate)
+	default:
+		return probed.Gate
+	}
+}
+
+// GateBeyondReplay returns the part of a measured start gate that a replay on p ranks lacks. Where ranks share cores,
+// the simulated gate has already let them go in turn.
+func GateBeyondReplay(m *models.Machine, p int, gate float64) float64 {
+	if m.Sharing(p) == 1 {
+		return gate
+	}
+	return max(0, gate-(m.Elapsed(float64(p)*m.Switch)-m.Switch))
+}
+
+// halfBand returns the logarithm of the factor within which nine in ten measured medians should fall. The scatter
+// between launches counts twice: in the probe's own figures, and in the median of a benchmark's few launches.
+func (f forecaster) halfBand(p Prediction) float64 {
+	const ninetyPercent, benchmarkLaunches = 1.645, 6
+	probed, computing := f.saved.Probed, 0.0
+	if total := p.Split.Total(); total > 0 {
+		computing = p.Split.Computation / total
+	}
+	scatter := computing*probed.ComputeScatter + (1-computing)*probed.LinkScatter
+	miss := math.Hypot(missOfReplay, scatter*math.Sqrt(1/float64(max(1, probed.Launches))+1.0/benchmarkLaunches))
+	if f.saved.Sharing(f.params.P) > 1 {
+		miss = math.Hypot(miss, missOfSharing)
+	}
+	if p.Method != "replay" {
+		miss = math.Hypot(miss, missOfFormula)
+	}
+	if f.params.P != probed.P && f.params.P > 1 {
+		miss = math.Hypot(miss, missOfOtherP)
+	}
+	return ninetyPercent * miss
+}
