@@ -21,8 +21,13 @@ type Kernel struct {
 	Settings []string
 	// Defaults fills in the settings that are zero, and refuses those that cannot be used. The variant is already set.
 	Defaults func(Params) (Params, error)
-	// Memory estimates the bytes that all ranks need together.
+	// Memory estimates the bytes of all ranks' data and messages together.
 	Memory func(Params) float64
+	// LargestMessage estimates the most bytes that one message carries.
+	LargestMessage func(Params) float64
+	// Collective says that the problem itself grows with p, so that no sequential program solves it, and there is no
+	// speed-up.
+	Collective bool
 	// Work is the best sequential program's work by the same algorithm: the basis of predicted speed-ups and of rates.
 	// It is nil for a kernel that only communicates.
 	Work func(Params) []models.Work
@@ -55,9 +60,14 @@ type Program struct {
 	Steps []Prober
 	// Run is called on every rank. Bind and BindBSP make one.
 	Run func(transport.Endpoint, Params, *Region) Share
-	// BSP and Link are arithmetic: they answer at once for any size. Link's machine has a Link.
+	// BSP and Link are closed forms: they answer at once for any size. Link's machine has a Link.
 	BSP  func(Params) models.BSPCost
 	Link func(Params, *models.Machine) models.LinkCost
+	// Holds reports whether the closed form of a model, "bsp" or "link", is within 10% of the event engine for a cell
+	// on a machine. Nil means that it always is. Where it is not, a prediction replays the skeleton or the program.
+	Holds func(params Params, machine *models.Machine, model string) bool
+	// Skeleton, if set, describes the program without its data.
+	Skeleton func(Params) Skeleton
 	// LinkSharesCores says that Link itself prices ranks that outnumber the machine's cores. Otherwise a prediction
 	// multiplies its computation and overheads by the ranks on each core.
 	LinkSharesCores bool
@@ -65,6 +75,12 @@ type Program struct {
 	InPlace bool
 	// Note is shown beside the formulas: that they are approximate, or that this runner moves different data.
 	Note string
+}
+
+// FormulaHolds reports whether the program has a closed form under the model that serves for the cell on the machine.
+func (p Program) FormulaHolds(params Params, machine *models.Machine, model string) bool {
+	has := model == "bsp" && p.BSP != nil || model == "link" && p.Link != nil
+	return has && (p.Holds == nil || p.Holds(params, machine, model))
 }
 
 // A Share is one rank's inputs and results.

@@ -44,6 +44,8 @@ func (r *Region) More() bool {
 		r.spans = slices.Clip(r.spans)
 	}
 	if len(r.spans) == cap(r.spans) {
+		// What a quick rank does afterwards, such as ending its processes, must not hold up one that is still timed.
+		r.ep.Barrier(0)
 		return false
 	}
 	r.restore()

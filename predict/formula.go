@@ -1,6 +1,8 @@
 package predict
 
 import (
+	"context"
+
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
@@ -23,12 +25,22 @@ func HasFormula(k kernels.Kernel, runner, model string) bool {
 	return err == nil && (model == "bsp" && program.BSP != nil || model == "link" && program.Link != nil)
 }
 
-// Formula prices the kernel's formula for settled params. It answers at once for any size.
+// Formula is Price for a program that has a formula under the model, and an error for any other.
 func (t Target) Formula(k kernels.Kernel, params kernels.Params) (Prediction, error) {
-	program, err := formulaOf(k, params, t.Model)
-	if err != nil {
+	if _, err := formulaOf(k, params, t.Model); err != nil {
 		return Prediction{}, err
 	}
+	return t.Price(context.Background(), k, params)
+}
+
+// Time is Formula's time alone, for a search.
+func (t Target) Time(k kernels.Kernel, params kernels.Params) (float64, error) {
+	p, err := t.Formula(k, params)
+	return p.Time, err
+}
+
+// closedForm evaluates the program's formula under the model, which it must have.
+func (t Target) closedForm(k kernels.Kernel, program kernels.Program, params kernels.Params) Prediction {
 	var p Prediction
 	if t.Model == "bsp" {
 		cost := program.BSP(params)
@@ -37,30 +49,14 @@ func (t Target) Formula(k kernels.Kernel, params kernels.Params) (Prediction, er
 	} else {
 		p = t.linkPrediction(Link(program, params, t.Machine))
 		// A link formula keeps no sizes, but the variant's BSP formula has the same steps and much the same messages.
-		if twin, err := formulaOf(k, withRunner(params, "bsp"), "bsp"); err == nil && t.calibrated() {
-			if _, err := k.Settle(withRunner(params, "bsp")); err == nil {
-				p.Warnings = t.outsideSupersteps(twin.BSP(withRunner(params, "bsp")), p.Time)
+		for _, twin := range k.Programs {
+			if _, err := k.Settle(withRunner(params, twin.Runner)); err == nil && twin.BSP != nil && t.calibrated() {
+				p.Warnings = t.outsideSupersteps(twin.BSP(withRunner(params, twin.Runner)), p.Time)
 			}
 		}
 	}
-	p.Params, p.Note = &params, program.Note
-	if k.Work != nil {
-		p.compareWith(compute(t.Machine, k.Work(params)), params.P)
-	}
-	return p, nil
-}
-
-// Time is Formula's time alone, for a search.
-func (t Target) Time(k kernels.Kernel, params kernels.Params) (float64, error) {
-	program, err := formulaOf(k, params, t.Model)
-	switch {
-	case err != nil:
-		return 0, err
-	case t.Model == "bsp":
-		split, _ := BSP(program.BSP(params), t.Machine, params.P)
-		return split.Total(), nil
-	}
-	return Link(program, params, t.Machine).Sum().Total(), nil
+	p.Note = program.Note
+	return p
 }
 
 func formulaOf(k kernels.Kernel, params kernels.Params, model string) (kernels.Program, error) {
@@ -75,8 +71,8 @@ func withRunner(params kernels.Params, runner string) kernels.Params {
 	return params
 }
 
-// Link evaluates the program's link-delay formula, which it must have. Ranks that share a core take turns at their
-// computation and their overheads, unless the formula has its own term for that.
+// Link evaluates the program's closed form under the link model, whether or not it holds. Ranks that share a core take
+// turns at their computation and their overheads, unless the formula has its own term for that.
 func Link(program kernels.Program, params kernels.Params, m *models.Machine) models.LinkCost {
 	cost := program.Link(params, m)
 	if program.LinkSharesCores {
@@ -92,7 +88,7 @@ func Link(program kernels.Program, params kernels.Params, m *models.Machine) mod
 func (t Target) bspPrediction(cost models.BSPCost, ranks int) Prediction {
 	m := t.Machine
 	split, values := BSP(cost, m, ranks)
-	p := t.newPrediction("formula", split.Total(), split)
+	p := t.newPrediction(ByFormula, split.Total(), split)
 	p.Counts = countsOf(cost)
 	for _, s := range cost {
 		p.Terms = append(p.Terms, Term{Name: s.Name, Time: priceSuperstep(s, m, ranks).Total(), Counts: &Counts{s.W(), s.H, s.Syncs}})
@@ -119,7 +115,7 @@ func (t Target) linkPrediction(cost models.LinkCost) Prediction {
 		sum = Delays{sum.Compute + term.Compute, sum.Delay + term.Delay, sum.Overhead + term.Overhead}
 	}
 	split := Split{Computation: sum.Compute, Communication: sum.Delay + sum.Overhead}
-	p := t.newPrediction("formula", split.Total(), split)
+	p := t.newPrediction(ByFormula, split.Total(), split)
 	p.Terms, p.Communication = terms, &sum.Delay
 	return p
 }

@@ -9,17 +9,19 @@ import (
 
 // Kernel is the kernel.
 var Kernel = kernels.Kernel{
-	Name:     "aggregate",
-	Summary:  "all-reduce: each rank has n keys, and all end with the n sums",
-	Variants: []string{"butterfly", "tree", "direct"},
-	Sizes:    kernels.Sizes{Default: 8192, Latency: 1, Predict: 1024, Weak: func(n, _ int) int { return n }},
-	Memory:   memory,
-	Work:     work,
-	Steps:    []kernels.Prober{&keys.Copy, &add},
+	Name:           "aggregate",
+	Summary:        "all-reduce: each rank has n keys, and all end with the n sums",
+	Variants:       []string{"butterfly", "tree", "direct"},
+	Sizes:          kernels.Sizes{Default: 8192, Latency: 1, Predict: 1024, Weak: func(n, _ int) int { return n }},
+	Memory:         memory,
+	LargestMessage: largestMessage,
+	Collective:     true,
+	Work:           work,
+	Steps:          []kernels.Prober{&keys.Copy, &add},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Run: kernels.BindBSP(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true, InPlace: true},
-		{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal), Link: linkCost, LinkSharesCores: true, InPlace: true},
-		{Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran), Link: linkCost, LinkSharesCores: true, InPlace: true},
+		costs.Synced(kernels.Program{Runner: "bsp", Run: kernels.BindBSP(newShare, onBSP), InPlace: true}),
+		costs.Unsynced(kernels.Program{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal), InPlace: true}),
+		costs.Unsynced(kernels.Program{Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran), InPlace: true}),
 		ngProgram,
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
 	},
@@ -31,7 +33,7 @@ func memory(params kernels.Params) float64 {
 	if params.Variant == "direct" {
 		lists = 2 + 3*p
 	}
-	return 8 * float64(params.N) * p * lists
+	return 8*float64(params.N)*p*lists + operation(params).Bookkeeping()
 }
 
 // work is what one processor would do to add the p lists up.
@@ -39,3 +41,5 @@ func work(params kernels.Params) []models.Work {
 	n := float64(params.N)
 	return []models.Work{keys.Copying(n), add.Work(n*float64(params.P-1), 16*n)}
 }
+
+func largestMessage(params kernels.Params) float64 { return operation(params).LargestMessage() }

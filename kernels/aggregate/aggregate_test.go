@@ -24,8 +24,8 @@ func TestRepetitionsAllocateNothing(t *testing.T) { tester.Allocations(t, 100, f
 
 func TestBSPFormula(t *testing.T) { tester.BSPFormulas(t, kerneltest.Draws{}, nil) }
 
-func TestLinkFormulas(t *testing.T) {
-	tester.LinkFormulas(t, kerneltest.Draws{}, formulatest.CollectiveBound)
+func TestPredictions(t *testing.T) {
+	tester.Predictions(t, kerneltest.Draws{Count: 80}, kerneltest.Bound{})
 }
 
 func TestCheckRejectsCorruptResults(t *testing.T) {
@@ -62,7 +62,7 @@ func TestKnownDelays(t *testing.T) {
 			if got, want := result.Simulation.Time, delays*linkDelay+additions; got != want {
 				t.Errorf("%s on a %s takes %g, want %g", runner, topology, got, want)
 			}
-			if got := linkCost(result.Params, machine).Sum().Delay; got != delays*linkDelay {
+			if got := operation(result.Params).Link(machine).Sum().Delay; got != delays*linkDelay {
 				t.Errorf("the formula for a %s waits %g, want %g", topology, got, delays*linkDelay)
 			}
 		}

@@ -8,6 +8,8 @@ import (
 	"github.com/gongbench/gong/runners/schedule"
 )
 
+var costs = collective.Costs(operation)
+
 func operation(params kernels.Params) collective.Operation {
 	n := float64(params.N)
 	return collective.Operation{
@@ -18,14 +20,4 @@ func operation(params kernels.Params) collective.Operation {
 		AddsAtOnce: params.Runner != "pfortran",
 		Combine:    new(add.Work(n, 16*n)),
 	}
-}
-
-func bspCost(params kernels.Params) models.BSPCost { return operation(params).BSP() }
-
-func syncedCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	return operation(params).SyncedLink(machine)
-}
-
-func linkCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	return operation(params).Link(machine)
 }

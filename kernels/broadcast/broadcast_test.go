@@ -24,8 +24,8 @@ func TestRepetitionsAllocateNothing(t *testing.T) { tester.Allocations(t, 100, f
 
 func TestBSPFormula(t *testing.T) { tester.BSPFormulas(t, kerneltest.Draws{}, nil) }
 
-func TestLinkFormulas(t *testing.T) {
-	tester.LinkFormulas(t, kerneltest.Draws{}, formulatest.CollectiveBound)
+func TestPredictions(t *testing.T) {
+	tester.Predictions(t, kerneltest.Draws{Count: 80}, kerneltest.Bound{})
 }
 
 func TestCheckRejectsCorruptResults(t *testing.T) {
@@ -45,7 +45,7 @@ func TestCheckRejectsCorruptResults(t *testing.T) {
 func TestKnownCounts(t *testing.T) {
 	for variant, want := range map[string][3]float64{"one-phase": {0, 39600, 1}, "two-phase": {0, 792, 2}} {
 		result := tester.Run(t, kerneltest.Cell{Params: kernels.Params{Runner: "bsp", Variant: variant, P: 100, N: 400}, Options: launch.Options{Count: true}})
-		for source, cost := range map[string]models.BSPCost{"the count": result.Counts.Supersteps, "the formula": bspCost(result.Params)} {
+		for source, cost := range map[string]models.BSPCost{"the count": result.Counts.Supersteps, "the formula": bspFormula(result.Params)} {
 			if w, h, s := cost.Totals(); [3]float64{w, h, s} != want {
 				t.Errorf("%s for %s is w, h, s = %g, %g, %g, want %v", source, variant, w, h, s, want)
 			}
@@ -55,10 +55,12 @@ func TestKnownCounts(t *testing.T) {
 
 func TestTwoPhasesNeverWinOnTwoRanks(t *testing.T) {
 	for n := 1; n < 1e9; n = 3*n + 1 {
-		_, oneH, oneS := bspCost(kernels.Params{Variant: "one-phase", P: 2, N: n}).Totals()
-		_, twoH, twoS := bspCost(kernels.Params{Variant: "two-phase", P: 2, N: n}).Totals()
+		_, oneH, oneS := bspFormula(kernels.Params{Variant: "one-phase", P: 2, N: n}).Totals()
+		_, twoH, twoS := bspFormula(kernels.Params{Variant: "two-phase", P: 2, N: n}).Totals()
 		if twoH < oneH || twoS < oneS {
 			t.Errorf("at n = %d two phases cost %gg + %gl, and one %gg + %gl", n, twoH, twoS, oneH, oneS)
 		}
 	}
 }
+
+func bspFormula(params kernels.Params) models.BSPCost { return operation(params).BSP() }

@@ -8,6 +8,8 @@ import (
 	"github.com/gongbench/gong/runners/schedule"
 )
 
+var costs = collective.Costs(operation)
+
 func operation(params kernels.Params) collective.Operation {
 	return collective.Operation{
 		Algorithm: schedule.Algorithm(params.Variant), P: params.P, N: params.N,
@@ -19,14 +21,4 @@ func operation(params kernels.Params) collective.Operation {
 			return keys.Copying(float64(params.N))
 		},
 	}
-}
-
-func bspCost(params kernels.Params) models.BSPCost { return operation(params).BSP() }
-
-func syncedCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	return operation(params).SyncedLink(machine)
-}
-
-func linkCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	return operation(params).Link(machine)
 }

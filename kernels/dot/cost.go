@@ -7,9 +7,11 @@ import (
 	"github.com/gongbench/gong/runners/schedule"
 )
 
+var costs = collective.Costs(operation)
+
 func operation(params kernels.Params) collective.Operation {
 	return collective.Operation{
-		Algorithm: schedule.Algorithm(params.Variant), P: params.P, N: 1,
+		Algorithm: schedule.Algorithm(params.Variant), P: params.P, N: 1, RegistersNothing: true,
 		LocalName: "local inner product",
 		Local: func(rank int) models.Work {
 			_, length := schedule.Share(params.N, params.P, rank)
@@ -17,14 +19,4 @@ func operation(params kernels.Params) collective.Operation {
 		},
 		Combine: new(add.Work(1, 16)),
 	}
-}
-
-func bspCost(params kernels.Params) models.BSPCost { return operation(params).BSP() }
-
-func syncedCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	return operation(params).SyncedLink(machine)
-}
-
-func linkCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	return operation(params).Link(machine)
 }

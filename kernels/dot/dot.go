@@ -12,14 +12,18 @@ var Kernel = kernels.Kernel{
 	Summary:  "the inner product of two vectors of n reals, on every rank",
 	Variants: []string{"butterfly", "tree", "direct"},
 	Sizes:    kernels.Sizes{Default: 65536, Latency: 64, Predict: 10_000_000},
-	Memory:   func(params kernels.Params) float64 { return 16 * float64(params.N) },
+	Memory:   memory,
 	Work:     func(params kernels.Params) []models.Work { return []models.Work{multiplying(params.N)} },
 	Steps:    []kernels.Prober{&multiply, &add},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Run: kernels.BindBSP(newShare, onBSP), BSP: bspCost, Link: syncedCost, LinkSharesCores: true},
-		{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal), Link: linkCost, LinkSharesCores: true},
-		{Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran), Link: linkCost, LinkSharesCores: true},
+		costs.Synced(kernels.Program{Runner: "bsp", Run: kernels.BindBSP(newShare, onBSP)}),
+		costs.Unsynced(kernels.Program{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal)}),
+		costs.Unsynced(kernels.Program{Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran)}),
 		ngProgram,
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
 	},
+}
+
+func memory(params kernels.Params) float64 {
+	return 16*float64(params.N) + operation(params).Bookkeeping()
 }

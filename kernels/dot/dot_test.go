@@ -23,8 +23,8 @@ func TestRepetitionsAllocateNothing(t *testing.T) { tester.Allocations(t, 100, f
 
 func TestBSPFormula(t *testing.T) { tester.BSPFormulas(t, kerneltest.Draws{}, nil) }
 
-func TestLinkFormulas(t *testing.T) {
-	tester.LinkFormulas(t, kerneltest.Draws{}, formulatest.CollectiveBound)
+func TestPredictions(t *testing.T) {
+	tester.Predictions(t, kerneltest.Draws{Count: 80}, kerneltest.Bound{})
 }
 
 func TestCheckRejectsCorruptResults(t *testing.T) {

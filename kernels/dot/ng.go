@@ -14,7 +14,7 @@ import (
 //go:embed dot.kap
 var kaplSource []byte
 
-var ngProgram = kapl.Describe(kernels.Program{Run: kernels.Bind(newShare, onNG), Link: ngCost, LinkSharesCores: true})
+var ngProgram = kapl.Describe(kernels.Program{Run: kernels.Bind(newShare, onNG), Link: ngCost})
 
 func onNG(ep transport.Endpoint, s *share, region *kernels.Region) {
 	plan := kapl.NewPlan(ep, s.Params, (*schedule.Plan).AllReduce)

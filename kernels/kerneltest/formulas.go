@@ -62,7 +62,8 @@ func (b Bound) holds(formula, counted float64) bool {
 // BSPBounds bounds a BSP formula's W, H and S.
 type BSPBounds struct{ W, H, S Bound }
 
-// BSPFormulas compares the counted w, h and s of the bsp program with its formula. Nil bounds ask for equality.
+// BSPFormulas compares the counted w, h and s of the bsp program with its formula, or with its skeleton's counts
+// where the formula does not hold. Nil bounds ask for equality.
 func (k *Tester) BSPFormulas(t *testing.T, draws Draws, bounds func(kernels.Params) BSPBounds) {
 	wanted := func(program kernels.Program) bool { return program.Runner == "bsp" && program.BSP != nil }
 	k.each(t, wanted, func(t *testing.T, program kernels.Program, params kernels.Params) {
@@ -72,7 +73,12 @@ func (k *Tester) BSPFormulas(t *testing.T, draws Draws, bounds func(kernels.Para
 			if bounds != nil {
 				within = bounds(result.Params)
 			}
-			w, h, s := program.BSP(result.Params).Totals()
+			cost, machine := program.BSP(result.Params), &models.Machine{Abstract: true, BSP: &models.BSP{G: 1, L: 1}}
+			if !program.FormulaHolds(result.Params, machine, "bsp") && program.Skeleton != nil {
+				options := launch.Options{P: cell.P, Machine: machine, Model: "bsp", Count: true}
+				cost = ReplaySkeleton(t, program.Skeleton(result.Params), options).Counts.Supersteps
+			}
+			w, h, s := cost.Totals()
 			countedW, countedH, countedS := result.Counts.Supersteps.Totals()
 			if !within.W.holds(w, countedW) || !within.H.holds(h, countedH) || !within.S.holds(s, countedS) {
 				t.Errorf("%s: the formula gives w, h, s = %.1f, %.1f, %.1f, but the counts are %.0f, %.0f, %.0f",
@@ -82,31 +88,17 @@ func (k *Tester) BSPFormulas(t *testing.T, draws Draws, bounds func(kernels.Para
 	})
 }
 
-// LinkMachine returns an abstract machine with Multi-Pascal's basic delay of 10 and no software overheads.
-func LinkMachine(topology models.Topology) *models.Machine {
-	return &models.Machine{Abstract: true, Link: &models.Link{Topology: topology, Transmit: 5, Process: 5}}
-}
-
-// randomMachine returns a machine with one of three basic delays, and with software overheads half of the time.
-func randomMachine(topology models.Topology, random *rand.Rand) *models.Machine {
-	machine := LinkMachine(topology)
-	half := []float64{1, 5, 50}[random.IntN(3)]
-	machine.Link.Transmit, machine.Link.Process = half, half
-	if random.IntN(2) == 0 {
-		machine.Link.Send = models.Curve{{Fixed: float64(random.IntN(40)), Slope: float64(random.IntN(3)) / 2}}
-		machine.Link.Receive = models.Curve{{Fixed: float64(random.IntN(40)), Slope: float64(random.IntN(3)) / 2}}
-	}
-	return machine
-}
-
 // LinkFormulas compares each program's time on sim with its link formula, on random topologies, link delays and
-// software overheads, without congestion. A nil bound asks for equality.
+// software overheads, without congestion, wherever the formula claims to hold. A nil bound asks for equality.
 func (k *Tester) LinkFormulas(t *testing.T, draws Draws, bound func(kernels.Params, *models.Machine) Bound) {
 	wanted := func(program kernels.Program) bool { return program.Link != nil && program.Runner != kernels.Sequential }
 	k.each(t, wanted, func(t *testing.T, program kernels.Program, params kernels.Params) {
 		worst := 0.0
 		draws.cells(params, func(cell kernels.Params, topology models.Topology, random *rand.Rand) {
 			machine := randomMachine(topology, random)
+			if !program.FormulaHolds(k.settle(t, cell), machine, "link") {
+				return
+			}
 			result := k.Run(t, Cell{Params: cell, Transport: "sim", Options: launch.Options{Machine: machine}})
 			var within Bound
 			if bound != nil {

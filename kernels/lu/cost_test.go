@@ -64,18 +64,11 @@ func TestSequentialWorkIsTheSameForEveryBlock(t *testing.T) {
 	}
 }
 
-func TestLinkFormula(t *testing.T) {
-	draws := kerneltest.Draws{Count: 24, MaxP: 16, MinN: 32, MaxN: 120, Settings: anySettings}
-	tester.LinkFormulas(t, draws, func(params kernels.Params, machine *models.Machine) kerneltest.Bound {
-		nearest := machine.Link.Message(params.P, 0, params.P/params.Grid.Rows%params.P, 1)
-		switch {
-		case params.P == 1:
-			return kerneltest.Bound{}
-		case params.Runner == "ng":
-			return kerneltest.Bound{Relative: 0.35}
-		case params.Runner == "bsp" && nearest.Delay < nearest.Receive:
-			return kerneltest.Bound{Relative: 0.3}
-		}
-		return kerneltest.Bound{Relative: 0.15}
-	})
+func TestPredictions(t *testing.T) {
+	tester.Predictions(t, kerneltest.Draws{MaxP: 16, MaxN: 160, Settings: anySettings}, kerneltest.Bound{})
+}
+
+func TestRandomPivotsServeLargeMatrices(t *testing.T) {
+	draws := kerneltest.Draws{Count: 4, MaxP: 12, MinN: mostFactored + 1, MaxN: mostFactored + 50}
+	tester.Predictions(t, draws, kerneltest.Bound{Relative: 0.05})
 }

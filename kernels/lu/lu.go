@@ -7,6 +7,8 @@ import (
 	"math"
 
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/internal/linkcost"
+	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/runners/schedule"
 )
 
@@ -22,27 +24,55 @@ const (
 	maxBlock = 1 << 14
 )
 
-const linkNote = "approximate: it follows one critical path, with the rows that a random matrix is expected to swap"
-
 // Kernel is the kernel.
 var Kernel = kernels.Kernel{
-	Name:     "lu",
-	Summary:  "LU decomposition with partial pivoting",
-	Variants: []string{twoPhase, onePhase},
-	Sizes:    kernels.Sizes{Default: 192, Large: 1500, Predict: 5000, Weak: weakN},
-	Settings: []string{"grid", "block"},
-	Defaults: defaults,
-	Memory:   memory,
-	Work:     sequentialWork,
-	Steps:    []kernels.Prober{&panelStep, &solveStep, &updateStep, &moveStep, &transposeStep},
+	Name:           "lu",
+	Summary:        "LU decomposition with partial pivoting",
+	Variants:       []string{twoPhase, onePhase},
+	Sizes:          kernels.Sizes{Default: 192, Large: 1500, Predict: 5000, Weak: weakN},
+	Settings:       []string{"grid", "block"},
+	Defaults:       defaults,
+	Memory:         memory,
+	LargestMessage: largestMessage,
+	Work:           sequentialWork,
+	Steps:          []kernels.Prober{&panelStep, &solveStep, &updateStep, &moveStep, &transposeStep},
 	Programs: []kernels.Program{
-		{Runner: "bsp", Run: kernels.BindBSP(newShare, bspProgram), BSP: bspCost, Link: syncedLinkCost, LinkSharesCores: true,
-			Note: "h counts the rows that a random matrix is expected to swap"},
-		{Runner: "mpascal", Run: kernels.Bind(newShare, mpascalProgram), Link: linkCost, LinkSharesCores: true, Note: linkNote},
-		{Runner: "pfortran", Run: kernels.Bind(newShare, pfortranProgram), Link: linkCost, LinkSharesCores: true, Note: linkNote},
+		withCosts(supersteps, kernels.Program{Runner: "bsp", Run: kernels.BindBSP(newShare, bspProgram), BSP: bspCost}),
+		withCosts(channels, kernels.Program{Runner: "mpascal", Run: kernels.Bind(newShare, mpascalProgram)}),
+		withCosts(statements, kernels.Program{Runner: "pfortran", Run: kernels.Bind(newShare, pfortranProgram)}),
 		ngProgram,
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequentialProgram)},
 	},
+}
+
+// A style is how a program communicates.
+type style int
+
+const (
+	// supersteps end with barriers.
+	supersteps style = iota
+	// channels let a rank send all its trades before it waits for any.
+	channels
+	// statements finish each trade before the next starts.
+	statements
+)
+
+// withCosts gives a program its link formula and its skeleton.
+func withCosts(style style, program kernels.Program) kernels.Program {
+	program.Link = func(params kernels.Params, machine *models.Machine) models.LinkCost {
+		return linkCost(params, linkcost.Network{Machine: machine, P: params.P, Synced: style == supersteps})
+	}
+	program.Skeleton = func(params kernels.Params) kernels.Skeleton { return newSkeleton(params, style) }
+	program.Holds, program.Note = formulaHolds, "it counts the rows that a random matrix is expected to swap"
+	return program
+}
+
+// formulaHolds trusts the expected swaps once there are enough pivots to average out. The link formula adds up whole
+// rounds, which overlap on more than one rank.
+func formulaHolds(params kernels.Params, machine *models.Machine, model string) bool {
+	const manyPivots = 64
+	return linkcost.Uncontended(params, machine, model) &&
+		(params.P == 1 || model == "bsp" && (params.Grid.Rows == 1 || params.N >= manyPivots))
 }
 
 // weakN keeps each rank's operations constant.
@@ -88,4 +118,19 @@ func memory(params kernels.Params) float64 {
 		buffers += 4 * block * cols
 	}
 	return 8 * (n*n + float64(params.P)*(buffers+12*n))
+}
+
+// largestMessage is the first panel or the first pivot rows, whole or in shares, or a trade of whole rows.
+func largestMessage(params kernels.Params) float64 {
+	c := newCosting(params)
+	first, words := c.stageAt(0), 0
+	if shares := c.cols.owners; shares > 1 && !first.last {
+		if words = c.lowerWords(first, 1); params.Variant == twoPhase {
+			words = (words + shares - 1) / shares
+		}
+	}
+	if c.rows.owners > 1 && !first.last {
+		words = max(words, first.width*c.cols.from(0, 0))
+	}
+	return 8 * float64(words)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/dense"
 	"github.com/gongbench/gong/kernels/internal/kapl"
+	"github.com/gongbench/gong/kernels/internal/linkcost"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/runners/ng"
 	"github.com/gongbench/gong/transport"
@@ -69,31 +70,8 @@ func (s *share) travelling() dense.Matrix {
 	return s.lowerMatrix()
 }
 
-// ngCost follows the panel from each owner to the next, which takes it in, updates its columns and factors its own.
-// The requests all leave at the start, and a rank's replies go out in the order of the ranks.
+// ngCost is the one-phase program's cost, with the requests and the reductions.
 func ngCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	f := newLinkFormula(params, machine)
-	link, p := machine.Link.Alone(), params.P
-	panel, passing, update := path{Name: "panel"}, path{Name: "the panel is fetched"}, path{Name: "swaps and update"}
-	f.eachStage(linkSampling, func(st stage, weight float64) {
-		panel = extend(panel, f.compute(f.loadWork(st), f.panelWork(st)), weight)
-		update = extend(update, f.compute(f.swapWork(st), f.solveWork(st, 1), f.updateWork(st, 0, 1)), weight)
-		if p == 1 {
-			update = extend(update, f.compute(f.storeWork(st)), weight)
-			return
-		}
-		words, next, turn := float64(st.width), (st.panelCol+1)%p, float64(p)/2
-		if !st.last {
-			words += float64(f.lowerWords(st, 0))
-		}
-		passage := link.Message(p, st.panelCol, next, words)
-		if st.last {
-			turn, passage.Delay = float64(p-1), max(passage.Delay, link.Message(p, st.panelCol, (st.panelCol+p/2)%p, words).Delay)
-		}
-		copying := f.compute(moveStep.Work(2*words, 16*words))
-		passing = extend(passing, path{Compute: copying.Compute, Delay: passage.Delay, Overhead: turn*passage.Send + passage.Receive}, weight)
-	})
-	request, owners := link.Message(p, p-1, 0, 0), float64(min(p-1, f.panels()))
-	asking := path{Name: "the requests", Overhead: owners*request.Send + float64(p-1)*request.Receive}
-	return models.LinkCost{asking, panel, passing, update, kapl.Panels(f.panels(), machine)}
+	cost := linkCost(params, linkcost.Network{Machine: machine, P: params.P})
+	return append(cost, kapl.Panels(newLayout(params).panels(), params.P, machine))
 }

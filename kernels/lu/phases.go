@@ -46,8 +46,3 @@ func passOn(words, size, places int) (sent, received relation) {
 	}
 	return transfer(float64(own)*float64(size-2), size-2), transfer(float64(words-own), size-1)
 }
-
-func allToAll(words, size, _ int) (sent, received relation) {
-	sent = transfer(float64(words)*float64(size-1), size-1)
-	return sent, sent
-}

@@ -7,10 +7,15 @@ import (
 
 func sequentialProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 	for region.Next() {
-		for s.nextPanel() {
-			s.factorPanel(ep)
-			s.swapRows(ep)
-			s.update(ep)
-		}
+		s.factor(ep)
+	}
+}
+
+// factor does all the stages on a rank that has the whole matrix.
+func (s *share) factor(meter transport.Meter) {
+	for s.nextPanel() {
+		s.factorPanel(meter)
+		s.swapRows(meter)
+		s.update(meter)
 	}
 }

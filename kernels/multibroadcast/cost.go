@@ -8,20 +8,12 @@ import (
 	"github.com/gongbench/gong/runners/schedule"
 )
 
+var costs = collective.Costs(operation)
+
 func operation(params kernels.Params) collective.Operation {
 	return collective.Operation{
 		Algorithm: schedule.Algorithm(params.Variant), P: params.P, N: params.N,
 		LocalName: "copy the keys",
 		Local:     func(int) models.Work { return keys.Copying(float64(params.N)) },
 	}
-}
-
-func bspCost(params kernels.Params) models.BSPCost { return operation(params).BSP() }
-
-func syncedCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	return operation(params).SyncedLink(machine)
-}
-
-func linkCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	return operation(params).Link(machine)
 }

@@ -1,8 +1,6 @@
 package sieve
 
 import (
-	"math"
-
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/keys"
 	"github.com/gongbench/gong/kernels/internal/pipeline"
@@ -11,9 +9,30 @@ import (
 
 const approximate = "the survivors of each filter are estimated, and taken to be spread evenly over the batches"
 
-func bspCost(params kernels.Params) models.BSPCost { return expected(params).BSP() }
+var costs = pipeline.Costs{Expected: expected, Counted: counted}
 
-// expected describes the stages. In the dynamic variant the first has no filter, and each of the others has one.
+// newLine describes so many stages, given the candidates of a batch that reach each one and the divisions that it
+// makes. The candidates that reach the stage after the last are the primes.
+func newLine(params kernels.Params, stages int, reaching, divisions func(stage, batch int) float64) pipeline.Line {
+	return pipeline.Line{
+		P: params.P, Stages: stages, Batches: newStream(params).batches, Forked: params.Variant == "dynamic", Closed: true,
+		Work: func(stage, j int) (work [3]models.Work) {
+			arriving := reaching(stage, j)
+			work[0] = sift.Work(divisions(stage, j), 8*max(1, arriving))
+			if stage == 0 {
+				work[1] = generate.Work(arriving, 8*arriving)
+			}
+			if stage == stages-1 {
+				work[2] = keys.Copying(reaching(stages, j))
+			}
+			return work
+		},
+		Passed: func(stage, j int) float64 { return reaching(stage+1, j) },
+	}
+}
+
+// expected takes the survivors from the flow. In the dynamic variant the first stage has no filter, and each of the
+// others has one.
 func expected(params kernels.Params) pipeline.Line {
 	stream, flow := newStream(params), newFlow(params.N)
 	stages, first := params.P, func(stage int) int { return firstFilter(flow.filters, params.P, stage) }
@@ -21,70 +40,36 @@ func expected(params kernels.Params) pipeline.Line {
 		stages, first = 1+flow.filters, func(stage int) int { return max(0, stage-1) }
 	}
 	part := func(j int) float64 { return float64(stream.length(j)) / float64(params.N-1) }
-	primes := primesByBatch(stream)
-	return pipeline.Line{
-		P: params.P, Stages: stages, Batches: stream.batches,
-		Work: func(stage, j int) (work [3]models.Work) {
-			arriving := part(j) * flow.after(first(stage))
-			work[0] = sift.Work(part(j)*flow.divisions(first(stage), first(stage+1)), 8*max(1, arriving))
-			if stage == 0 {
-				work[1] = generate.Work(arriving, 8*arriving)
+	return newLine(params, stages,
+		func(stage, j int) float64 { return part(j) * flow.after(first(stage)) },
+		func(stage, j int) float64 { return part(j) * flow.divisions(first(stage), first(stage+1)) })
+}
+
+// counted finds the staged variant's exact counts without dividing: a candidate stops at its least prime factor.
+func counted(params kernels.Params) pipeline.Line {
+	stream, filters, stages := newStream(params), smallPrimes(squareRoot(params.N)), params.P
+	type count struct{ reaching, divisions float64 }
+	counts := make([]count, stream.batches*(stages+1))
+	dropped := make([]bool, stream.batch)
+	for j := range stream.batches {
+		low, length := int64(2+j*stream.batch), stream.length(j)
+		clear(dropped)
+		row, alive := counts[j*(stages+1):], length
+		for stage := range stages {
+			row[stage].reaching = float64(alive)
+			for _, prime := range filters[firstFilter(len(filters), stages, stage):firstFilter(len(filters), stages, stage+1)] {
+				row[stage].divisions += float64(alive)
+				for i := max(prime*prime, (low+prime-1)/prime*prime) - low; i < int64(length); i += prime {
+					if !dropped[i] {
+						dropped[i] = true
+						alive--
+					}
+				}
 			}
-			if stage == stages-1 {
-				work[2] = keys.Copying(part(j) * flow.after(flow.filters))
-			}
-			return work
-		},
-		Passed: func(stage, j int) pipeline.Traffic {
-			if primes != nil && first(stage+1) == flow.filters {
-				return pipeline.Traffic{Messages: min(1, primes[j]), Words: primes[j]}
-			}
-			return traffic(stream.length(j), part(j)*flow.after(first(stage+1)))
-		},
+		}
+		row[stages].reaching = float64(alive)
 	}
-}
-
-// primesByBatch returns the number of primes in each batch of a short stream, and nil for a long one. In a short one
-// the fullest batch sets the pace through any stages after the last filter.
-func primesByBatch(s stream) []float64 {
-	const short = 255
-	if s.batches > short {
-		return nil
-	}
-	primes := make([]float64, s.batches)
-	for j := range primes {
-		before := float64(1 + j*s.batch)
-		primes[j] = max(0, primesUpTo(before+float64(s.length(j)))-primesUpTo(before))
-	}
-	return primes
-}
-
-// traffic is that of a batch of which so many candidates survive on average. It is not sent if none does. The
-// candidates 6k ± 1 are taken to survive independently; which of them share a batch repeats every six batches.
-func traffic(batch int, survivors float64) pipeline.Traffic {
-	const certain, clearOfThree = 10, 1.25
-	chance := 3 * survivors / float64(batch)
-	if survivors > certain || chance > clearOfThree {
-		return pipeline.Traffic{Messages: min(1, survivors), Words: survivors}
-	}
-	below := func(end int) int { return end/6 + (end+4)/6 }
-	var empty float64
-	for j := range 6 {
-		empty += math.Pow(1-min(1, chance), float64(below(2+(j+1)*batch)-below(2+j*batch))) / 6
-	}
-	return pipeline.Traffic{Messages: 1 - empty, Words: survivors}
-}
-
-func syncedCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	return expected(params).SyncedLink(machine)
-}
-
-func linkCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	line := expected(params).Closed()
-	line.Forked = params.Variant == "dynamic"
-	return line.Link(machine)
-}
-
-func shiftCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	return expected(params).ShiftedLink(machine)
+	return newLine(params, stages,
+		func(stage, j int) float64 { return counts[j*(stages+1)+stage].reaching },
+		func(stage, j int) float64 { return counts[j*(stages+1)+stage].divisions })
 }

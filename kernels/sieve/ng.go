@@ -17,7 +17,7 @@ var (
 	dynamicSource []byte
 )
 
-var ngProgram = kapl.Describe(kernels.Program{Run: kernels.Bind(newShare, onNG), Link: ngCost, LinkSharesCores: true, Note: approximate})
+var ngProgram = kapl.Describe(kernels.Program{Run: kernels.Bind(newShare, onNG), Link: ngCost, Note: approximate})
 
 func onNG(ep transport.Endpoint, s *share, region *kernels.Region) {
 	batch := func(call *ng.Call) []int64 { return ng.Items[int64](call, 0) }
@@ -52,7 +52,5 @@ func onNG(ep transport.Endpoint, s *share, region *kernels.Region) {
 }
 
 func ngCost(params kernels.Params, machine *models.Machine) models.LinkCost {
-	line := expected(params)
-	line.Forked = params.Variant == "dynamic"
-	return kapl.Pipeline(line, machine)
+	return kapl.Pipeline(expected(params), machine)
 }

@@ -19,28 +19,26 @@ const fixedProcesses = "this runner cannot create a process while it runs"
 
 // Kernel is the kernel.
 var Kernel = kernels.Kernel{
-	Name:     "sieve",
-	Summary:  "the primes up to n, through a pipeline of filters",
-	Variants: []string{"staged", "dynamic"},
-	Sizes:    kernels.Sizes{Default: 20_000, Latency: 256, Predict: 10_000_000, Weak: weak},
-	Settings: []string{"batch"},
-	Defaults: defaults,
-	Memory:   memory,
-	Work:     work,
-	Steps:    []kernels.Prober{&generate, &sift, &keys.Copy},
+	Name:           "sieve",
+	Summary:        "the primes up to n, through a pipeline of filters",
+	Variants:       []string{"staged", "dynamic"},
+	Sizes:          kernels.Sizes{Default: 20_000, Latency: 256, Predict: 10_000_000, Weak: weak},
+	Settings:       []string{"batch"},
+	Defaults:       defaults,
+	Memory:         memory,
+	LargestMessage: pipeline.LargestMessage,
+	Work:           work,
+	Steps:          []kernels.Prober{&generate, &sift, &keys.Copy},
 	Programs: []kernels.Program{
-		{
+		costs.Synced(kernels.Program{
 			Runner: "bsp", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.BindBSP(newShare, onBSP),
-			BSP: bspCost, Link: syncedCost, LinkSharesCores: true, Note: approximate,
-		},
-		{
-			Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal),
-			Link: linkCost, LinkSharesCores: true, Note: approximate,
-		},
-		{
+			Note: approximate,
+		}),
+		costs.Unsynced(kernels.Program{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal), Note: approximate}),
+		costs.Shifted(kernels.Program{
 			Runner: "pfortran", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, onPFortran),
-			Link: shiftCost, LinkSharesCores: true, Note: approximate + "; " + pipeline.ShiftNote,
-		},
+			Note: approximate,
+		}),
 		ngProgram,
 		{Runner: kernels.Sequential, Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, sequential)},
 	},

@@ -24,16 +24,22 @@ func TestRepetitionsAllocateNothing(t *testing.T) {
 	tester.Allocations(t, 300, func(params kernels.Params) bool { return formulatest.OnNG(params) || params.Variant == "dynamic" })
 }
 
-var draws = kerneltest.Draws{Count: 24, MinN: 100, MaxN: 3000, Settings: formulatest.AnyBatch}
+var (
+	draws       = kerneltest.Draws{Count: 24, MaxN: 3000, Settings: formulatest.AnyBatch}
+	longStreams = kerneltest.Draws{Count: 24, MaxP: 12, MinN: 5000, MaxN: 60_000}
+	// The skeleton is exact.
+	skeletonBound kerneltest.Bound
+)
 
 func TestBSPFormula(t *testing.T) {
-	tester.BSPFormulas(t, draws, func(params kernels.Params) kerneltest.BSPBounds {
-		return kerneltest.BSPBounds{W: formulatest.Estimate(params), H: formulatest.Estimate(params)}
+	tester.BSPFormulas(t, draws, func(kernels.Params) kerneltest.BSPBounds {
+		return kerneltest.BSPBounds{W: kerneltest.Bound{Relative: 0.1}, H: kerneltest.Bound{Relative: 0.1}}
 	})
 }
 
-func TestLinkFormulas(t *testing.T) {
-	tester.LinkFormulas(t, draws, formulatest.LinkBound)
+func TestPredictions(t *testing.T) {
+	tester.Predictions(t, draws, skeletonBound)
+	tester.Predictions(t, longStreams, skeletonBound)
 }
 
 func TestCheckRejectsCorruptResults(t *testing.T) {
@@ -72,5 +78,5 @@ func TestPrimesAreCountedWell(t *testing.T) {
 func TestFormulasAreExactWithNoCandidates(t *testing.T) {
 	none := kerneltest.Draws{Count: 4, MinN: 1, MaxN: 1}
 	tester.BSPFormulas(t, none, nil)
-	tester.LinkFormulas(t, none, nil)
+	tester.Predictions(t, none, skeletonBound)
 }

@@ -13,7 +13,7 @@ import (
 //go:embed sort.kap
 var kaplSource []byte
 
-var ngProgram = kapl.Describe(kernels.Program{Run: kernels.Bind(newShare, onNG), Link: ngCost, LinkSharesCores: true, Note: approximate})
+var ngProgram = kapl.Describe(kernels.Program{Run: kernels.Bind(newShare, onNG), Link: ngCost, Note: approximate})
 
 func onNG(ep transport.Endpoint, s *share, region *kernels.Region) {
 	inputs := []ng.Input{kapl.Number("batches", s.batches), kapl.Number("stages", s.stages)}

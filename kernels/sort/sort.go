@@ -13,28 +13,20 @@ import (
 
 // Kernel is the kernel.
 var Kernel = kernels.Kernel{
-	Name:     "sort",
-	Summary:  "insertion sort of n keys, through a pipeline of p stages",
-	Variants: []string{"pipeline"},
-	Sizes:    kernels.Sizes{Default: 2048, Latency: 64, Predict: 100_000, Weak: weak},
-	Settings: []string{"batch"},
-	Defaults: defaults,
-	Memory:   memory,
-	Work:     work,
-	Steps:    []kernels.Prober{&insert},
+	Name:           "sort",
+	Summary:        "insertion sort of n keys, through a pipeline of p stages",
+	Variants:       []string{"pipeline"},
+	Sizes:          kernels.Sizes{Default: 2048, Latency: 64, Predict: 100_000, Weak: weak},
+	Settings:       []string{"batch"},
+	Defaults:       defaults,
+	Memory:         memory,
+	LargestMessage: pipeline.LargestMessage,
+	Work:           work,
+	Steps:          []kernels.Prober{&insert},
 	Programs: []kernels.Program{
-		{
-			Runner: "bsp", Run: kernels.BindBSP(newShare, onBSP),
-			BSP: bspCost, Link: syncedCost, LinkSharesCores: true, Note: approximate,
-		},
-		{
-			Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal),
-			Link: linkCost, LinkSharesCores: true, Note: approximate,
-		},
-		{
-			Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran),
-			Link: shiftCost, LinkSharesCores: true, Note: approximate + "; " + pipeline.ShiftNote,
-		},
+		costs.Synced(kernels.Program{Runner: "bsp", Run: kernels.BindBSP(newShare, onBSP), Note: approximate}),
+		costs.Unsynced(kernels.Program{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal), Note: approximate}),
+		costs.Shifted(kernels.Program{Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran), Note: approximate}),
 		ngProgram,
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},
 	},

@@ -22,16 +22,22 @@ func TestFormulasAnswerAtAnySize(t *testing.T) { tester.Extremes(t) }
 
 func TestRepetitionsAllocateNothing(t *testing.T) { tester.Allocations(t, 100, formulatest.OnNG) }
 
-var draws = kerneltest.Draws{Count: 24, MinN: 100, MaxN: 1500, Settings: formulatest.AnyBatch}
+var (
+	draws       = kerneltest.Draws{Count: 24, MaxN: 1500, Settings: formulatest.AnyBatch}
+	longStreams = kerneltest.Draws{Count: 24, MaxP: 8, MinN: 2000, MaxN: 8000}
+	// Equal keys at the edge of a stage save comparisons that the skeleton counts.
+	skeletonBound = kerneltest.Bound{Relative: 0.001}
+)
 
 func TestBSPFormula(t *testing.T) {
-	tester.BSPFormulas(t, draws, func(params kernels.Params) kerneltest.BSPBounds {
-		return kerneltest.BSPBounds{W: formulatest.Estimate(params), H: kerneltest.Bound{Relative: 0.01}}
+	tester.BSPFormulas(t, draws, func(kernels.Params) kerneltest.BSPBounds {
+		return kerneltest.BSPBounds{W: kerneltest.Bound{Relative: 0.1}, H: kerneltest.Bound{Relative: 0.01}}
 	})
 }
 
-func TestLinkFormulas(t *testing.T) {
-	tester.LinkFormulas(t, draws, formulatest.LinkBound)
+func TestPredictions(t *testing.T) {
+	tester.Predictions(t, draws, skeletonBound)
+	tester.Predictions(t, longStreams, skeletonBound)
 }
 
 func TestCheckRejectsCorruptResults(t *testing.T) {

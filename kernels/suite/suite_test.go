@@ -2,6 +2,9 @@ package suite_test
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -79,5 +82,45 @@ func BenchmarkFormulas(b *testing.B) {
 				})
 			}
 		}
+	}
+}
+
+// An estimate is a closed form where it does not claim to hold. It serves only cells too large to replay, so this
+// tries it on ones that a test can just replay.
+func TestEstimatesFollowTheSkeletons(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it replays large skeletons")
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	var errors []float64
+	for _, kernel := range suite.All() {
+		for _, program := range kernel.Programs {
+			for draws := 0; draws < 4 && program.Skeleton != nil; {
+				variants := kernel.AllVariants()
+				params, err := kernel.Settle(kernels.Params{
+					Runner: program.Runner, Variant: variants[random.IntN(len(variants))], Seed: 1,
+					P: []int{16, 25, 36, 64, 100}[random.IntN(5)], N: kernel.Sizes.Default * (2 + random.IntN(8)),
+				})
+				topology := models.Topologies()[random.IntN(len(models.Topologies()))]
+				if err != nil || topology.Check(params.P) != nil {
+					continue
+				}
+				skeleton, machine := program.Skeleton(params), kerneltest.RandomCluster(topology, params.P, random)
+				if skeleton.Run == nil || skeleton.Events > 2e5 || machine.Cores > 0 || machine.Link.Congestion {
+					continue
+				}
+				draws++
+				replayed := kerneltest.ReplaySkeleton(t, skeleton, launch.Options{P: params.P, Machine: machine})
+				ratio := program.Link(params, machine).Sum().Total() / replayed.Simulation.Time
+				if errors = append(errors, math.Abs(ratio-1)); ratio < 0.5 || ratio > 1.5 {
+					t.Errorf("%+v on a %s: the estimate is %.2f times the skeleton's time", params, topology, ratio)
+				}
+			}
+		}
+	}
+	slices.Sort(errors)
+	median := errors[len(errors)/2]
+	if t.Logf("%d cells: median %.1f%%, worst %.0f%%", len(errors), 100*median, 100*slices.Max(errors)); median > 0.05 {
+		t.Errorf("the median error is %.0f%%", 100*median)
 	}
 }

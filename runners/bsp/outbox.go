@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/gongbench/gong/runners/internal/plain"
+	"github.com/gongbench/gong/runners/schedule"
 	"github.com/gongbench/gong/transport"
 )
 
@@ -161,14 +162,9 @@ func (b *Process) deliver(to int, buffer []byte, load transport.Load) {
 	}
 }
 
-// turn orders the destinations. All ranks shuffle the distances alike, anew for each superstep, so the orders
-// are the rows of a Latin square that nobody has to store.
 func (b *Process) turn(to int) uint64 {
 	if b.config.Naive {
 		return uint64(to)
 	}
-	distance := uint64((to - b.pid + b.nprocs) % b.nprocs)
-	z := (uint64(b.superstep)<<32|distance)*0x9E3779B97F4A7C15 + b.config.Seed
-	z = (z ^ z>>32) * 0xD6E8FEB86659FD93
-	return (z ^ z>>32) * 0xD6E8FEB86659FD93
+	return schedule.Turn(b.config.Seed, b.superstep, b.pid, to, b.nprocs)
 }

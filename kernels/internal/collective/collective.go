@@ -1,4 +1,5 @@
-// Package collective holds the cost formulas of the kernels that are some local work and then one collective operation.
+// Package collective holds the formulas and the skeleton of the kernels that are some local work and then one
+// collective operation.
 package collective
 
 import (
@@ -17,6 +18,10 @@ type Operation struct {
 	Combine *models.Work
 	// AddsAtOnce means that a rank adds each message to its own values as it reads it, and not in rank order.
 	AddsAtOnce bool
+	// Synced means that every round ends with a barrier.
+	Synced bool
+	// RegistersNothing means that the BSP program has no sync before its timed region.
+	RegistersNothing bool
 }
 
 // The terms that both models have.

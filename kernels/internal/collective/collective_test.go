@@ -8,7 +8,7 @@ import (
 	"github.com/gongbench/gong/runners/schedule"
 )
 
-// Beyond the ranks that sim can run, the formulas follow samples. They must still give the textbook's closed forms.
+// Beyond the ranks that sim can run, the formulas must still give the textbook's closed forms.
 func TestClosedFormsOnAMillionRanks(t *testing.T) {
 	const p, levels, delay, send = 1 << 20, 20, 10, 2
 	for _, c := range []struct {
@@ -36,16 +36,5 @@ func TestClosedFormsOnAMillionRanks(t *testing.T) {
 		if got := operation.Link(&models.Machine{Abstract: true, Link: link}).Sum().Total(); math.Abs(got/c.want-1) > 0.005 {
 			t.Errorf("%s on a %s of %d costs %g, want %g", c.algorithm, c.topology, c.p, got, c.want)
 		}
-	}
-}
-
-func TestSharedCoresDivideTheLoad(t *testing.T) {
-	operation := Operation{
-		Algorithm: schedule.Butterfly, P: 8, N: 1,
-		Local: func(int) models.Work { return models.Work{Operations: 997} }, Combine: &models.Work{Operations: 1},
-	}
-	machine := &models.Machine{Abstract: true, Cores: 2, Link: new(models.Link)}
-	if got := operation.Link(machine).Sum().Total(); got != 4000 {
-		t.Errorf("8 ranks of 1,000 operations take %g on 2 cores, want 4,000", got)
 	}
 }

@@ -3,111 +3,78 @@ package collective
 import (
 	"math/bits"
 
-	"github.com/gongbench/gong/kernels/internal/timeshare"
+	"github.com/gongbench/gong/kernels/internal/linkcost"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/runners/schedule"
 )
 
-// Link returns the cost in the link-delay model: the longest chain of work and messages, on an idle network.
+// Link returns the cost in the link-delay model: the local work, and then each round in turn on an idle network.
 func (o Operation) Link(machine *models.Machine) models.LinkCost {
-	return (&pricing{Operation: o, machine: machine}).cost()
-}
-
-// SyncedLink is Link for a runner that ends every round with a barrier.
-func (o Operation) SyncedLink(machine *models.Machine) models.LinkCost {
-	return (&pricing{Operation: o, machine: machine, synced: true}).cost()
-}
-
-// A pricing is one evaluation of a link formula.
-type pricing struct {
-	Operation
-	machine *models.Machine
-	synced  bool
-	// addition is the time of Combine.
-	addition float64
-	// loads has all ranks' load in each term.
-	loads [mostTerms]timeshare.Load
-}
-
-const mostTerms = 4
-
-// A path is a chain of work and messages from the start of the region, term by term. Term 0 is the local work.
-type path struct {
-	terms [mostTerms]struct{ compute, delay, overhead float64 }
-	total float64
-}
-
-func (p *path) add(term int, compute, delay, overhead float64) {
-	t := &p.terms[term]
-	t.compute, t.delay, t.overhead = t.compute+compute, t.delay+delay, t.overhead+overhead
-	p.total += compute + delay + overhead
-}
-
-// await replaces the path by a longer one.
-func (p *path) await(other *path) {
-	if other.total > p.total {
-		*p = *other
+	network := linkcost.Network{Machine: machine, P: o.P, Synced: o.Synced}
+	cost := models.LinkCost{network.Compute(o.Local(0))}
+	cost[0].Name = o.LocalName
+	add := func(name string, round linkcost.Round, additions float64) {
+		if cost[len(cost)-1].Name != name {
+			cost = append(cost, models.LinkTerm{Name: name})
+		}
+		linkcost.Add(&cost[len(cost)-1], 1, network.Price(round), network.Compute(o.combining(additions)...))
 	}
-}
-
-func (c *pricing) local(rank int) (start path) {
-	start.add(0, c.machine.Compute(c.Local(rank)), 0, 0)
-	return start
-}
-
-func (c *pricing) cost() models.LinkCost {
-	if c.Combine != nil {
-		c.addition = c.machine.Compute(*c.Combine)
+	n, others, far, core := float64(o.N), float64(o.P-1), network.Farthest(), 1<<(bits.Len(uint(o.P))-1)
+	pairs := func(distance int, words float64) linkcost.Round {
+		return linkcost.Round{To: distance, Sends: 1, Receives: 1, Words: words}
 	}
-	longest, names := c.longest()
-	var cost models.LinkCost
-	for i, name := range append([]string{c.LocalName}, names...) {
-		term := longest.terms[i]
-		cost = append(cost, models.LinkTerm{Name: name, Compute: term.compute, Delay: term.delay, Overhead: term.overhead})
-	}
-	if timeshare.Applies(c.machine, c.P) {
-		cost = append(cost, c.sharing(cost))
+	switch {
+	case o.P == 1:
+	case o.Algorithm == schedule.Butterfly:
+		if core < o.P {
+			add(foldIn, pairs(core, n), 1)
+		}
+		for bit := 1; bit < core; bit *= 2 {
+			add(butterfly, pairs(bit, n), 1)
+		}
+		if core < o.P {
+			add(foldOut, pairs(core, n), 0)
+		}
+	case o.Algorithm == schedule.Tree:
+		for bit := 1; bit < o.P; bit *= 2 {
+			add(treeUp, pairs(bit, n), 1)
+		}
+		for bit := 1; bit < o.P; bit *= 2 {
+			add(treeDown, pairs(bit, n), 0)
+		}
+	case o.Algorithm == schedule.Hypercube:
+		for bit := 1; bit < o.P; bit *= 2 {
+			add(doubling, pairs(bit, float64(bit)*n), 0)
+		}
+	case o.Algorithm == schedule.Direct:
+		add(o.directName(), linkcost.Round{To: far, Sends: others, Receives: others, Words: n}, others)
+	case o.Algorithm == schedule.OnePhase:
+		add(fromRoot, linkcost.Round{To: far, Sends: others, Receives: 1, Words: n, Alone: true}, 0)
+	default:
+		_, longest := schedule.Share(o.N, o.P, 0)
+		share, holders := float64(longest), float64(min(o.N, o.P))
+		add(scatter, linkcost.Round{To: far, Sends: holders - 1, Receives: 1, Words: share, Alone: true}, 0)
+		add(passOn, linkcost.Round{To: far, Sends: others, Receives: min(holders, others), Words: share}, 0)
 	}
 	return cost
 }
 
-// longest returns the critical path, and the names of its terms after the local work.
-func (c *pricing) longest() (path, []string) {
-	levels := bits.Len(uint(c.P - 1))
-	switch {
-	case c.P == 1:
-		return c.local(0), nil
-	case c.Algorithm == schedule.Direct:
-		return c.allToAll(), []string{c.directName()}
-	case c.Algorithm == schedule.OnePhase:
-		return c.onePhase(), []string{fromRoot}
-	case c.Algorithm == schedule.TwoPhase:
-		return c.twoPhase(), []string{scatter, passOn}
-	case c.Algorithm == schedule.Hypercube:
-		return c.inRounds(levels), []string{doubling}
-	case c.Algorithm == schedule.Tree:
-		return c.inRounds(levels, levels), []string{treeUp, treeDown}
-	case bits.OnesCount(uint(c.P)) == 1:
-		return c.inRounds(levels), []string{butterfly}
+// linkHolds reports whether the ranks stay in step, so that the rounds' times add up.
+func (o Operation) linkHolds(machine *models.Machine) bool {
+	if o.P == 1 {
+		return true
 	}
-	return c.inRounds(1, levels-1, 1), []string{foldIn, butterfly, foldOut}
-}
-
-// sharing is the wait for cores. Every rank is taken up once to start.
-func (c *pricing) sharing(cost models.LinkCost) models.LinkTerm {
-	p := float64(c.P)
-	whole := timeshare.Load{Compute: c.local(0).total + (p-1)*c.local(c.P/2).total, Wakings: p - float64(c.machine.Cores)}
-	for _, load := range c.loads {
-		whole.Add(load, 1)
+	const slight = 0.05
+	lead := machine.Compute(o.Local(0)) - machine.Compute(o.Local(o.P-1))
+	together := lead <= slight*o.Link(machine).Sum().Total()
+	equidistant := machine.Link.Topology.Hops(o.P, 0, linkcost.Network{Machine: machine, P: o.P}.Farthest()) <= 1
+	switch o.Algorithm {
+	case schedule.Butterfly, schedule.Hypercube, schedule.Tree:
+		return together && bits.OnesCount(uint(o.P)) == 1
+	case schedule.Direct:
+		return together && equidistant
+	case schedule.OnePhase:
+		return equidistant
 	}
-	return timeshare.Wait(c.machine, cost.Sum(), whole)
-}
-
-// stands returns the number of ranks that stand for the first count: all of them if they are at most limit.
-// Sample i is the middle one of its equal part.
-func stands(count, limit, otherwise int) (samples int, rank func(i int) int) {
-	if samples = count; count > limit {
-		samples = otherwise
-	}
-	return samples, func(i int) int { return (2*i + 1) * count / (2 * samples) }
+	return false
 }

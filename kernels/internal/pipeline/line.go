@@ -2,43 +2,24 @@ package pipeline
 
 import "github.com/gongbench/gong/models"
 
-// A Line describes a pipeline by what happens, on average, when a batch visits a stage.
+// A Line describes a pipeline by what each stage does with each batch. The formulas take a line of expected values,
+// and the skeleton one of exact counts.
 type Line struct {
 	// Stage s is on rank s mod P.
 	P, Stages, Batches int
 	// Forked means that each stage creates the next, within the timed region.
 	Forked bool
-	// Work is the visit's work, by step. A step has the same place in every visit, and the first is the arithmetic.
+	// Closed means that, where stages wait for messages, an empty one tells each that the stream has ended.
+	Closed bool
+	// Work is by step. A step has the same place for every stage and batch, and the first is the arithmetic.
 	Work func(stage, batch int) [3]models.Work
-	// Passed is what the visit sends on. It is not called for the last stage.
-	Passed func(stage, batch int) Traffic
+	// Passed is the words that go on to the next stage. It is not called for the last.
+	Passed func(stage, batch int) float64
 }
 
-// Traffic is the chance that there is a message, and its mean words, with 0 for each time that there is none.
-type Traffic struct{ Messages, Words float64 }
-
-// Closed returns the line with one more batch, an empty message that tells each stage that the stream has ended.
-func (l Line) Closed() Line {
-	closed := l
-	closed.Batches++
-	closed.Work = func(stage, batch int) [3]models.Work {
-		if batch == l.Batches {
-			return [3]models.Work{}
-		}
-		return l.Work(stage, batch)
-	}
-	closed.Passed = func(stage, batch int) Traffic {
-		if batch == l.Batches {
-			return Traffic{Messages: 1}
-		}
-		return l.Passed(stage, batch)
-	}
-	return closed
-}
-
-func (l Line) passed(stage, batch int) Traffic {
-	if stage < 0 || stage == l.Stages-1 {
-		return Traffic{}
+func (l Line) passed(stage, batch int) float64 {
+	if stage < 0 || stage >= l.Stages-1 {
+		return 0
 	}
 	return l.Passed(stage, batch)
 }
@@ -48,6 +29,9 @@ type sample struct {
 	index  int
 	weight float64
 }
+
+// A formula's sums and maxima run over about so many supersteps and stages, and over a sample if there are more.
+const mostSupersteps, mostStages = 128, 128
 
 // samples stands for the indices from first up to end with about so many samples. If they are too few for every index,
 // they are closest at the start, where costs change fastest, and the first and the last index stand for themselves.
@@ -62,12 +46,14 @@ func samples(first, end, most int) []sample {
 	return list
 }
 
-// budget is about the most visits that a formula evaluates. It samples the stages and batches of a larger pipeline.
-const budget, mostStages = 1 << 15, 128
+// active samples the stages that have a batch in a superstep, when every batch moves one stage on in each.
+func (l Line) active(superstep int) []sample {
+	return samples(max(0, superstep-l.Batches+1), min(l.Stages, superstep+1), mostStages)
+}
 
-func (l Line) mostBatches() int { return min(2048, budget/min(l.Stages, mostStages)) }
-
-// BSP returns the cost when every batch moves one stage on in each superstep.
+// BSP returns the cost when stage s has batch t − s in superstep t:
+//
+//	W = Σₜ maxₛ work(s, t−s),  H = Σₜ maxₛ passed(s, t−s),  S = batches + stages − 2
 func (l Line) BSP() models.BSPCost {
 	if l.Batches == 0 {
 		return models.BSPCost{{Name: "the pipeline is empty", Syncs: float64(max(0, l.Stages-2))}}
@@ -83,29 +69,21 @@ func (l Line) BSP() models.BSPCost {
 func (l Line) supersteps(name string, first, end int) models.Superstep {
 	term := models.Superstep{Name: name, Syncs: float64(end - first)}
 	var total [3]models.Work
-	var w, h peak
-	for _, superstep := range samples(first, end, l.mostBatches()/2) {
+	for _, superstep := range samples(first, end, mostSupersteps) {
 		var busiest [3]models.Work
-		var most Traffic
-		for _, stage := range samples(max(0, superstep.index-l.Batches+1), min(l.Stages, superstep.index+1), mostStages) {
+		var words float64
+		for _, stage := range l.active(superstep.index) {
 			batch := superstep.index - stage.index
-			work, passed := l.Work(stage.index, batch), l.passed(stage.index, batch)
-			w.add(work[0].Operations, l.passed(stage.index-1, batch).Words, stage.weight)
-			h.add(passed.Words, passed.Words, stage.weight)
-			if work[0].Operations >= busiest[0].Operations {
+			if work := l.Work(stage.index, batch); work[0].Operations >= busiest[0].Operations {
 				busiest = work
 			}
-			if passed.Words > most.Words {
-				most = passed
-			}
+			words = max(words, l.passed(stage.index, batch))
 		}
-		busiest[0].Operations *= w.excess()
 		for i, work := range busiest {
 			total[i] = addWork(total[i], work, superstep.weight)
 		}
-		excess := h.excess()
-		term.H += superstep.weight * most.Words * excess
-		term.Requests += superstep.weight * min(1, most.Messages*excess)
+		term.H += superstep.weight * words
+		term.Requests += superstep.weight * min(1, words)
 	}
 	for _, work := range total {
 		if work.Operations > 0 {
