@@ -3,14 +3,17 @@ GO ?= go
 MPICC ?= mpicc
 COMMANDS := ./cmd/gong ./cmd/predict
 TOOLCHAIN := $(if $(filter mpi,$(TAGS)),CGO_ENABLED=1 CC=$(MPICC),CGO_ENABLED=0)
+# The Go tool records no version where its own stamping is turned off, so make asks git.
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+STAMP = -X github.com/gongbench/gong/internal/version.release=$(VERSION)
 
 .PHONY: build install bench test peers clean
 
 build:
-	$(TOOLCHAIN) $(GO) build -tags '$(TAGS)' -o bin/ $(COMMANDS)
+	$(TOOLCHAIN) $(GO) build -tags '$(TAGS)' -ldflags '$(STAMP)' -o bin/ $(COMMANDS)
 
 install:
-	$(TOOLCHAIN) $(GO) install -tags '$(TAGS)' $(COMMANDS)
+	$(TOOLCHAIN) $(GO) install -tags '$(TAGS)' -ldflags '$(STAMP)' $(COMMANDS)
 
 # Only the results go to standard output, so that they can be piped.
 bench:

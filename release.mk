@@ -1,4 +1,4 @@
-# Notebooks, the published run and release archives. The Makefile includes this file and provides the target build.
+# Notebooks, the published run and release archives. The Makefile includes this file and provides build and VERSION.
 
 .PHONY: notebooks publish dist dist-check
 
@@ -21,7 +21,6 @@ publish: build
 	bin/gong report "$(PUBLISHED_RUN)" --out "$(PUBLISH_OUT)/cells.csv"
 
 # Builds an archive for each platform, and their checksums, in dist/.
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 SHA256 = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 dist: build
@@ -30,7 +29,7 @@ dist: build
 		name=gong-$(VERSION)-$${platform%/*}-$${platform#*/}; \
 		mkdir -p dist/$$name/completions; \
 		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO) build -trimpath -o dist/$$name/ \
-			-ldflags "-s -w -X github.com/gongbench/gong/internal/version.release=$(VERSION)" ./cmd/gong ./cmd/predict; \
+			-ldflags "-s -w $(STAMP)" ./cmd/gong ./cmd/predict; \
 		for command in gong predict; do for shell in bash zsh fish; do \
 			bin/$$command completion $$shell > dist/$$name/completions/$$command.$$shell; \
 		done; done; \
@@ -51,3 +50,4 @@ dist-check: dist
 	  predict --machine cray-t3e --kernel lu; \
 	  gong bench --kernel dot --variant butterfly --runner bsp --p 2 --samples 6 --out run.jsonl ); \
 	test -s run.html
+	bin/gong version | grep -F "gong $(VERSION) "

@@ -14,6 +14,7 @@ import (
 	"github.com/gongbench/gong/bench"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models/excerpt"
 	"github.com/gongbench/gong/transport/launch"
 )
 
@@ -95,10 +96,11 @@ func execute(root *cobra.Command) int {
 		fmt.Fprintf(os.Stderr, "%s: interrupted\n", root.Name())
 		return exitInterrupted
 	case !started:
-		fmt.Fprintf(os.Stderr, "%s: %v\nRun '%s --help' for usage.\n", root.Name(), err, command.CommandPath())
+		fmt.Fprintf(os.Stderr, "%s: %s\nRun '%s --help' for usage.\n",
+			root.Name(), excerpt.Message(err.Error()), command.CommandPath())
 		return exitBadInput
 	}
-	fmt.Fprintf(os.Stderr, "%s: %v\n", root.Name(), err)
+	fmt.Fprintf(os.Stderr, "%s: %s\n", root.Name(), excerpt.Message(err.Error()))
 	switch {
 	case usage.Is(err):
 		return exitBadInput

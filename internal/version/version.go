@@ -8,7 +8,7 @@ import (
 
 const module = "github.com/gongbench/gong"
 
-// release is set by a release build: -ldflags "-X github.com/gongbench/gong/internal/version.release=v1.2.3".
+// release is set by make: -ldflags "-X github.com/gongbench/gong/internal/version.release=v1.2.3".
 var release string
 
 // String returns the release, or else the module version that the Go tool recorded, or else "devel".
