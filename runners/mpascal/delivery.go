@@ -64,6 +64,9 @@ func footprint(write []byte) int { return cap(write) + plain.Size[[]byte]() }
 func (m *Program) hold(c *channel, write []byte) {
 	c.values.Push(write)
 	if m.unread += footprint(write); m.unread > m.Limits.Unread {
+		if h := plain.At[header](write); c.array.pool != nil {
+			m.ep.Abort(fmt.Errorf("%sprocessor %d: %w", m.at(int(h.rank)), m.rank, m.tooManyUnread(c.values.Len())))
+		}
 		m.ep.Abort(fmt.Errorf("unread values pass the limit of %d MiB for a rank, with %d writes in %v: "+
 			"a writer is far ahead of its reader; use a synchronous channel, or raise Limits.Unread",
 			m.Limits.Unread>>20, c.values.Len(), c))
@@ -90,7 +93,7 @@ func (p *Process) claim(c *channel, s span) {
 	case !p.isMain:
 		p.Abort(fmt.Errorf("it reads %v, which is not its port: create it with Port", c))
 	}
-	p.program.announce(addPlacement(nil, s, p.id, p.Self()))
+	p.program.announce(addPlacement(nil, s, p.id, p.Self()), 0)
 }
 
 // front waits for a write, and returns what is unread of it.
@@ -133,7 +136,7 @@ func (p *Process) read(s span, into []byte) {
 func (p *Process) catch(c *channel, s span, into []byte) (caught bool) {
 	m := p.program
 	p.channel, p.waitsFor = c, value
-	for !caught && c.values.Len() == 0 && m.ready.Len() == 0 {
+	for !caught && c.values.Len() == 0 && m.ready.Len() == 0 && len(m.sleepers.queue) == 0 {
 		var message transport.Message
 		if len(into) < transport.LongBody {
 			message = m.ep.Receive()

@@ -1,7 +1,10 @@
-// Package mpascal is the channel runner, after Multi-Pascal on distributed memory.
+// Package mpascal is the channel runner, after Multi-Pascal.
 //
 // Every rank makes the same declarations (channels and procedures) in the same order, and then calls Run.
 // A main process on rank 0 creates the others. A rank runs one process at a time, in FIFO order, until it waits.
+//
+// Go programs use typed channels and procedures, on distributed memory. The Multi-Pascal language also uses Share,
+// Pool, Task, Yield and Sleep, which add shared memory, local channels, spinlocks and time slices.
 package mpascal
 
 import (
@@ -29,6 +32,10 @@ type Limits struct {
 type Program struct {
 	// Limits starts at 1 GiB and 100,000 processes.
 	Limits Limits
+	// Source names a source program's file. Errors then begin with it and with their process's Line.
+	Source string
+	// Ended, if set, is called on every rank when main has ended, before the ranks tidy up together.
+	Ended func()
 
 	ep         transport.Endpoint
 	rank, size int
@@ -45,6 +52,11 @@ type Program struct {
 	// long and landing serve the long write that is being sent or awaited.
 	long    header
 	landing transport.Landing
+
+	sleepers sleepers
+	// common is set by Share.
+	common  *common
+	service func(request []byte) []byte
 
 	_ plain.Gap
 }
@@ -80,10 +92,22 @@ func (m *Program) Run(main func(*Process)) {
 		if m.ready.Len() > 0 {
 			m.ready.Pop().resume()
 		} else {
-			m.dispatch(m.ep.Receive())
+			m.idle()
 		}
 	}
+	if m.Ended != nil {
+		m.Ended()
+	}
 	m.finish()
+}
+
+// idle waits for something that may make a process ready.
+func (m *Program) idle() {
+	if len(m.sleepers.queue) > 0 {
+		m.doze()
+	} else {
+		m.dispatch(m.ep.Receive())
+	}
 }
 
 // stop is called when main ends.
@@ -115,12 +139,25 @@ func (m *Program) unwind() {
 }
 
 func (m *Program) explain() string {
-	var lines []string
+	// A report is cut short, so in a source program the parents, which only wait for the others, come last.
+	var lines, parents []string
 	for _, id := range slices.Sorted(maps.Keys(m.alive)) {
 		p := m.alive[id]
-		lines = append(lines, fmt.Sprintf("%v %s", p, p.explain()))
+		if line := fmt.Sprintf("%s%v %s", m.at(p.Line), p, p.explain()); m.Source != "" && p.waitsFor == child {
+			parents = append(parents, line)
+		} else {
+			lines = append(lines, line)
+		}
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, parents...), "\n")
+}
+
+// at returns what an error on a line of the source program begins with, or nothing in a Go program.
+func (m *Program) at(line int) string {
+	if m.Source == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d: ", m.Source, line)
 }
 
 func (m *Program) declare(err error) {
@@ -140,7 +177,7 @@ type header struct {
 	index  uint32
 	// clock is that of the placement by which a write was addressed.
 	clock uint32
-	// rank is a writer's.
+	// rank is that of a process that awaits an answer. Other messages of a source program have their line here.
 	rank uint32
 	// process is the one that waits, is created, or is the parent.
 	process processID
@@ -159,6 +196,9 @@ const (
 	storing
 	terminating
 	stopping
+	waking
+	asking
+	answering
 )
 
 func (m *Program) newMessage(h header, bodyBytes int) []byte {
@@ -182,7 +222,7 @@ func (m *Program) dispatch(message transport.Message) {
 	case acknowledging:
 		m.alive[h.process].acknowledge()
 	case placing:
-		m.place(transport.Values[placement](body))
+		m.place(transport.Values[placement](body), int(h.rank))
 	case creating:
 		m.create(h, body)
 	case storing:
@@ -191,6 +231,12 @@ func (m *Program) dispatch(message transport.Message) {
 		m.alive[h.process].bury(h.index == inForall)
 	case stopping:
 		m.running = false
+	case waking:
+		m.alive[h.process].wake(event(h.index))
+	case asking:
+		m.answer(h, body)
+	case answering:
+		m.alive[h.process].hear(body)
 	}
 	m.ep.Release(message.Bytes)
 }

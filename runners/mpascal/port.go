@@ -26,7 +26,13 @@ type array struct {
 	recent [8]*channel
 	// placements is in the order of their clocks.
 	placements []placement
+	// pool is set if the array is a Pool's. Its short placements, which may be very many, are then in nearby instead,
+	// under each group of nearbyChannels that they touch.
+	pool   *Pool
+	nearby map[int][]placement
 }
+
+const nearbyChannels = 64
 
 type channel struct {
 	array *array
@@ -47,6 +53,8 @@ type house struct {
 	reader processID
 	rank   int
 	clock  uint32
+	// claimed says that the reader has no PORT declaration for the channel, and gives way to one.
+	claimed bool
 }
 
 func (c *channel) String() string {
@@ -66,7 +74,7 @@ type placement struct {
 
 func (p placement) houseOf(index int) house {
 	k := (index - p.first) / p.perReader
-	return house{p.reader + processID(k), p.rank + k*p.rankStep, p.clock}
+	return house{p.reader + processID(k), p.rank + k*p.rankStep, p.clock, p.claimed}
 }
 
 func (p placement) covers(index int) bool { return index >= p.first && index < p.first+p.count }
@@ -95,7 +103,7 @@ func (p *Process) Port(ports ...Ports) {
 	for _, port := range ports {
 		placements = addPlacement(placements, p.checked(port.span()), p.id, p.Self())
 	}
-	p.program.announce(placements)
+	p.program.announce(placements, p.Line)
 }
 
 func (p *Process) checked(s span) span {
@@ -105,7 +113,7 @@ func (p *Process) checked(s span) span {
 	return s
 }
 
-func (m *Program) announce(placements []placement) {
+func (m *Program) announce(placements []placement, line int) {
 	if len(placements) == 0 {
 		return
 	}
@@ -115,25 +123,40 @@ func (m *Program) announce(placements []placement) {
 	}
 	for to := range m.size {
 		if to != m.rank {
-			m.send(to, header{kind: placing}, transport.Bytes(placements), transport.Load{Kind: transport.Bookkeeping})
+			m.send(to, header{kind: placing, rank: uint32(line)}, transport.Bytes(placements), bookkeeping)
 		}
 	}
-	m.place(placements)
+	m.place(placements, line)
 }
 
-func (m *Program) place(placements []placement) {
+var bookkeeping = transport.Load{Kind: transport.Bookkeeping}
+
+func (m *Program) place(placements []placement, line int) {
 	for _, p := range placements {
 		m.clock = max(m.clock, p.clock)
 		a := declaredAt(m, m.arrays, uint16(p.array-1))
-		at := len(a.placements)
-		for at > 0 && a.placements[at-1].clock > p.clock {
-			at--
+		if a.pool == nil || p.count > nearbyChannels {
+			a.placements = inOrder(a.placements, p)
+		} else {
+			for group := p.first / nearbyChannels; group <= (p.first+p.count-1)/nearbyChannels; group++ {
+				a.nearby[group] = inOrder(a.nearby[group], p)
+			}
 		}
-		a.placements = slices.Insert(a.placements, at, p)
+		if a.pool != nil {
+			a.pool.checkOwners(p, line)
+		}
 		for _, c := range a.usedWithin(p) {
 			m.move(c, p.houseOf(c.index))
 		}
 	}
+}
+
+func inOrder(placements []placement, p placement) []placement {
+	at := len(placements)
+	for at > 0 && placements[at-1].clock > p.clock {
+		at--
+	}
+	return slices.Insert(placements, at, p)
 }
 
 // usedWithin returns the placement's channels that this rank has used, in order.
@@ -157,7 +180,7 @@ func (a *array) usedWithin(p placement) (channels []*channel) {
 
 // move gives a channel a new reader, and sends it the writes that were waiting.
 func (m *Program) move(c *channel, to house) {
-	if owner := m.alive[c.reader]; owner != nil && c.reader != to.reader {
+	if owner := m.alive[c.reader]; owner != nil && c.reader != to.reader && !c.claimed {
 		m.ep.Abort(fmt.Errorf("%v is declared the port of a second process, but is still that of %v", c, owner))
 	}
 	if to.clock < c.clock {
@@ -192,15 +215,22 @@ func (a *array) find(index int) *channel {
 	c := a.used[index]
 	if c == nil {
 		c = &channel{array: a, index: index}
-		for _, p := range slices.Backward(a.placements) {
-			if p.covers(index) {
-				c.house = p.houseOf(index)
-				break
-			}
+		if c.house = latest(a.placements, index); a.pool != nil {
+			a.pool.adopt(c)
 		}
 		a.used[index] = c
 	}
 	return c
+}
+
+// latest returns the channel's house by the last placement that covers it.
+func latest(placements []placement, index int) house {
+	for _, p := range slices.Backward(placements) {
+		if p.covers(index) {
+			return p.houseOf(index)
+		}
+	}
+	return house{}
 }
 
 func (a *array) reset(ep transport.Endpoint) {
@@ -211,5 +241,9 @@ func (a *array) reset(ep transport.Endpoint) {
 		}
 		*c = channel{array: a, index: c.index, values: c.values}
 	}
-	a.placements = a.placements[:0]
+	if a.placements = a.placements[:0]; a.pool != nil {
+		clear(a.used)
+		clear(a.recent[:])
+		clear(a.nearby)
+	}
 }

@@ -144,7 +144,7 @@ func (b *brood) call(arguments []byte, ports []Ports) {
 
 // send announces the ports first, so that each rank knows them before it starts a child.
 func (b *brood) send(m *Program) {
-	m.announce(b.placements)
+	m.announce(b.placements, 0)
 	for _, c := range b.children {
 		words := transport.Words(len(c.body) - plain.Size[lineage]())
 		m.send(c.rank, c.header, c.body, transport.Load{Kind: transport.Creation, Words: words})
@@ -153,7 +153,7 @@ func (b *brood) send(m *Program) {
 
 func (m *Program) create(h *header, body []byte) {
 	procedure := declaredAt(m, m.procedures, h.number)
-	p := &Process{id: h.process, name: procedure.name}
+	p := &Process{id: h.process, name: procedure.name, Line: int(h.rank)}
 	p.lineage, body = plain.Take[lineage](body)
 	m.start(p, procedure.bind(body, int(h.index)))
 }

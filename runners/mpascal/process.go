@@ -20,6 +20,11 @@ func (m *Program) newID() processID {
 
 // A Process is one activation of a procedure. Only that activation may use it.
 type Process struct {
+	// Line is the line of the source program at which the process is, and Subject names the channel or lock that it
+	// uses there. Both are for errors.
+	Line    int
+	Subject fmt.Stringer
+
 	program *Program
 	id      processID
 	name    string
@@ -38,6 +43,8 @@ type Process struct {
 	// looping is the children of the current Forall that are alive.
 	looping   int
 	variables [][]byte
+	// questions is nil until the process first asks another rank.
+	questions *questions
 
 	_ plain.Gap
 }
@@ -62,6 +69,9 @@ const (
 	value
 	reader
 	child
+	lock
+	answer
+	alarm
 )
 
 // Self is %SELF: the rank on which the process runs.
@@ -74,10 +84,30 @@ func (p *Process) Ranks() int { return p.program.size }
 func (p *Process) Charge(work models.Work) { p.program.ep.Charge(work) }
 
 // Abort ends the run on all ranks with the error.
-func (p *Process) Abort(err error) { p.program.ep.Abort(fmt.Errorf("%v: %w", p, err)) }
+func (p *Process) Abort(err error) {
+	p.program.ep.Abort(fmt.Errorf("%s%v: %w", p.program.at(p.Line), p, err))
+}
+
+// Number is %MYID: 0 for main, and for another process a number that no other has in this run. Those that main's rank
+// creates count from 1, and those that rank r creates from r million.
+func (p *Process) Number() int {
+	const million = 1_000_000
+	creator, serial := int(p.id>>32), int(uint32(p.id))
+	switch {
+	case p.isMain:
+		return 0
+	case creator == 0:
+		serial--
+	}
+	return (serial/million*p.program.size+creator)*million + serial%million
+}
 
 // String names the process by its procedure, the rank that created it, and its number among that rank's creations.
+// In a source program it gives its Number and its processor.
 func (p *Process) String() string {
+	if p.program.Source != "" {
+		return fmt.Sprintf("process %d (%s) on processor %d", p.Number(), p.name, p.Self())
+	}
 	if p.isMain {
 		return "process main"
 	}
@@ -96,6 +126,9 @@ func (p *Process) Join() {
 	p.ended--
 }
 
+// Unjoined returns the number of forked children for which Join has not yet waited.
+func (p *Process) Unjoined() int { return p.forked }
+
 func (p *Process) check(err error) {
 	if err != nil {
 		p.Abort(err)
@@ -103,10 +136,13 @@ func (p *Process) check(err error) {
 }
 
 func (m *Program) start(p *Process, body func(*Process)) {
-	if len(m.alive) >= m.Limits.Processes {
-		m.ep.Abort(fmt.Errorf("more than %d processes on one rank: use a grouping, or raise Limits.Processes", m.Limits.Processes))
+	if p.program = m; m.common != nil {
+		m.common.enter(p)
+	} else if len(m.alive) >= m.Limits.Processes {
+		m.ep.Abort(fmt.Errorf("more than %d processes on one rank: use a grouping, or raise Limits.Processes",
+			m.Limits.Processes))
 	}
-	p.program, m.alive[p.id] = m, p
+	m.alive[p.id] = p
 	p.next, p.cancel = iter.Pull(func(yield func(struct{}) bool) {
 		defer p.rescue()
 		p.yield = yield
@@ -137,7 +173,9 @@ func (p *Process) rescue() {
 
 func (p *Process) terminate() {
 	m := p.program
-	delete(m.alive, p.id)
+	if delete(m.alive, p.id); m.common != nil {
+		m.common.leave(p)
+	}
 	if p.isMain {
 		m.stop()
 		return
@@ -168,7 +206,7 @@ func (p *Process) wake(happened event) {
 func (p *Process) wait(awaited event) {
 	m := p.program
 	for p.waitsFor = awaited; m.ready.Len() == 0; {
-		m.dispatch(m.ep.Receive())
+		m.idle()
 	}
 	p.giveWay()
 }
@@ -181,10 +219,23 @@ func (p *Process) giveWay() {
 	}
 }
 
+// subject names the channel or lock that the process uses.
+func (p *Process) subject(c *channel) string {
+	switch {
+	case p.Subject != nil:
+		return p.Subject.String()
+	case c != nil:
+		return c.String()
+	}
+	return "of a pool"
+}
+
 func (p *Process) explain() string {
 	switch p.waitsFor {
 	case value:
-		return fmt.Sprintf("waits to read %v", p.channel)
+		return fmt.Sprintf("waits to read %v", p.subject(p.channel))
+	case lock:
+		return fmt.Sprintf("spins on the closed lock %v", p.subject(nil))
 	case reader:
 		return fmt.Sprintf("waits for its write to %v to be read", p.channel)
 	case child:

@@ -1,0 +1,135 @@
+package mpascal
+
+import (
+	"errors"
+
+	"github.com/gongbench/gong/runners/internal/fifo"
+)
+
+// A waiter is a process that another rank may have to wake. That takes a message, so a trace shows who waited for whom.
+type waiter struct {
+	process processID
+	rank    int
+}
+
+func (m *Program) rouse(w waiter, happened event) {
+	if w.rank == m.rank {
+		m.alive[w.process].wake(happened)
+	} else {
+		m.send(w.rank, header{kind: waking, process: w.process, index: uint32(happened)}, nil, bookkeeping)
+	}
+}
+
+// A sharedChannel has its items end to end in items[read:].
+type sharedChannel struct {
+	items   []byte
+	read    int
+	readers fifo.Queue[waiter]
+}
+
+func (c *common) channel(number Number) *sharedChannel {
+	channel := c.channels[number]
+	if channel == nil {
+		if last := len(c.spare) - 1; last >= 0 {
+			channel, c.spare = c.spare[last], c.spare[:last]
+		} else {
+			channel = new(sharedChannel)
+		}
+		c.channels[number] = channel
+	}
+	return channel
+}
+
+func (c *common) write(p *Process, number Number, item []byte) {
+	c.mutex.Lock()
+	channel := c.channel(number)
+	channel.items = append(channel.items, item...)
+	c.unread += len(item)
+	full, waiting := c.unread > p.program.Limits.Unread, (len(channel.items)-channel.read)/len(item)
+	var reader waiter
+	if channel.readers.Len() > 0 {
+		reader = channel.readers.Pop()
+	}
+	c.mutex.Unlock()
+	if full {
+		p.Abort(p.program.tooManyUnread(waiting))
+	}
+	if reader.process != 0 {
+		p.program.rouse(reader, value)
+	}
+}
+
+// tryRead takes the first item, or else lists the process among the channel's readers.
+func (c *common) tryRead(p *Process, number Number, into []byte) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	channel := c.channel(number)
+	if len(channel.items) == 0 {
+		channel.readers.Push(waiter{p.id, p.Self()})
+		return false
+	}
+	channel.read += copy(into, channel.items[channel.read:])
+	c.unread -= len(into)
+	if unread := channel.items[channel.read:]; len(unread) <= channel.read {
+		channel.items, channel.read = channel.items[:copy(channel.items, unread)], 0
+	}
+	if len(channel.items) == 0 && channel.readers.Len() == 0 {
+		const mostSpare = 64
+		if delete(c.channels, number); len(c.spare) < mostSpare {
+			c.spare = append(c.spare, channel)
+		}
+	}
+	return true
+}
+
+func (c *common) hasItem(number Number) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	channel := c.channels[number]
+	return channel != nil && len(channel.items) > 0
+}
+
+// A sharedLock is a closed spinlock.
+type sharedLock struct{ waiters fifo.Queue[waiter] }
+
+// Lock waits until it can close a spinlock, and reports whether it had to wait. Those that wait get it in turn, and
+// leave their ranks to other processes meanwhile.
+func (pool *Pool) Lock(p *Process, number Number) (waited bool) {
+	c := pool.sharedMemory(p)
+	c.mutex.Lock()
+	closed, waited := c.locks[number]
+	if waited && closed == nil {
+		closed = new(sharedLock)
+	}
+	if c.locks[number] = closed; waited {
+		closed.waiters.Push(waiter{p.id, p.Self()})
+	}
+	c.mutex.Unlock()
+	if waited {
+		p.wait(lock)
+	}
+	return waited
+}
+
+// Unlock opens a spinlock, whoever closed it.
+func (pool *Pool) Unlock(p *Process, number Number) {
+	c := pool.sharedMemory(p)
+	c.mutex.Lock()
+	var next waiter
+	if closed := c.locks[number]; closed != nil && closed.waiters.Len() > 0 {
+		next = closed.waiters.Pop()
+	} else {
+		delete(c.locks, number)
+	}
+	c.mutex.Unlock()
+	if next.process != 0 {
+		p.program.rouse(next, lock)
+	}
+}
+
+func (pool *Pool) sharedMemory(p *Process) *common {
+	if !pool.program.isShared() {
+		p.Abort(errors.New("a spinlock on a multicomputer: locks need ARCHITECTURE SHARED; use a channel"))
+	}
+	return pool.program.common
+}
