@@ -38,6 +38,8 @@ type Console struct {
 	Out io.Writer
 	// FalseClock makes the program's clocks wrong on purpose, which shows what in its output is a time.
 	FalseClock bool
+	// Done, if set, may be called when the rank has done its part, so that its tidying up is not timed.
+	Done func()
 }
 
 // A Subject is a compiled program, as a benchmark sees it.

@@ -176,10 +176,11 @@ func (s *sweeper) run(ep transport.Endpoint, params kernels.Params, region *kern
 	printed := &share{cell: c}
 	for region.More() {
 		printed.Restore()
-		run := subject.Prepare(ep, languages.Console{In: bytes.NewReader(s.Input), Out: &printed.output})
+		stop := sync.OnceFunc(region.Stop)
+		run := subject.Prepare(ep, languages.Console{In: bytes.NewReader(s.Input), Out: &printed.output, Done: stop})
 		region.Start()
 		run()
-		region.Stop()
+		stop()
 	}
 	return printed
 }

@@ -16,6 +16,7 @@ type block struct {
 type item struct {
 	cost int64
 	step Step
+	line int
 }
 
 // Block compiles a list of statements, with their charges.
@@ -55,7 +56,7 @@ func (c *Compiler) block(statements []ir.Stmt) *block {
 		if step == nil {
 			step = nothing
 		}
-		if b.items = append(b.items, item{step: step}); payer < 0 {
+		if b.items = append(b.items, item{step: step, line: at.Line}); payer < 0 {
 			payer = len(b.items) - 1
 		}
 		if b.items[payer].cost += int64(at.Cost); c.effects != effects {
@@ -81,7 +82,7 @@ func (b *block) run(f Frame) Jump {
 	for i := 0; i < len(b.items); i++ {
 		item := &b.items[i]
 		if item.cost != 0 {
-			f.Thread().spend(item.cost)
+			f.Thread().spendAt(item.line, item.cost)
 		}
 		if jump := item.step(f); jump != 0 {
 			next, mine := b.labels[jump]

@@ -30,6 +30,8 @@ type Thread struct {
 	depth, freeTurns  int32
 
 	Host Host
+	// Line is the line at which Refuel was last called.
+	Line int
 	// Lines is the operations charged to each source line, if the instance profiles. Threads that never run at once
 	// may share it. It is made at the first charge.
 	Lines []int64
@@ -75,13 +77,21 @@ func (t *Thread) Charge(line int, operations int64) {
 	if t.instance.options.Profile {
 		t.attribute(line, operations)
 	}
-	t.spend(operations)
+	t.spendAt(line, operations)
 }
 
-func (t *Thread) spend(operations int64) {
+func (t *Thread) spendAt(line int, operations int64) {
 	if t.fuel -= operations; t.fuel < 0 {
-		t.Host.Refuel(t)
+		t.refuel(line)
 	}
+}
+
+func (t *Thread) spend(operations int64) { t.spendAt(t.Line, operations) }
+
+//go:noinline
+func (t *Thread) refuel(line int) {
+	t.Line = line
+	t.Host.Refuel(t)
 }
 
 // turn lets the host interrupt a loop that costs nothing.
