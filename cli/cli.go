@@ -48,7 +48,8 @@ func Main(list ...kernels.Kernel) {
 		a.benchCommand,
 		a.runCommand,
 		a.predictCommand,
-		a.probeCommand,
+		a.probeCommandWithMPI,
+		a.recordCommand,
 		a.listCommand,
 		a.reportCommand,
 		a.compareCommand,
@@ -74,7 +75,9 @@ func addLauncherFlags(command *cobra.Command) {
 
 func newApp(list []kernels.Kernel) *app {
 	a := &app{kernels: list, harness: bench.New(list...)}
-	launch.Serve()
+	if !runsOnEveryRank(os.Args[1:]) {
+		launch.Serve()
+	}
 	return a
 }
 
