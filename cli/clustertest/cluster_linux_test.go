@@ -53,10 +53,12 @@ exec nsenter --net --uts --target "$(cat `+scratch+`/$host.pid)" sh -c "$*"
 		err = shell(`echo %[2]d > %[4]s/%[1]s.pid
 			ip link add %[1]s type veth peer name eth0 netns %[2]d
 			ip link set %[1]s master br0 up
-			on %[1]s 'hostname %[1]s && ip link set lo up && ip address add 10.77.0.%[3]d/24 dev eth0 && ip link set eth0 up'`,
+			on %[1]s 'hostname %[1]s && ip link set lo up &&
+				ip address add 10.77.0.%[3]d/24 dev eth0 && ip link set eth0 up'`,
 			node(i), holder.Process.Pid, i, scratch)
 	}
-	return errors.Join(err, os.WriteFile(filepath.Join(scratch, "hosts"), []byte(hosts), 0o644), shell("mount --bind %s/hosts /etc/hosts", scratch))
+	return errors.Join(err, os.WriteFile(filepath.Join(scratch, "hosts"), []byte(hosts), 0o644),
+		shell("mount --bind %s/hosts /etc/hosts", scratch))
 })
 
 // unplug takes a node off the bridge, unknown to the node, and returns how to put it back.
@@ -64,7 +66,8 @@ func unplug(t testing.TB, host string) (plug func()) {
 	must(t, shell("ip link set %s nomaster", host))
 	return func() {
 		// Forgetting any other host's address would hold up the jobs on it.
-		must(t, shell("ip link set %s master br0; ip neighbour flush to 10.77.0.%s; on %[1]s ip neighbour flush all", host, strings.TrimPrefix(host, "node")))
+		must(t, shell("ip link set %s master br0; ip neighbour flush to 10.77.0.%s; on %[1]s ip neighbour flush all",
+			host, strings.TrimPrefix(host, "node")))
 	}
 }
 
@@ -102,10 +105,12 @@ PartitionName=all Nodes=ALL Default=YES State=UP
 `
 
 var startSlurm = sync.OnceValue(func() error {
-	err := errors.Join(os.WriteFile(os.Getenv("SLURM_CONF"), []byte(strings.ReplaceAll(slurmConf, "DIR", scratch)), 0o644),
+	err := errors.Join(os.WriteFile(os.Getenv("SLURM_CONF"), []byte(strings.ReplaceAll(slurmConf, "DIR", scratch)),
+		0o644),
 		shell(`cd %s; exec > daemons.log 2>&1
 			head -c 128 /dev/urandom > munge.key; chmod 600 munge.key; mkdir state
-			munged --force --key-file=$PWD/munge.key --socket=$PWD/munge.socket --pid-file=$PWD/munge.pid --log-file=$PWD/munge.log --seed-file=$PWD/munge.seed
+			munged --force --key-file=$PWD/munge.key --socket=$PWD/munge.socket --pid-file=$PWD/munge.pid \
+				--log-file=$PWD/munge.log --seed-file=$PWD/munge.seed
 			slurmctld
 			for i in $(seq %d); do mkdir spool-node$i; on node$i slurmd; done`, scratch, nodes))
 	for deadline := time.Now().Add(30 * time.Second); err == nil; time.Sleep(100 * time.Millisecond) {

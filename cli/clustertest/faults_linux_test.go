@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -33,74 +32,63 @@ const (
 	killLimit = 5 * time.Second
 )
 
-// A blow is one fault in one rank.
-type blow struct {
+// An injection is one fault in one rank.
+type injection struct {
 	fault
 	victim int
-	// ready says when to strike. late, if set, says that the job had done its work by then: whoever exits last has
+	// ready says when to cause it. late, if set, says that the job had done its work by then: whoever exits last has
 	// nobody to watch it.
 	ready, late func(*job) bool
 	// after, if set, is a file to make once the fault is in place.
 	after string
-	// lapses is how many more of a test's jobs may end late or unexplained. Eight jobs share the machine, so one stall of
-	// it can pass the short silence, or let a launcher drop a rank's last words. A real defect lapses every time.
-	lapses *atomic.Int32
 }
 
-func allowLapses(most int32) *atomic.Int32 {
-	var lapses atomic.Int32
-	lapses.Store(most)
-	return &lapses
-}
-
-// strike runs a command, causes the fault, and checks that the job ends in time, names the rank and its host, and
+// run runs a command, causes the fault, and checks that the job ends in time, names the rank and its host, and
 // leaves no process. It reports false if the fault came too late.
-func (b blow) strike(t *testing.T, s site, folder, command string) (struck bool) {
+func (in injection) run(t *testing.T, s site, folder, command string) (inTime bool) {
 	t.Helper()
 	// On a real cluster the launcher's daemons do not queue for a core behind 32 ranks.
 	command = fmt.Sprintf("nice %s --silence %v", command, silence)
-	if b.fault == absent {
-		stall := fmt.Sprintf("#!/bin/sh\n[ ${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-$SLURM_PROCID}} = %d ] && exec sleep 100\nexec \"$@\"\n", b.victim)
+	if in.fault == absent {
+		stall := fmt.Sprintf("#!/bin/sh\n[ ${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-$SLURM_PROCID}} = %d ] && exec sleep "+
+			"100\nexec \"$@\"\n", in.victim)
 		must(t, os.WriteFile(filepath.Join(folder, "stall"), []byte(stall), 0o644))
-		command, b.ready = "sh stall "+command, func(j *job) bool { return len(j.ranks()) > 0 }
+		command, in.ready = "sh stall "+command, func(j *job) bool { return len(j.ranks()) > 0 }
 	}
-	j := b.startUntilReady(t, s, folder, command)
-	limit, mend := b.deal(j, s)
-	struckAt := time.Now()
-	if b.late != nil && b.late(j) {
-		mend()
+	j := in.startUntilReady(t, s, folder, command)
+	limit, repair := in.inject(j, s)
+	injectedAt := time.Now()
+	if in.late != nil && in.late(j) {
+		repair()
 		j.wait()
 		return false
 	}
-	if b.after != "" {
-		must(t, os.WriteFile(filepath.Join(folder, b.after), nil, 0o644))
+	if in.after != "" {
+		must(t, os.WriteFile(filepath.Join(folder, in.after), nil, 0o644))
 	}
 	j.awaitLastRank()
-	took := time.Since(struckAt)
-	mend() // the launcher needs its network to finish
-	name := fmt.Sprintf("rank %d on %s", b.victim, s.host(b.victim))
-	if b.fault == cutOff {
-		name = `rank \d on ` + s.host(b.victim) + " has been silent" // so have its neighbours
+	took := time.Since(injectedAt)
+	repair() // the launcher needs its network to finish
+	name := fmt.Sprintf("rank %d on %s", in.victim, s.host(in.victim))
+	if in.fault == cutOff {
+		name = `rank \d on ` + s.host(in.victim) + " has been silent" // so have its neighbours
 	}
 	if status := j.wait(); status == 0 || took > limit || !regexp.MustCompile(name).MatchString(j.output()) {
-		report := t.Errorf
-		if status != 0 && b.lapses != nil && b.lapses.Add(-1) >= 0 {
-			report = t.Logf
-		}
-		report("%v: %s was %s, and the job ended %v later with status %d:\n%s", s, name, b.fault, took, status, j.output())
+		t.Errorf("%v: %s was %s, and the job ended %v later with status %d:\n%s", s, name, in.fault, took, status,
+			j.output())
 	}
 	return true
 }
 
 // startUntilReady tries again if the ranks do not all start within the short silence, as on a busy machine.
-func (b blow) startUntilReady(t *testing.T, s site, folder, command string) *job {
+func (in injection) startUntilReady(t *testing.T, s site, folder, command string) *job {
 	for tries := 3; ; tries-- {
 		j, ready := start(t, folder, s.script(command)), false
-		j.await("the moment to strike", func() bool {
-			ready = b.ready(j)
+		j.await("the moment for the fault", func() bool {
+			ready = in.ready(j)
 			return ready || !j.running()
 		})
-		if ready || tries == 1 || b.fault == absent || !slowStart.MatchString(j.output()) {
+		if ready || tries == 1 || in.fault == absent || !slowStart.MatchString(j.output()) {
 			return j
 		}
 		j.wait()
@@ -109,21 +97,23 @@ func (b blow) startUntilReady(t *testing.T, s site, folder, command string) *job
 
 var slowStart = regexp.MustCompile(`never joined|MPI did not start|could not all connect`)
 
-// deal causes the fault, and returns the time that the job has left and how to undo what can be undone.
-func (b blow) deal(j *job, s site) (limit time.Duration, mend func()) {
-	pid, alive := j.ranks()[b.victim]
+// inject causes the fault, and returns the time that the job has left and how to undo what can be undone.
+func (in injection) inject(j *job, s site) (limit time.Duration, repair func()) {
+	pid, alive := j.ranks()[in.victim]
 	signal := func(sig syscall.Signal) { _ = syscall.Kill(pid, sig) } // the rank may have just finished
 	switch {
-	case b.fault == cutOff:
-		return silence + killLimit, unplug(j.t, s.host(b.victim))
-	case b.fault == killed && alive:
+	case in.fault == cutOff:
+		return silence + killLimit, unplug(j.t, s.host(in.victim))
+	case in.fault == killed && alive:
 		signal(syscall.SIGKILL)
 		return killLimit, func() {}
-	case b.fault == frozen && alive:
+	case in.fault == frozen && alive:
 		signal(syscall.SIGSTOP)
-		j.await("the rank to stop", func() bool { return !awake.MatchString(read(fmt.Sprintf("/proc/%d/status", pid))) })
+		j.await("the rank to stop", func() bool {
+			return !awake.MatchString(read(fmt.Sprintf("/proc/%d/status", pid)))
+		})
 		return silence + killLimit, func() {
-			if j.ranks()[b.victim] == pid {
+			if j.ranks()[in.victim] == pid {
 				signal(syscall.SIGCONT)
 			}
 		}
@@ -155,18 +145,16 @@ func (s site) passing(j *job) bool { return strings.Count(read(j.stdout), "got")
 
 // A frozen rank alone on its node has no neighbour whose exit could make the launcher look at that node.
 func TestFrozenRankAloneOnItsNodeIsKilled(t *testing.T) {
-	lapses := allowLapses(1)
 	inLanes(t, func(t *testing.T, lane int, s site) {
 		s.ranks = 2
-		blow{fault: frozen, victim: lane % 2, ready: s.passing, lapses: lapses}.strike(t, s, t.TempDir(), "ring --forever")
+		injection{fault: frozen, victim: lane % 2, ready: s.passing}.run(t, s, t.TempDir(), "ring --forever")
 	})
 }
 
 func TestRankThatFreezesAfterTheLastJobIsKilled(t *testing.T) {
-	lapses := allowLapses(1)
 	inLanes(t, func(t *testing.T, lane int, s site) {
 		joined := func(j *job) bool { return strings.Contains(read(j.stdout), "joined") }
-		blow{fault: frozen, victim: 1 + 2*(lane%2), ready: joined, after: "go", lapses: lapses}.strike(t, s, t.TempDir(), "idle")
+		injection{fault: frozen, victim: 1 + 2*(lane%2), ready: joined, after: "go"}.run(t, s, t.TempDir(), "idle")
 	})
 }
 
@@ -175,8 +163,8 @@ func TestCampaignOfFaultsLosesNoSample(t *testing.T) {
 		seed, faultsInAll = 7, 200
 		samples           = 9
 	)
-	bench := fmt.Sprintf("gong bench --kernel aggregate --variant butterfly --runner bsp,mpascal --p 4 --n 16 --samples %d --out run.jsonl", samples)
-	lapses := allowLapses(6)
+	bench := fmt.Sprintf("gong bench --kernel aggregate --variant butterfly --runner bsp,mpascal --p 4 --n 16 "+
+		"--samples %d --out run.jsonl", samples)
 	inLanes(t, func(t *testing.T, lane int, s site) {
 		random := rand.New(rand.NewPCG(seed, uint64(lane)))
 		folder := t.TempDir()
@@ -198,14 +186,14 @@ func TestCampaignOfFaultsLosesNoSample(t *testing.T) {
 			// Most faults come just after the file has grown by a record or two, and the rest as the ranks connect.
 			saved := read(file)
 			records := strings.Count(saved, "\n") + random.IntN(3)
-			struck := blow{fault: f, victim: victim, late: reported, lapses: lapses, ready: func(j *job) bool {
+			inTime := injection{fault: f, victim: victim, late: reported, ready: func(j *job) bool {
 				saved = read(file)
 				return strings.Contains(read(j.stderr), "Measuring") && strings.Count(saved, "\n") >= records
-			}}.strike(t, s, folder, command())
+			}}.run(t, s, folder, command())
 			if !strings.HasPrefix(read(file), saved[:strings.LastIndex(saved, "\n")+1]) {
 				t.Errorf("records were lost when rank %d was %s", victim, f)
 			}
-			if struck {
+			if inTime {
 				due--
 			} else {
 				finished()
@@ -221,7 +209,8 @@ func TestTimeLimitKeepsEveryFinishedSample(t *testing.T) {
 	s.need(t)
 	folder := t.TempDir()
 	file := filepath.Join(folder, "run.jsonl")
-	const bench = "gong bench --kernel aggregate --variant butterfly --runner bsp,mpascal --p 4 --n 16 --samples 15 --out run.jsonl"
+	const bench = "gong bench --kernel aggregate --variant butterfly --runner bsp,mpascal --p 4 --n 16 --samples 15 " +
+		"--out run.jsonl"
 	j, saved := start(t, folder, s.script(bench)), ""
 	j.await("a sample", func() bool {
 		saved = read(file)

@@ -82,13 +82,16 @@ func checkResults(t *testing.T, path string, s site, cells, samples int) {
 // checkEveryRunner runs a kernel on each runner, with the given gong binary.
 func checkEveryRunner(t *testing.T, s site, gong, flags string) {
 	for i, runner := range runners {
-		params := kernels.Params{Kernel: []string{"lu", "sort", "broadcast", "sieve"}[i], Runner: runner, P: s.ranks, N: 100, Seed: 1}
-		output := s.start(t, fmt.Sprintf("%s run %s --runner %s --n %d --format json %s", gong, params.Kernel, runner, params.N, flags)).succeed()
+		params := kernels.Params{Kernel: []string{"lu", "sort", "broadcast", "sieve"}[i], Runner: runner, P: s.ranks,
+			N: 100, Seed: 1}
+		output := s.start(t, fmt.Sprintf("%s run %s --runner %s --n %d --format json %s", gong, params.Kernel, runner,
+			params.N, flags)).succeed()
 		var report struct {
 			Verified bool
 			Answer   kernels.Answer
 		}
-		if err := json.Unmarshal([]byte(output), &report); err != nil || !report.Verified || !maps.Equal(report.Answer, localAnswer(t, params)) {
+		if err := json.Unmarshal([]byte(output), &report); err != nil || !report.Verified ||
+			!maps.Equal(report.Answer, localAnswer(t, params)) {
 			t.Errorf("%s printed %s (%v)", runner, output, err)
 		}
 	}
@@ -110,7 +113,8 @@ func TestEveryRunnerOnBothMPILibraries(t *testing.T) {
 			need(t, fmt.Sprintf("mpicc.%s (lib%[1]s-dev)", library))
 			t.Parallel()
 			folder := t.TempDir()
-			gong, rounds, ring := filepath.Join(folder, "gong"), filepath.Join(folder, "rounds"), filepath.Join(folder, "ring")
+			gong, rounds, ring := filepath.Join(folder, "gong"), filepath.Join(folder, "rounds"),
+				filepath.Join(folder, "ring")
 			build := exec.Command("go", "test", "-c", "-tags", "mpi", "-o", gong)
 			build.Env = append(os.Environ(), "CGO_ENABLED=1", "CC=mpicc."+library)
 			if output, err := build.CombinedOutput(); err != nil {
@@ -120,13 +124,14 @@ func TestEveryRunnerOnBothMPILibraries(t *testing.T) {
 			checkEveryRunner(t, s, gong, "--transport mpi")
 			checkRounds(t, s.start(t, rounds+" --transport mpi").succeed())
 			for _, f := range []fault{killed, frozen} {
-				blow{fault: f, victim: 2, ready: s.passing}.strike(t, s, folder, ring+" --forever --transport mpi")
+				injection{fault: f, victim: 2, ready: s.passing}.run(t, s, folder, ring+" --forever --transport mpi")
 			}
 
 			// The library's own TCP crosses the nodes: shared memory would take them for one.
 			s.nodes = firstNodes(4)
 			start(t, folder, "export UCX_TLS=tcp,self OMPI_MCA_pml=ob1 OMPI_MCA_btl=tcp,self; "+
-				s.script(gong+" bench --kernel dot --variant tree --runner bsp --transport mpi,tcp --p 4 --n 100 --samples 1 --out run.jsonl")).succeed()
+				s.script(gong+" bench --kernel dot --variant tree --runner bsp --transport mpi,tcp --p 4 --n 100 "+
+					"--samples 1 --out run.jsonl")).succeed()
 			checkResults(t, filepath.Join(folder, "run.jsonl"), s, 2, 1)
 		})
 	}
@@ -144,7 +149,8 @@ func TestProbeTellsNodesApart(t *testing.T) {
 	if link := probe.Machine.Link; link.Node == nil || link.RanksPerNode != 2 || probe.WithinNode == nil {
 		t.Fatalf("the link has one level: %+v", link)
 	}
-	if between, within := *probe.Summary.Bandwidth, *probe.WithinNode.Bandwidth; between > 1.1*limit || within <= between {
+	if between, within := *probe.Summary.Bandwidth, *probe.WithinNode.Bandwidth; between > 1.1*limit ||
+		within <= between {
 		t.Errorf("%g bytes/s between nodes whose limit is %g, and %g within one", between, limit, within)
 	}
 }
@@ -158,7 +164,8 @@ func TestManualsBatchScript(t *testing.T) {
 	folder := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(folder, "job.sh"), []byte(script[1]), 0o644))
 	// The nodes are named only so that the test knows them.
-	j := start(t, folder, "sbatch --wait --nodelist node1,node2 job.sh; status=$?; cat gong.log >&2; [ $status = 0 ] && gong report cluster.jsonl")
+	j := start(t, folder, "sbatch --wait --nodelist node1,node2 job.sh; status=$?; cat gong.log >&2; "+
+		"[ $status = 0 ] && gong report cluster.jsonl")
 	if report := j.succeed(); !strings.Contains(report, "broadcast") {
 		t.Errorf("the report is:\n%s", report)
 	}

@@ -92,14 +92,17 @@ func (s site) script(program string) string {
 	case s.launcher == hydra && s.nodes == nil:
 		return fmt.Sprintf("mpiexec.hydra -n %d %s", s.ranks, program)
 	case s.launcher == hydra:
-		return fmt.Sprintf("mpiexec.hydra -launcher rsh -launcher-exec %s/on -hosts %s -n %d %s", scratch, list, s.ranks, program)
+		return fmt.Sprintf("mpiexec.hydra -launcher rsh -launcher-exec %s/on -hosts %s -n %d %s", scratch, list,
+			s.ranks, program)
 	case s.launcher == openMPI && s.nodes == nil:
 		return fmt.Sprintf("mpirun.openmpi --oversubscribe -n %d %s", s.ranks, program)
 	case s.launcher == openMPI:
-		return fmt.Sprintf("%smpirun.openmpi --mca plm_rsh_agent on --mca plm_rsh_no_tree_spawn 1 --mca rtc ^hwloc --bind-to none -x GONG_SECRET --host %s -n %d %s --address %s",
+		return fmt.Sprintf("%smpirun.openmpi --mca plm_rsh_agent on --mca plm_rsh_no_tree_spawn 1 --mca rtc ^hwloc "+
+			"--bind-to none -x GONG_SECRET --host %s -n %d %s --address %s",
 			secret, list, s.ranks, program, s.nodes[0])
 	}
-	command := fmt.Sprintf("srun -n %d --ntasks-per-node %d --nodelist %s", s.ranks, each, strings.Join(append(s.nodes[:len(s.nodes):len(s.nodes)], s.host(0)), ","))
+	command := fmt.Sprintf("srun -n %d --ntasks-per-node %d --nodelist %s", s.ranks, each,
+		strings.Join(append(s.nodes[:len(s.nodes):len(s.nodes)], s.host(0)), ","))
 	switch {
 	case s.launcher == slurmPMI2:
 		return command + " --mpi=pmi2 " + program
@@ -123,8 +126,10 @@ type job struct {
 func start(t testing.TB, folder, script string) *job {
 	t.Helper()
 	logs := t.TempDir()
-	j := &job{t: t, mark: "CLUSTERTEST_JOB=" + rand.Text(), stdout: filepath.Join(logs, "out"), stderr: filepath.Join(logs, "err"), ended: make(chan struct{})}
-	j.patience = 2 * time.Minute
+	j := &job{
+		t: t, mark: "CLUSTERTEST_JOB=" + rand.Text(), ended: make(chan struct{}), patience: 2 * time.Minute,
+		stdout: filepath.Join(logs, "out"), stderr: filepath.Join(logs, "err"),
+	}
 	// The script comes through the environment, to keep a secret off the shell's command line.
 	j.cmd = exec.Command("sh", "-c", fmt.Sprintf(`exec >%s 2>%s; eval "$SCRIPT"`, j.stdout, j.stderr))
 	j.cmd.Dir, j.cmd.Env = folder, append(os.Environ(), j.mark, "SCRIPT="+script)
@@ -171,7 +176,9 @@ func (j *job) awaitLastRank() {
 	j.t.Helper()
 	for left := j.ranks(); len(left) > 0; left = j.ranks() {
 		for _, pid := range left {
-			j.await("every rank to exit", func() bool { return !strings.Contains(read(fmt.Sprintf("/proc/%d/environ", pid)), j.mark) })
+			j.await("every rank to exit", func() bool {
+				return !strings.Contains(read(fmt.Sprintf("/proc/%d/environ", pid)), j.mark)
+			})
 		}
 	}
 }
@@ -211,7 +218,8 @@ func (j *job) processes() (found []process) {
 		if environment, _ := os.ReadFile(path); bytes.Contains(environment, []byte(j.mark)) {
 			folder := filepath.Dir(path)
 			pid, _ := strconv.Atoi(filepath.Base(folder))
-			found = append(found, process{pid, strings.Split(read(folder+"/cmdline"), "\x00"), strings.Split(string(environment), "\x00")})
+			found = append(found, process{pid, strings.Split(read(folder+"/cmdline"), "\x00"),
+				strings.Split(string(environment), "\x00")})
 		}
 	}
 	return found
@@ -226,7 +234,8 @@ func (j *job) ranks() map[int]int {
 		}
 		for _, variable := range p.environment {
 			name, value, _ := strings.Cut(variable, "=")
-			if rank, err := strconv.Atoi(value); err == nil && slices.Contains([]string{"PMI_RANK", "OMPI_COMM_WORLD_RANK", "SLURM_PROCID"}, name) {
+			if rank, err := strconv.Atoi(value); err == nil &&
+				slices.Contains([]string{"PMI_RANK", "OMPI_COMM_WORLD_RANK", "SLURM_PROCID"}, name) {
 				pids[rank] = p.pid
 			}
 		}

@@ -64,7 +64,8 @@ func runTests(m *testing.M) (status int, err error) {
 	}
 	for name, value := range map[string]string{
 		"PATH": scratch + ":" + os.Getenv("PATH") + ":/usr/sbin", "TMPDIR": scratch, "GORACE": "atexit_sleep_ms=0",
-		"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "SLURM_CONF": filepath.Join(scratch, "slurm.conf"),
+		"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+		"SLURM_CONF": filepath.Join(scratch, "slurm.conf"),
 	} {
 		err = errors.Join(err, os.Setenv(name, value))
 	}

@@ -3,6 +3,8 @@ package clustertest
 import (
 	"fmt"
 	"net"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,7 +16,8 @@ func checkRing(t *testing.T, output string, hosts ...string) {
 	t.Helper()
 	var want []string
 	for rank, host := range hosts {
-		want = append(want, fmt.Sprintf("rank %d of %d on %s got %d\n", rank, len(hosts), host, (rank+len(hosts)-1)%len(hosts)))
+		want = append(want, fmt.Sprintf("rank %d of %d on %s got %d\n", rank, len(hosts), host,
+			(rank+len(hosts)-1)%len(hosts)))
 	}
 	if got := slices.Sorted(strings.Lines(output)); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -30,6 +33,61 @@ func (s site) hosts() (hosts []string) {
 
 func TestOwnProgram(t *testing.T) {
 	everySite(t, 4, func(t *testing.T, s site) { checkRing(t, s.start(t, "ring").succeed(), s.hosts()...) })
+}
+
+func TestHydraWithAPortForPMI(t *testing.T) {
+	for _, s := range []site{{hydra, 1, nil}, {hydra, 3, nil}, {hydra, 4, firstNodes(2)}} {
+		t.Run(s.String(), func(t *testing.T) {
+			s.need(t)
+			t.Parallel()
+			script := strings.Replace(s.script(fmt.Sprint("ring --p ", s.ranks)), " -n ", " -pmi-port -n ", 1)
+			checkRing(t, start(t, t.TempDir(), script).succeed(), s.hosts()...)
+		})
+	}
+}
+
+func TestSeveralRunsInOneJob(t *testing.T) {
+	for _, l := range launchers {
+		s := site{l, 2, nil}
+		t.Run(s.String(), func(t *testing.T) {
+			s.need(t)
+			t.Parallel()
+			if output := s.start(t, "sh -c 'ring && ring && ring'").succeed(); strings.Count(output, "of 2 on") != 6 {
+				t.Errorf("got:\n%s", output)
+			}
+		})
+	}
+	t.Run("hydra on 2 nodes", func(t *testing.T) {
+		s := site{hydra, 2, firstNodes(2)}
+		s.need(t)
+		t.Parallel()
+		const twice = "sh -c 'ring && ring --address node1:7100'"
+		if j := s.start(t, twice); j.wait() == 0 || !strings.Contains(j.output(), "used up the launcher's PMI") {
+			t.Errorf("with no secret:\n%s", j.output())
+		}
+		output := start(t, t.TempDir(), "export GONG_SECRET=one; "+s.script(twice)).succeed()
+		if strings.Count(output, "of 2 on") != 4 {
+			t.Errorf("got:\n%s", output)
+		}
+	})
+}
+
+// In the shell of srun --pty, a command runs alone, and a step that the shell starts still has its ranks.
+func TestInteractiveStep(t *testing.T) {
+	s := site{slurm, 2, nil}
+	s.need(t)
+	need(t, "script (bsdutils)")
+	t.Parallel()
+	folder := t.TempDir()
+	const commands = `[ $SLURM_PROCID = 0 ] || exit 0
+		ring --p 3 >alone
+		srun --overlap -n 2 ring >direct
+		srun --overlap -n 2 sh -c 'ring; true' >wrapped`
+	must(t, os.WriteFile(filepath.Join(folder, "commands"), []byte(commands), 0o644))
+	start(t, folder, fmt.Sprintf("script -qec '%s' /dev/null", s.script("--pty sh commands"))).succeed()
+	checkRing(t, read(filepath.Join(folder, "alone")), "node1", "node1", "node1")
+	checkRing(t, read(filepath.Join(folder, "direct")), s.hosts()...)
+	checkRing(t, read(filepath.Join(folder, "wrapped")), s.hosts()...)
 }
 
 func TestOnlyRankZeroAnswersHelpAndBadFlags(t *testing.T) {
@@ -73,7 +131,8 @@ func TestSubsetsArePackedOrSpread(t *testing.T) {
 	s := site{hydra, 8, firstNodes(4)}
 	s.need(t)
 	checkRing(t, s.start(t, "ring --p 3").succeed(), "node1", "node1", "node2")
-	checkRing(t, s.start(t, "ring --p 5 --placement spread --interface eth0").succeed(), "node1", "node2", "node3", "node4", "node1")
+	checkRing(t, s.start(t, "ring --p 5 --placement spread --interface eth0").succeed(), "node1", "node2", "node3",
+		"node4", "node1")
 }
 
 func TestMistakesInAJobScriptAreNamed(t *testing.T) {
@@ -94,14 +153,15 @@ func TestMistakesInAJobScriptAreNamed(t *testing.T) {
 			s := site{c.launcher, 2, firstNodes(2)}
 			s.need(t)
 			t.Parallel()
-			if j := start(t, t.TempDir(), c.edit(s.script("ring"))); j.wait() == 0 || !strings.Contains(j.output(), c.want) {
+			if j := start(t, t.TempDir(), c.edit(s.script("ring"))); j.wait() == 0 ||
+				!strings.Contains(j.output(), c.want) {
 				t.Errorf("got:\n%s", j.output())
 			}
 		})
 	}
 }
 
-func TestStrangersAtTheDoorDoNoHarm(t *testing.T) {
+func TestConnectionsWithoutTheSecretDoNoHarm(t *testing.T) {
 	s := site{slurm, 2, firstNodes(2)}
 	s.need(t)
 	folder := t.TempDir()
@@ -118,7 +178,8 @@ func TestStrangersAtTheDoorDoNoHarm(t *testing.T) {
 		defer conn.Close()                 //nolint:errcheck // Rank 0 may have hung up first.
 		_, _ = conn.Write([]byte(garbage)) // likewise
 	}
-	other := start(t, folder, "SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2 GONG_SECRET=another on node2 ring --address node1:7000")
+	other := start(t, folder, "SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2 GONG_SECRET=another on node2 ring --address "+
+		"node1:7000")
 	if other.wait() == 0 || !strings.Contains(other.output(), "different secrets") {
 		t.Errorf("a rank of another job got:\n%s", other.output())
 	}

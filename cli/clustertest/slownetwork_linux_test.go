@@ -22,12 +22,14 @@ func BenchmarkSlowNetwork(b *testing.B) {
 	for _, variant := range []string{"one-phase", "two-phase"} {
 		b.Run(variant, func(b *testing.B) {
 			var prediction struct{ Predictions []struct{ Seconds float64 } }
-			predict := fmt.Sprintf("gong predict --model bsp --machine network.json --kernel broadcast --variant %s %s", variant, cell)
+			predict := fmt.Sprintf("gong predict --model bsp --machine network.json --kernel broadcast --variant %s %s",
+				variant, cell)
 			must(b, json.Unmarshal([]byte(start(b, folder, predict).succeed()), &prediction))
 			total := 0.0
 			for b.Loop() {
 				var run struct{ Seconds float64 }
-				must(b, json.Unmarshal([]byte(s.start(b, "gong run broadcast --variant "+variant+" "+cell).succeed()), &run))
+				must(b, json.Unmarshal([]byte(s.start(b, "gong run broadcast --variant "+variant+" "+cell).succeed()),
+					&run))
 				total += run.Seconds
 			}
 			measured, predicted := total/float64(b.N), prediction.Predictions[0].Seconds

@@ -51,8 +51,8 @@ func Crowded(shares []Share, self int) (here, anywhere bool) {
 	for _, share := range shares {
 		hosts[share.Host] = append(hosts[share.Host], share)
 	}
-	for host, guests := range hosts {
-		if Count(guests, len(guests)) < len(guests) {
+	for host, processes := range hosts {
+		if Count(processes, len(processes)) < len(processes) {
 			here, anywhere = here || host == shares[self].Host, true
 		}
 	}
@@ -78,10 +78,12 @@ func quota(root fs.FS) (tightest float64) {
 		_, group, _ := strings.Cut(strings.TrimSpace(line), ":/")
 		for group = "/" + group; ; group = path.Dir(group) {
 			version2 := read("sys/fs/cgroup", group, "cpu.max")
-			version1 := read("sys/fs/cgroup/cpu", group, "cpu.cfs_quota_us") + " " + read("sys/fs/cgroup/cpu", group, "cpu.cfs_period_us")
+			version1 := read("sys/fs/cgroup/cpu", group, "cpu.cfs_quota_us") + " " +
+				read("sys/fs/cgroup/cpu", group, "cpu.cfs_period_us")
 			for _, limit := range []string{version2, version1} {
 				var allowed, period float64
-				if _, err := fmt.Sscan(limit, &allowed, &period); err == nil && allowed > 0 && (tightest == 0 || allowed/period < tightest) {
+				if _, err := fmt.Sscan(limit, &allowed, &period); err == nil && allowed > 0 &&
+					(tightest == 0 || allowed/period < tightest) {
 					tightest = allowed / period
 				}
 			}

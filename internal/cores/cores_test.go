@@ -13,13 +13,16 @@ func TestQuota(t *testing.T) {
 		want  float64
 	}{
 		"no control groups": {nil, 0},
-		"unlimited":         {map[string]string{"proc/self/cgroup": "0::/\n", "sys/fs/cgroup/cpu.max": "max 100000\n"}, 0},
-		"container":         {map[string]string{"proc/self/cgroup": "0::/\n", "sys/fs/cgroup/cpu.max": "50000 100000\n"}, 0.5},
+		"unlimited": {map[string]string{"proc/self/cgroup": "0::/\n", "sys/fs/cgroup/cpu.max": "max 100000\n"},
+			0},
+		"container": {map[string]string{"proc/self/cgroup": "0::/\n",
+			"sys/fs/cgroup/cpu.max": "50000 100000\n"}, 0.5},
 		"tighter ancestor": {map[string]string{"proc/self/cgroup": "0::/a/b\n",
 			"sys/fs/cgroup/a/cpu.max": "150000 100000\n", "sys/fs/cgroup/a/b/cpu.max": "400000 100000\n"}, 1.5},
 		"version 1": {map[string]string{"proc/self/cgroup": "5:memory:/m\n4:cpu,cpuacct:/job\n",
 			"sys/fs/cgroup/cpu/cpu.cfs_quota_us": "-1\n", "sys/fs/cgroup/cpu/cpu.cfs_period_us": "100000\n",
-			"sys/fs/cgroup/cpu/job/cpu.cfs_quota_us": "200000\n", "sys/fs/cgroup/cpu/job/cpu.cfs_period_us": "100000\n"}, 2},
+			"sys/fs/cgroup/cpu/job/cpu.cfs_quota_us":  "200000\n",
+			"sys/fs/cgroup/cpu/job/cpu.cfs_period_us": "100000\n"}, 2},
 	} {
 		root := fstest.MapFS{}
 		for path, text := range c.files {
@@ -49,28 +52,29 @@ func TestCrowded(t *testing.T) {
 	}
 }
 
-func TestSeatsDivideTheCPUs(t *testing.T) {
+func TestBindingsDivideTheCPUs(t *testing.T) {
 	all := []int{0, 1, 4, 5, 7}
-	shares := []Share{{Host: "a", CPUs: all}, {Host: "b", CPUs: all}, {Host: "a", CPUs: []int{2}}, {Host: "a", CPUs: all}}
+	shares := []Share{{Host: "a", CPUs: all}, {Host: "b", CPUs: all}, {Host: "a", CPUs: []int{2}},
+		{Host: "a", CPUs: all}}
 	for self, want := range [][]int{{0, 1}, nil, nil, {4, 5, 7}} {
-		if got := SeatOf(shares, self).among(shares[self].CPUs); !slices.Equal(got, want) {
+		if got := Bindings(shares)[self].among(shares[self].CPUs); !slices.Equal(got, want) {
 			t.Errorf("process %d is bound to %v, want %v", self, got, want)
 		}
 	}
-	if got := (Seat{Place: 5, Of: 6}).among(all); got != nil {
+	if got := (Binding{Index: 5, Of: 6}).among(all); got != nil {
 		t.Errorf("one of more ranks than CPUs is bound to %v", got)
 	}
 }
 
-func TestLeavingASeatFreesTheThread(t *testing.T) {
+func TestReleasingABindingFreesTheThread(t *testing.T) {
 	all := Own().CPUs
 	if runtime.GOOS != "linux" || len(all) < 2 {
 		t.Skip("needs Linux and two CPUs")
 	}
-	leave := Seat{Place: 1, Of: 2}.Take()
-	seated := affinity()
-	leave()
-	if after := affinity(); !slices.Equal(seated, all[len(all)/2:]) || !slices.Equal(after, all) {
-		t.Errorf("of %v, the seat has %v, and the thread afterwards %v", all, seated, after)
+	release := Binding{Index: 1, Of: 2}.Apply()
+	bound := affinity()
+	release()
+	if after := affinity(); !slices.Equal(bound, all[len(all)/2:]) || !slices.Equal(after, all) {
+		t.Errorf("of %v, the binding has %v, and the thread afterwards %v", all, bound, after)
 	}
 }

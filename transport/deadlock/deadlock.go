@@ -1,4 +1,4 @@
-// Package deadlock detects that every rank is waiting or has ended, with nothing in flight to a rank that could take it.
+// Package deadlock detects that every rank is waiting or has ended, with no message in flight that could wake one.
 //
 // Each rank counts its waits and its messages. If two surveys in a row find every rank in the same wait, there was a
 // moment between them at which all were waiting at once, and the counts say whether anything can end a wait. No clock

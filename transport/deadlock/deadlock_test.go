@@ -124,7 +124,8 @@ func TestReportIsBounded(t *testing.T) {
 		report.Ranks = append(report.Ranks, Rank{rank, Receiving, shorten(strings.Repeat(line, 50))})
 	}
 	text := report.Error()
-	if len(text) > 100<<10 || !strings.Contains(text, "and 38 more\n") || !strings.HasSuffix(text, "and 76 more ranks") {
+	if len(text) > 100<<10 || !strings.Contains(text, "and 38 more\n") ||
+		!strings.HasSuffix(text, "and 76 more ranks") {
 		t.Errorf("a report of %d bytes:\n%.5000s", len(text), text)
 	}
 }

@@ -47,7 +47,8 @@ func (e *Error) Error() string {
 			break
 		}
 		rank, last := e.Ranks[first], first
-		for last+1 < len(e.Ranks) && e.Ranks[last+1].State == rank.State && e.Ranks[last+1].Explanation == rank.Explanation {
+		for last+1 < len(e.Ranks) && e.Ranks[last+1].State == rank.State &&
+			e.Ranks[last+1].Explanation == rank.Explanation {
 			last++
 		}
 		if last == first {

@@ -63,14 +63,6 @@ func newRanks(p int, crowded bool, limit int) []transport.Carrier {
 	return carriers
 }
 
-// Seat tells the launcher where the rank may be bound.
-func (e *endpoint) Seat() cores.Seat {
-	if e.meeting != nil {
-		return cores.Seat{}
-	}
-	return cores.Seat{Place: e.Rank(), Of: e.Size()}
-}
-
 func (e *endpoint) Wake() {
 	e.woken.Store(true)
 	e.rouse(forMessage)

@@ -42,60 +42,60 @@ func Allocation() *Cluster {
 
 // An allocation is rank 0's view of a launcher's ranks. Rank 0 is both their supervisor and one of them.
 type allocation struct {
-	recruit
-	*crew
-	borrowed atomic.Bool
+	launchedRank
+	*supervisor
+	inUse atomic.Bool
 	// exiting is locked for good by whoever ends the process.
-	exiting   sync.Mutex
-	announced sync.Once
+	exiting     sync.Mutex
+	lossPrinted sync.Once
 }
 
 // An arrival is a worker that has introduced itself.
 type arrival struct {
 	conn  net.Conn
 	link  *linkToWorker
-	hello *report
+	hello *response
 }
 
-// muster waits for every rank. If one does not come, it ends the job.
-func (r recruit) muster(ctx context.Context) *allocation {
-	a := &allocation{recruit: r, crew: newCrew(r.launcher.Size, settings.Silence)}
+// awaitRanks waits for every rank. If one does not join, it ends the job.
+func (r launchedRank) awaitRanks(ctx context.Context) *allocation {
+	a := &allocation{launchedRank: r, supervisor: newSupervisor(r.launcher.Size, settings.Silence)}
 	arrivals := make(chan arrival, r.launcher.Size)
 	own := worker{settings: settings, mpi: r.mpi}
 	if r.mpi != nil {
 		a.secret = rand.Text()
 		for peer := 1; peer < r.launcher.Size; peer++ {
-			go greet(r.mpi.Control(peer), arrivals)
+			go readHello(r.mpi.Control(peer), arrivals)
 		}
 	} else {
-		meeting, err := r.launcher.Convene(ctx, settings)
+		rendezvous, err := r.launcher.Listen(ctx, settings)
 		if err != nil {
-			r.giveUp(err)
+			r.failJob(err)
 		}
-		defer meeting.Close() //nolint:errcheck // Everyone has come.
-		own.secret = meeting.Secret
+		defer rendezvous.Close() //nolint:errcheck // Every rank has joined.
+		own.secret = rendezvous.Secret
 		go func() {
-			for conn, err := meeting.Accept(); err == nil; conn, err = meeting.Accept() {
-				go greet(conn, arrivals)
+			for conn, err := rendezvous.Accept(); err == nil; conn, err = rendezvous.Accept() {
+				go readHello(conn, arrivals)
 			}
 		}()
 	}
 	ours, theirs := net.Pipe()
-	own.link = control.New[order, report](theirs, a.silence)
+	own.link = control.New[request, response](theirs, a.silence)
 	go own.serve(r.hello()) //nolint:errcheck // It lasts as long as the process.
-	go greet(ours, arrivals)
+	go readHello(ours, arrivals)
 
-	if err := a.admit(ctx, arrivals); err != nil {
-		status := complain(err)
-		a.dismiss(true)
-		r.abandon(status)
+	if err := a.acceptRanks(ctx, arrivals); err != nil {
+		status := printError(err)
+		a.shutdown(true)
+		r.abortJob(status)
 	}
-	context.AfterFunc(a.alive, a.mourn)
+	context.AfterFunc(a.alive, a.exitAfterLoss)
 	return a
 }
 
-func greet(conn net.Conn, arrivals chan<- arrival) {
-	link := control.New[report, order](conn, settings.Silence)
+func readHello(conn net.Conn, arrivals chan<- arrival) {
+	link := control.New[response, request](conn, settings.Silence)
 	if hello, err := link.Receive(); err == nil {
 		arrivals <- arrival{conn, link, hello}
 	} else {
@@ -103,14 +103,14 @@ func greet(conn net.Conn, arrivals chan<- arrival) {
 	}
 }
 
-func (a *allocation) admit(ctx context.Context, arrivals <-chan arrival) error {
+func (a *allocation) acceptRanks(ctx context.Context, arrivals <-chan arrival) error {
 	conns := make([]net.Conn, len(a.links))
-	// short is how many of each host's ranks have yet to come.
+	// short is how many of each host's ranks have yet to join.
 	short := map[string]int{}
 	for range a.links {
 		select {
 		case <-ctx.Done():
-			missing := slices.DeleteFunc(a.everyone(), func(worker int) bool { return a.links[worker] != nil })
+			missing := slices.DeleteFunc(a.allWorkers(), func(worker int) bool { return a.links[worker] != nil })
 			a.launcher.Locate(missing, short)
 			return a.launcher.NeverJoined(missing)
 		case <-a.alive.Done():
@@ -125,10 +125,11 @@ func (a *allocation) admit(ctx context.Context, arrivals <-chan arrival) error {
 			}
 			short[host]--
 			conns[worker], a.links[worker], a.shares[worker] = next.conn, next.link, next.hello.Share
-			next.link.Send(&order{Verb: welcome, Host: launcher.Host()})
+			next.link.Send(&request{Operation: identify, Host: launcher.Host()})
 			go func() {
-				err := a.hear(worker, next.link)
-				a.lose(fmt.Errorf("%w: rank %d on %s %s", ErrAllocationLost, worker, host, fate(err, a.silence)))
+				err := a.receiveResponses(worker, next.link)
+				a.fail(fmt.Errorf("%w: rank %d on %s %s", ErrAllocationLost, worker, host,
+					describeLoss(err, a.silence)))
 			}()
 		}
 	}
@@ -153,20 +154,20 @@ func (a *allocation) chooseIPs(conns []net.Conn) {
 	}
 }
 
-// borrow readies the ranks for a launch.
-func (a *allocation) borrow(ctx context.Context) (*crew, func(force bool), error) {
-	if a.borrowed.Swap(true) {
+// acquire readies the ranks for a launch.
+func (a *allocation) acquire(ctx context.Context) (*supervisor, func(force bool), error) {
+	if a.inUse.Swap(true) {
 		return nil, nil, errors.New("the launcher's ranks serve one launch at a time: close the last one first")
 	}
 	release := func(bool) {
-		a.tell(order{Verb: reset})
-		a.borrowed.Store(false)
+		a.broadcast(request{Operation: reset})
+		a.inUse.Store(false)
 	}
-	limited, stop := context.WithTimeout(ctx, a.silence)
+	limited, stop := withRunningTimeout(ctx, a.silence, context.DeadlineExceeded)
 	defer stop()
-	reports, err := a.ask(limited, a.everyone(), func(int) order { return order{Verb: reset} })
-	if busy := slices.Index(reports, nil); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		a.lose(fmt.Errorf("%w: rank %d on %s is still computing for a job that failed more than %v ago",
+	responses, err := a.ask(limited, a.allWorkers(), func(int) request { return request{Operation: reset} })
+	if busy := slices.Index(responses, nil); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		a.fail(fmt.Errorf("%w: rank %d on %s is still computing for a job that failed more than %v ago",
 			ErrAllocationLost, busy, a.shares[busy].Host, a.silence))
 		err = context.Cause(a.alive)
 	}
@@ -174,38 +175,39 @@ func (a *allocation) borrow(ctx context.Context) (*crew, func(force bool), error
 		release(true)
 		return nil, nil, err
 	}
-	return a.crew, release, nil
+	return a.supervisor, release, nil
 }
 
-// mourn follows the loss of a rank. The command may be busy elsewhere, so it cannot be left to end the job.
-func (a *allocation) mourn() {
-	a.announce()
+// exitAfterLoss follows the loss of a rank. The command may be busy elsewhere, so it cannot be left to end the job.
+func (a *allocation) exitAfterLoss() {
+	a.printLoss()
 	time.Sleep(2 * grace)
 	a.exit(exitFailure)
 }
 
-func (a *allocation) announce() {
-	a.announced.Do(func() {
+func (a *allocation) printLoss() {
+	a.lossPrinted.Do(func() {
 		if cause := context.Cause(a.alive); errors.Is(cause, ErrAllocationLost) {
-			complain(cause)
+			printError(cause)
 		}
 	})
 }
 
 func (a *allocation) exit(status int) {
 	a.exiting.Lock()
-	// A rank that has only just frozen would ignore its dismissal, and the launcher would wait for it for ever.
-	if _, err := a.ask(context.Background(), a.everyone(), func(int) order { return order{Verb: ping} }); err == nil {
-		a.dismiss(false)
-		a.leave(status)
+	// A rank that has only just frozen would ignore the request to shut down, and keep the launcher waiting.
+	_, err := a.ask(context.Background(), a.allWorkers(), func(int) request { return request{Operation: ping} })
+	if err == nil {
+		a.shutdown(false)
+		a.exitCleanly(status)
 	}
-	a.announce()
-	a.dismiss(true)
-	a.abandon(max(status, exitFailure))
+	a.printLoss()
+	a.shutdown(true)
+	a.abortJob(max(status, exitFailure))
 }
 
-func (a *allocation) dismiss(lost bool) {
-	a.lose(errClosed) // before any rank leaves, which would look like a loss
-	a.tell(order{Verb: dismiss, Lost: lost})
+func (a *allocation) shutdown(lost bool) {
+	a.fail(errClosed) // before any rank leaves, which would look like a loss
+	a.broadcast(request{Operation: shutdown, Lost: lost})
 	a.close()
 }

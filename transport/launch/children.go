@@ -23,43 +23,44 @@ const (
 	loopback        = "127.0.0.1"
 )
 
-// A brood is a crew of copies of this program, on this host.
-type brood struct {
-	*crew
+// children supervises copies of this program, on this host.
+type children struct {
+	*supervisor
 	// kill ends the processes; reaped waits for them and for their links' readers.
 	killed context.Context
 	kill   context.CancelFunc
 	reaped sync.WaitGroup
 }
 
-func startChildren(ctx context.Context, n int, name func(worker int) string) (*crew, func(force bool), error) {
+func startChildren(ctx context.Context, n int, name func(worker int) string) (*supervisor, func(force bool), error) {
 	if !served {
-		return nil, nil, errors.New("ranks in other processes need launch.Serve to be called first, in main or TestMain")
+		return nil, nil, errors.New("ranks in other processes need launch.Serve to be called first, " +
+			"in main or TestMain")
 	}
-	b := &brood{crew: newCrew(n, settings.Silence)}
-	b.secret = rand.Text()
-	b.killed, b.kill = context.WithCancel(context.Background())
-	// A worker's first report needs no order.
-	hellos := request{workers: b.everyone(), replies: make(chan reply, n)}
-	b.pending[hellos.serial] = hellos.replies
+	c := &children{supervisor: newSupervisor(n, settings.Silence)}
+	c.secret = rand.Text()
+	c.killed, c.kill = context.WithCancel(context.Background())
+	// A worker's first response needs no request.
+	hellos := round{workers: c.allWorkers(), replies: make(chan reply, n)}
+	c.pending[hellos.serial] = hellos.replies
 	for worker := range n {
-		if err := b.spawn(worker, name(worker)); err != nil {
-			b.release(true)
+		if err := c.spawn(worker, name(worker)); err != nil {
+			c.release(true)
 			return nil, nil, fmt.Errorf("starting %s: %w", name(worker), err)
 		}
 	}
-	reports, err := b.gather(ctx, hellos)
+	responses, err := c.gather(ctx, hellos)
 	if err != nil {
-		b.release(true)
+		c.release(true)
 		return nil, nil, err
 	}
-	for worker, hello := range reports {
-		b.shares[worker], b.ips[worker] = hello.Share, loopback
+	for worker, hello := range responses {
+		c.shares[worker], c.ips[worker] = hello.Share, loopback
 	}
-	return b.crew, b.release, nil
+	return c.supervisor, c.release, nil
 }
 
-func (b *brood) spawn(worker int, name string) error {
+func (c *children) spawn(worker int, name string) error {
 	executable, err := os.Executable()
 	if err != nil {
 		return err
@@ -69,20 +70,20 @@ func (b *brood) spawn(worker int, name string) error {
 		return err
 	}
 	defer theirs.Close() //nolint:errcheck // The child has its own copy.
-	link := control.New[report, order](ours, b.silence)
-	b.links[worker] = link
+	link := control.New[response, request](ours, c.silence)
+	c.links[worker] = link
 
-	cmd := exec.CommandContext(b.killed, executable)
+	cmd := exec.CommandContext(c.killed, executable)
 	cmd.Args, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = os.Args, os.Stdout, os.Stderr, []*os.File{theirs}
 	if worker == 0 {
 		cmd.Stdin = os.Stdin
 	}
 	// The user's own setting of GOTRACEBACK comes later, and wins.
-	cmd.Env = append(append([]string{"GOTRACEBACK=none"}, os.Environ()...), childVariable+"="+b.silence.String())
+	cmd.Env = append(append([]string{"GOTRACEBACK=none"}, os.Environ()...), childVariable+"="+c.silence.String())
 	cmd.SysProcAttr = dieWithParent()
 	started, exited := make(chan error), make(chan *os.ProcessState, 1)
-	b.reaped.Go(func() {
-		// The parent whose death kills the child is a thread, which must therefore stay.
+	c.reaped.Go(func() {
+		// Pdeathsig fires when the thread that started the child ends, so that thread must outlast the child.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := cmd.Start()
@@ -94,20 +95,20 @@ func (b *brood) spawn(worker int, name string) error {
 	if err := <-started; err != nil {
 		return err
 	}
-	b.reaped.Go(func() {
-		err := b.hear(worker, link)
-		b.lose(fmt.Errorf("%w: %s %s", ErrWorkerLost, name, b.fateOfChild(err, exited)))
+	c.reaped.Go(func() {
+		err := c.receiveResponses(worker, link)
+		c.fail(fmt.Errorf("%w: %s %s", ErrWorkerLost, name, c.describeChildLoss(err, exited)))
 	})
 	return nil
 }
 
-func (b *brood) fateOfChild(err error, exited <-chan *os.ProcessState) string {
+func (c *children) describeChildLoss(err error, exited <-chan *os.ProcessState) string {
 	if errors.Is(err, control.ErrSilent) {
-		return fate(err, b.silence)
+		return describeLoss(err, c.silence)
 	}
 	select {
 	case <-time.After(grace / 2):
-		return fate(err, b.silence)
+		return describeLoss(err, c.silence)
 	case state := <-exited:
 		switch status, _ := state.Sys().(syscall.WaitStatus); {
 		case status.Signal() == syscall.SIGKILL:
@@ -119,14 +120,14 @@ func (b *brood) fateOfChild(err error, exited <-chan *os.ProcessState) string {
 	}
 }
 
-func (b *brood) release(force bool) {
-	defer b.kill()
+func (c *children) release(force bool) {
+	defer c.kill()
 	if force {
-		b.kill()
+		c.kill()
 	}
-	b.close()
-	defer time.AfterFunc(grace/2, b.kill).Stop()
-	b.reaped.Wait()
+	c.close()
+	defer time.AfterFunc(grace/2, c.kill).Stop()
+	c.reaped.Wait()
 }
 
 func socketPair() (ours net.Conn, theirs *os.File, err error) {
@@ -155,8 +156,9 @@ func serveParent(limit string) error {
 	if err != nil || noLink != nil {
 		return fmt.Errorf("%s is for Gong's own use: unset it", childVariable)
 	}
-	w := worker{link: control.New[order, report](conn, silence)}
-	_, _ = w.serve(report{}) // however the link ends, the parent has the say
+	// A silent parent has only been stopped, and may be continued. Its death closes the link.
+	w := worker{link: control.NewPatient[request, response](conn, silence)}
+	_, _ = w.serve(response{}) // the parent reports any failure
 	return nil
 }
 

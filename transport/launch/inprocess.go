@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gongbench/gong/internal/cores"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/deadlock"
@@ -14,12 +15,15 @@ import (
 
 // Run runs the program on each rank of a transport that stays in this process: "goroutine" or "sim".
 // After a failure it returns within a second or so. A rank that is still computing then goes on until its next wait.
-func Run(ctx context.Context, transportName string, options Options, program func(transport.Endpoint)) (Observations, error) {
+func Run(
+	ctx context.Context, transportName string, options Options, program func(transport.Endpoint),
+) (Observations, error) {
 	if err := Check(transportName, options); err != nil {
 		return Observations{}, err
 	}
 	if !staysInProcess(transportName) {
-		return Observations{}, usage.Errorf("ranks on %s are processes: use launch.Main, or Register and Start", transportName)
+		return Observations{}, usage.Errorf("ranks on %s are processes: use launch.Main, or Register and Start",
+			transportName)
 	}
 	all, err := runInProcess(ctx, transportName, options, func(ep transport.Endpoint) []byte {
 		program(ep)
@@ -50,9 +54,12 @@ func runInProcess(ctx context.Context, transportName string, options Options, ru
 }
 
 func runGoroutines(ctx context.Context, options Options, run program) ([]part, error) {
-	ranks := make([]rank, options.P)
+	ranks, available := make([]rank, options.P), cores.Available()
 	for i, carrier := range goroutine.New(options.P) {
 		ranks[i].carrier = carrier
+		if options.P <= available {
+			ranks[i].binding = cores.Binding{Index: i, Of: options.P}
+		}
 	}
 	ctx, stop := watch(ctx, options.Timeout, func(_ context.Context, explain bool) []deadlock.Status {
 		statuses := make([]deadlock.Status, len(ranks))

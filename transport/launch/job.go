@@ -44,7 +44,8 @@ type call struct {
 func (c call) run(ep transport.Endpoint) []byte {
 	run, registered := registry.Load(c.Job)
 	if !registered {
-		ep.Abort(fmt.Errorf("this process has no job %q: run one binary on every rank, and register jobs before launch.Serve", c.Job))
+		ep.Abort(fmt.Errorf("this process has no job %q: run one binary on every rank, "+
+			"and register jobs before launch.Serve", c.Job))
 	}
 	return run.(func(transport.Endpoint, []byte) []byte)(ep, c.Params)
 }

@@ -49,7 +49,9 @@ var (
 		return got
 	})
 	pid      = launch.Register("pid", func(transport.Endpoint, struct{}) int { return os.Getpid() })
-	mischief = launch.Register("mischief", func(ep transport.Endpoint, kind string) float64 { return misbehave(ep, kind) })
+	mischief = launch.Register("mischief", func(ep transport.Endpoint, kind string) float64 {
+		return misbehave(ep, kind)
+	})
 )
 
 // testOver stops the ranks that a failed run has left computing in this process.
@@ -145,7 +147,8 @@ func TestOneLaunchServesManyJobs(t *testing.T) {
 				t.Errorf("observed %+v", seen.Observations)
 			}
 			checkRing(t, w, launch.Options{P: 4}, 7)
-			if layout := w.Layout(launch.Options{P: 1}); len(layout.Hosts) != 1 || layout.Cores < 1 || layout.Oversubscribed {
+			if layout := w.Layout(launch.Options{P: 1}); len(layout.Hosts) != 1 || layout.Cores < 1 ||
+				layout.Oversubscribed {
 				t.Errorf("one rank is laid out as %+v", layout)
 			}
 		})
@@ -214,9 +217,12 @@ func TestFailuresNameTheirCauseAndLeaveNoProcess(t *testing.T) {
 		{"exit", []string{"tcp"}, launch.Options{P: 3}, []string{"rank 1 ", "exited with status 3"}},
 		{"kill", []string{"tcp"}, launch.Options{P: 3}, []string{"rank 1 ", "was killed"}},
 		{"kill", []string{"isolated goroutine"}, launch.Options{P: 3}, []string{"every rank", "was killed"}},
-		{"freeze", []string{"tcp"}, launch.Options{P: 2, Timeout: time.Second}, []string{"timed out after 1s", "1 still running"}},
-		{"wait", inProcesses, launch.Options{P: 3, Timeout: time.Second}, []string{"timed out after 1s", "2 still running"}},
-		{"wait", all, launch.Options{P: 2}, []string{"deadlock", "rank 0: process 10 reads", "rank 1: process 11 reads"}},
+		{"freeze", []string{"tcp"}, launch.Options{P: 2, Timeout: time.Second},
+			[]string{"timed out after 1s", "1 still running"}},
+		{"wait", inProcesses, launch.Options{P: 3, Timeout: time.Second},
+			[]string{"timed out after 1s", "2 still running"}},
+		{"wait", all, launch.Options{P: 2},
+			[]string{"deadlock", "rank 0: process 10 reads", "rank 1: process 11 reads"}},
 		{"end", all, launch.Options{P: 2}, []string{"deadlock", "rank 0: process 10 reads", "rank 1: ended"}},
 		{"end", onClock, launch.Options{P: 2, Delay: time.Millisecond}, []string{"deadlock", "rank 1: ended"}},
 	} {
@@ -230,7 +236,8 @@ func TestFailuresNameTheirCauseAndLeaveNoProcess(t *testing.T) {
 				}
 				_, err = mischief.Run(t.Context(), w, c.options, c.kind)
 				for _, want := range c.want {
-					if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "goroutine 1") {
+					if err == nil || !strings.Contains(err.Error(), want) ||
+						strings.Contains(err.Error(), "goroutine 1") {
 						t.Fatalf("got %v, want %q", err, want)
 					}
 				}
@@ -276,7 +283,8 @@ func TestAMessageOnASlowLinkIsNoDeadlock(t *testing.T) {
 	for _, name := range []string{"goroutine", "tcp"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			checkRing(t, start(t, name, 3), launch.Options{P: 3, Topology: models.Line, Delay: 250 * time.Millisecond}, 0)
+			checkRing(t, start(t, name, 3), launch.Options{P: 3, Topology: models.Line, Delay: 250 * time.Millisecond},
+				0)
 		})
 	}
 }
@@ -304,8 +312,10 @@ func TestProfileIsMergedAndLabelledByRank(t *testing.T) {
 			samples[fmt.Sprint(sample.Label["rank"])] += sample.Value[0]
 		}
 		split, err := launch.SplitProfile(outcome.Profile)
-		if err != nil || samples["[1]"] <= samples["[0]"] || split.Computation <= split.Communication || split.Waiting <= split.Communication {
-			t.Errorf("%s: rank 1 computed while rank 0 waited, but the samples are %v and the split %+v: %v", name, samples, split, err)
+		if err != nil || samples["[1]"] <= samples["[0]"] || split.Computation <= split.Communication ||
+			split.Waiting <= split.Communication {
+			t.Errorf("%s: rank 1 computed while rank 0 waited, but the samples are %v and the split %+v: %v", name,
+				samples, split, err)
 		}
 	}
 }

@@ -26,24 +26,24 @@ func (p Placement) check() error {
 	return nil
 }
 
-// order returns all workers, in the order in which jobs take them.
-func (p Placement) order(shares []cores.Share) []int {
-	type seat struct{ host, turn int }
-	seats, next := make([]seat, len(shares)), map[string]seat{}
+// sort returns all workers, in the order in which jobs take them.
+func (p Placement) sort(shares []cores.Share) []int {
+	type position struct{ host, index int }
+	positions, next := make([]position, len(shares)), map[string]position{}
 	workers := make([]int, len(shares))
 	for worker, share := range shares {
 		s, known := next[share.Host]
 		if !known {
 			s.host = len(next)
 		}
-		workers[worker], seats[worker], next[share.Host] = worker, s, seat{s.host, s.turn + 1}
+		workers[worker], positions[worker], next[share.Host] = worker, s, position{s.host, s.index + 1}
 	}
 	slices.SortFunc(workers, func(a, b int) int {
-		byHost, byTurn := seats[a].host-seats[b].host, seats[a].turn-seats[b].turn
+		byHost, byIndex := positions[a].host-positions[b].host, positions[a].index-positions[b].index
 		if p == Spread {
-			return cmp.Or(byTurn, byHost)
+			return cmp.Or(byIndex, byHost)
 		}
-		return cmp.Or(byHost, byTurn)
+		return cmp.Or(byHost, byIndex)
 	})
 	return workers
 }
@@ -65,8 +65,8 @@ func (w *Workers) Layout(options Options) (layout Layout) {
 		return Layout{slices.Repeat([]string{cores.Own().Host}, options.P), available, options.P > available}
 	}
 	byHost := map[string][]cores.Share{}
-	for _, worker := range w.crew.members(options) {
-		share := w.crew.shares[worker]
+	for _, worker := range w.supervisor.members(options) {
+		share := w.supervisor.shares[worker]
 		layout.Hosts, byHost[share.Host] = append(layout.Hosts, share.Host), append(byHost[share.Host], share)
 	}
 	for _, shares := range byHost {

@@ -48,18 +48,22 @@ func (c Config) Check() error {
 	case c.Workers < 1:
 		return usage.Errorf("p = %d: there must be at least one rank", c.Workers)
 	case staysInProcess(c.Transport) && c.Workers > MaxInProcess:
-		return usage.Errorf("p = %d is past the limit of %d ranks on %s: predict's formulas take any p", c.Workers, MaxInProcess, c.Transport)
+		return usage.Errorf("p = %d is past the limit of %d ranks on %s: predict's formulas take any p", c.Workers,
+			MaxInProcess, c.Transport)
 	case staysInProcess(c.Transport):
 		return nil
 	case c.Transport == onMPI && !mpi.Available:
 		_, err := mpi.Join()
 		return err
 	case c.Transport == onMPI && (joined == nil || joined.mpi == nil):
-		return usage.Errorf("the mpi transport needs a launcher, and --transport mpi on its command line: mpiexec -n %d PROGRAM --transport mpi", c.Workers)
+		return usage.Errorf("the mpi transport needs a launcher, and --transport mpi on its command line: "+
+			"mpiexec -n %d PROGRAM --transport mpi", c.Workers)
 	case joined != nil && c.Workers > joined.launcher.Size:
-		return usage.Errorf("p = %d is more than the %d ranks that the launcher started: raise its -n", c.Workers, joined.launcher.Size)
+		return usage.Errorf("p = %d is more than the %d ranks that the launcher started: raise its -n", c.Workers,
+			joined.launcher.Size)
 	case joined == nil && c.Workers > MaxLocalProcesses:
-		return usage.Errorf("p = %d is past the limit of %d local processes on tcp: use --transport goroutine, or start the ranks with mpiexec or srun",
+		return usage.Errorf("p = %d is past the limit of %d local processes on tcp: use --transport goroutine, "+
+			"or start the ranks with mpiexec or srun",
 			c.Workers, MaxLocalProcesses)
 	}
 	return nil

@@ -39,7 +39,7 @@ func Main(program func(transport.Endpoint)) {
 		fmt.Printf("Usage: %s [flags]\n\nFlags:\n%s", c.flags.Name(), c.flags.FlagUsagesWrapped(100))
 		Exit(0)
 	case refusal != nil:
-		Exit(complain(usage.Errorf("%w\nRun '%s --help' for usage", refusal, c.flags.Name())))
+		Exit(printError(usage.Errorf("%w\nRun '%s --help' for usage", refusal, c.flags.Name())))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -48,10 +48,10 @@ func Main(program func(transport.Endpoint)) {
 		Exit(exitFailure)
 	}
 	if err != nil && ctx.Err() != nil {
-		complain(errors.New("interrupted"))
+		printError(errors.New("interrupted"))
 		Exit(exitInterrupted)
 	}
-	Exit(complain(err))
+	Exit(printError(err))
 }
 
 // A command is the flags of a user's program.
@@ -67,11 +67,13 @@ func newCommand() *command {
 	own := pflag.NewFlagSet("", pflag.ContinueOnError)
 	own.SortFlags = false
 	own.IntVar(&c.options.P, "p", 0, "the number of `ranks` (default: the cores, or the launcher's ranks)")
-	own.StringVar(&c.transport, "transport", "", "`name`: goroutine, tcp, sim or mpi (default: goroutine, or tcp under a launcher)")
+	own.StringVar(&c.transport, "transport", "",
+		"`name`: goroutine, tcp, sim or mpi (default: goroutine, or tcp under a launcher)")
 	own.DurationVar(&c.options.Timeout, "timeout", 0, "end the run with an error after this `time`")
 	own.StringVar(&c.trace, "trace", "", "record the run in this `file`, for predict --trace")
 	own.StringVar(&c.profile, "profile", "", "save a CPU profile of all ranks in this `file`, for go tool pprof")
-	own.StringVar((*string)(&c.options.Placement), "placement", "", "`how` to choose --p of a launcher's ranks: packed (default) or spread")
+	own.StringVar((*string)(&c.options.Placement), "placement", "",
+		"`how` to choose --p of a launcher's ranks: packed (default) or spread")
 	AddFlags(own)
 	c.machine = machineflags.Register(own)
 	c.machine.RegisterNetwork(own)
@@ -83,7 +85,8 @@ func newCommand() *command {
 	c.flags.AddFlagSet(pflag.CommandLine)
 	own.VisitAll(func(f *pflag.Flag) {
 		if c.flags.Lookup(f.Name) != nil {
-			os.Exit(complain(usage.Errorf("the program defines --%s, which is one of Gong's flags: rename it", f.Name)))
+			os.Exit(printError(usage.Errorf("the program defines --%s, which is one of Gong's flags: rename it",
+				f.Name)))
 		}
 		c.flags.AddFlag(f)
 	})
@@ -116,7 +119,8 @@ func (c *command) settle() (statement []string, err error) {
 		fmt.Fprintln(os.Stderr, "warning:", warning)
 	}
 	o := &c.options
-	o.Machine, o.Model, o.Topology, o.Delay, o.Congestion = setup.Machine, setup.Model, setup.Topology, setup.Delay, setup.Congestion
+	o.Machine, o.Model = setup.Machine, setup.Model
+	o.Topology, o.Delay, o.Congestion = setup.Topology, setup.Delay, setup.Congestion
 	o.Trace, o.Profile = c.trace != "", c.profile != ""
 	return setup.Statement, errors.Join(Check(c.transport, *o), outfile.Check(c.trace, c.profile))
 }

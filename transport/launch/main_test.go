@@ -2,6 +2,7 @@ package launch_test
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -25,7 +27,12 @@ var mischiefFlag = pflag.String("mischief", "", "what rank 1 does wrong")
 func ownProgram(ep transport.Endpoint) {
 	ep.Charge(models.Work{Step: "think", Operations: 90})
 	fmt.Printf("rank %d of %d got %d\n", ep.Rank(), ep.Size(), pass(ep, ep.Rank()))
-	if *mischiefFlag != "" {
+	switch *mischiefFlag {
+	case "":
+	case "input":
+		_, _ = io.Copy(io.Discard, os.Stdin) // only its end matters
+		ep.Barrier(0)
+	default:
 		misbehave(ep, *mischiefFlag)
 	}
 }
@@ -48,7 +55,8 @@ func TestOwnProgram(t *testing.T) {
 	}{
 		{args: "--p 3", stdout: "rank 0 of 3 got 2"},
 		{args: "--p 3 --transport TCP --topology ring --delay 300us", stdout: "rank 2 of 3 got 1"},
-		{args: "--p 4 --transport sim", stdout: "rank 3 of 4", stderr: "Parallel time    100\nSequential time  360\nSpeed-up         3.60 on 4 ranks"},
+		{args: "--p 4 --transport sim", stdout: "rank 3 of 4",
+			stderr: "Parallel time    100\nSequential time  360\nSpeed-up         3.60 on 4 ranks"},
 		{args: "--p 4 --transport sim --topology line --delay 20", stderr: "Parallel time    150"},
 		{args: "--p 100 --transport sim", stderr: "The other 36 ranks have utilisations from 90.0% to 90.0%"},
 		{args: "--p 2 --transport tcp --profile cpu.prof", stderr: "waiting", file: "cpu.prof"},
@@ -78,6 +86,54 @@ func TestOwnProgram(t *testing.T) {
 			}
 			if _, err := os.Stat(filepath.Join(cmd.Dir, c.file)); err != nil {
 				t.Error(err)
+			}
+		})
+	}
+}
+
+func TestStoppedParentGoesOnWhenContinued(t *testing.T) {
+	t.Parallel()
+	cmd := program(t, "--p 2 --transport tcp --mischief input --silence 3s --timeout 3s")
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	input, inErr := cmd.StdinPipe()
+	output, outErr := cmd.StdoutPipe()
+	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := bufio.NewReader(output).ReadString('\n'); err != nil || cmd.Process.Signal(syscall.SIGSTOP) != nil {
+		t.Fatal("the program ended early: ", err)
+	}
+	time.Sleep(3500 * time.Millisecond)
+	if err := errors.Join(cmd.Process.Signal(syscall.SIGCONT), input.Close(), cmd.Wait()); err != nil {
+		t.Errorf("%v\n%s", err, &stderr)
+	}
+}
+
+func TestShellOfAnInteractiveStepIsNoLauncher(t *testing.T) {
+	const step = "SLURM_STEP_NUM_TASKS=4 SLURM_STEP_NUM_NODES=1 SLURM_JOB_ID=7 SLURM_STEP_NODELIST=localhost "
+	for variables, want := range map[string]struct {
+		output    string
+		cancelled bool
+	}{
+		"SLURM_PROCID=0 SLURM_STEP_ID=0 SLURM_PTY_PORT=40000": {"rank 1 of 2 got 0", false},
+		"SLURM_PROCID=1 SLURM_STEP_ID=0 SLURM_PTY_PORT=40000": {"left running", false},
+		"SLURM_PROCID=0 SLURM_STEP_ID=4294967290":             {"left running", false},
+		"SLURM_PROCID=0":                 {"left running", false},
+		"SLURM_PROCID=0 SLURM_STEP_ID=0": {"never joined", true},
+	} {
+		t.Run(variables, func(t *testing.T) {
+			t.Parallel()
+			cmd := program(t, "--p 2 --silence 1s")
+			if err := os.WriteFile(filepath.Join(cmd.Dir, "scancel"), []byte("#!/bin/sh\n: >called\n"),
+				0o755); err != nil {
+				t.Fatal(err)
+			}
+			cmd.Env = append(append(cmd.Env, "PATH="+cmd.Dir, "TMPDIR=."), strings.Fields(step+variables)...)
+			output, _ := cmd.CombinedOutput() // the output says more
+			_, err := os.Stat(filepath.Join(cmd.Dir, "called"))
+			if !strings.Contains(string(output), want.output) || (err == nil) != want.cancelled {
+				t.Errorf("want %+v, got %v\n%s", want, err, output)
 			}
 		})
 	}

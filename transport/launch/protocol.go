@@ -12,39 +12,40 @@ import (
 )
 
 type (
-	linkToWorker     = control.Link[report, order]
-	linkToSupervisor = control.Link[order, report]
+	linkToWorker     = control.Link[response, request]
+	linkToSupervisor = control.Link[request, response]
 )
 
-type verb uint8
+type operation uint8
 
-// What a supervisor can tell a worker, and the fields of the order that each uses.
+// What a supervisor can ask of a worker, and the fields of the request that each uses.
 const (
-	welcome verb = iota // from a supervisor on Host; no report
-	listen              // on IP, or an address of its choice, for connections that prove Secret
-	connect             // to Addresses, as worker Number
-	runJob              // Call on Transport, as one of Members or as all ranks
-	survey              // its rank's status, and Explain it
-	reset               // end any job and connections; the report comes once the rank has stopped
-	ping                // answer at once
-	dismiss             // exit, in good order unless the run is Lost; no report
+	identify  operation = iota // from a supervisor on Host; no response
+	listen                     // on IP, or an address of its choice, for connections that prove Secret
+	connect                    // to Addresses, as worker Number
+	runJob                     // Call on Transport, as one of Members with its Binding, or as all ranks
+	getStatus                  // its rank's status, and Explain it
+	reset                      // end any job and connections; the response comes once the rank has stopped
+	ping                       // answer at once
+	shutdown                   // exit, in good order unless the run is Lost; no response
 )
 
-// An order goes from the supervisor to a worker, which answers with one report of the same Serial.
-type order struct {
+// A request goes from the supervisor to a worker, which answers with one response of the same Serial.
+type request struct {
 	Serial           uint64
-	Verb             verb
+	Operation        operation
 	Host, IP, Secret string
 	Addresses        []string
 	Number           int
 	Call             call
 	Transport        string
 	Members          []int
+	Binding          cores.Binding
 	Explain, Lost    bool
 }
 
-// A report answers an order. A worker's first, with Serial 0, says who it is.
-type report struct {
+// A response answers a request. A worker's first, with Serial 0, says who it is.
+type response struct {
 	Serial uint64
 	Number int
 	Share  cores.Share

@@ -43,7 +43,8 @@ func (y yield) observations(transportName string, options Options) (seen Observa
 		seen.Counts = new(count.Merge(parts))
 	}
 	if options.Trace {
-		seen.Trace = &trace.Trace{Transport: transportName, Abstract: transportName == onSim && (options.Machine == nil || options.Machine.Abstract)}
+		abstract := transportName == onSim && (options.Machine == nil || options.Machine.Abstract)
+		seen.Trace = &trace.Trace{Transport: transportName, Abstract: abstract}
 		for _, part := range y.Ranks {
 			seen.Trace.Ranks = append(seen.Trace.Ranks, part.Events)
 		}
@@ -82,6 +83,7 @@ func observe(ep transport.Endpoint, options Options, run program) (result part) 
 // A rank runs one program on a real transport.
 type rank struct {
 	carrier transport.Carrier
+	binding cores.Binding
 	watched atomic.Pointer[deadlock.Watched]
 	running sync.WaitGroup
 }
@@ -117,8 +119,8 @@ func (r *rank) run(options Options, run program, finish func(part, error)) {
 			ep.Abort(refusal)
 		}
 		ep = router
-	} else if seated, ok := r.carrier.(interface{ Seat() cores.Seat }); ok {
-		defer seated.Seat().Take()()
+	} else {
+		defer r.binding.Apply()()
 	}
 	watched := deadlock.Watch(ep)
 	r.watched.Store(watched)

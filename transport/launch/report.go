@@ -1,11 +1,15 @@
 package launch
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"text/tabwriter"
+	"strconv"
 	"time"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/tw"
 
 	"github.com/gongbench/gong/models"
 )
@@ -26,22 +30,33 @@ func reportSimulation(w io.Writer, statement []string, machine *models.Machine, 
 	}
 	fmt.Fprintf(w, "Parallel time    %s\nSequential time  %s\n", show(s.Time), show(s.Sequential))
 	if s.Sequential == 0 || s.Time == 0 {
-		fmt.Fprintln(w, "No speed-up: computation takes time only if the program charges its work and the machine has a rate.")
+		fmt.Fprintln(w, "No speed-up: computation takes time only if the program charges its work and the machine "+
+			"has a rate.")
 		return
 	}
 	fmt.Fprintf(w, "Speed-up         %.2f on %d ranks\n", s.Sequential/s.Time, len(s.Ranks))
 	percent := func(t float64) string { return fmt.Sprintf("%.1f%%", 100*t/s.Time) }
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprint(table, "rank\tutilisation\tcommunication\tsynchronisation\t\n")
-	for rank, a := range s.Ranks[:min(listedRanks, len(s.Ranks))] {
-		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t\n", rank, percent(a.Computation), percent(a.Communication), percent(a.Synchronisation))
+	cells := tw.CellConfig{
+		Alignment:  tw.CellAlignment{Global: tw.AlignRight},
+		Formatting: tw.CellFormatting{AutoFormat: tw.Off},
 	}
-	_ = table.Flush() // as unchecked as the other lines
+	plain := tw.Rendition{Borders: tw.BorderNone,
+		Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone}}
+	table := tablewriter.NewTable(w, tablewriter.WithConfig(tablewriter.Config{Header: cells, Row: cells}),
+		tablewriter.WithRendition(plain))
+	table.Header("rank", "utilisation", "communication", "synchronisation")
+	var rows [][]string
+	for rank, a := range s.Ranks[:min(listedRanks, len(s.Ranks))] {
+		rows = append(rows,
+			[]string{strconv.Itoa(rank), percent(a.Computation), percent(a.Communication), percent(a.Synchronisation)})
+	}
+	_ = errors.Join(table.Bulk(rows), table.Render()) // as unchecked as the other lines
 	if len(s.Ranks) > listedRanks {
 		var busy []float64
 		for _, a := range s.Ranks[listedRanks:] {
 			busy = append(busy, a.Computation)
 		}
-		fmt.Fprintf(w, "The other %d ranks have utilisations from %s to %s.\n", len(busy), percent(slices.Min(busy)), percent(slices.Max(busy)))
+		fmt.Fprintf(w, "The other %d ranks have utilisations from %s to %s.\n", len(busy), percent(slices.Min(busy)),
+			percent(slices.Max(busy)))
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/models/excerpt"
 	"github.com/gongbench/gong/transport/launch/internal/launcher"
 	"github.com/gongbench/gong/transport/mpi"
 )
@@ -52,24 +53,25 @@ func Serve() {
 		_ = os.Unsetenv(childVariable) // fails only for a malformed name
 		settings.Silence = launcher.DefaultSilence
 		leaveSignalsToSupervisor()
-		os.Exit(complain(serveParent(limit)))
+		os.Exit(printError(serveParent(limit)))
 	}
 	wantsMPI, refusal := readCommandLine(os.Args[1:])
-	l, err := launcher.Detect(os.Getenv)
+	l, err := launcher.Find(settings)
 	if err != nil {
-		os.Exit(complain(err))
+		os.Exit(printError(err))
 	}
-	// A single task is how srun runs an interactive shell, or any ordinary command.
+	// A single task is how srun runs any ordinary command.
 	if l == nil || l.Size == 1 && !wantsMPI {
 		if refusal == nil && settings.Interface+settings.Address != "" && l == nil {
-			refusal = usage.Errorf("--interface and --address apply only under mpiexec or srun: alone, Gong keeps to loopback")
+			refusal = usage.Errorf("--interface and --address apply only under mpiexec or srun: " +
+				"alone, Gong keeps to loopback")
 		}
 		if refusal != nil {
-			os.Exit(complain(refusal))
+			os.Exit(printError(refusal))
 		}
 		return
 	}
-	joined = enlist(l, wantsMPI, refusal)
+	joined = joinLaunch(l, wantsMPI, refusal)
 }
 
 // readCommandLine picks out the settings, and leaves every other flag and mistake to the command's own parser.
@@ -84,9 +86,11 @@ func readCommandLine(args []string) (wantsMPI bool, refusal error) {
 		settings.Silence = launcher.DefaultSilence
 	}
 	if settings.Silence < minSilence {
-		return false, usage.Errorf("--silence %v is too short to tell a busy rank from a dead one: give at least %v", settings.Silence, minSilence)
+		return false, usage.Errorf("--silence %v is too short to tell a busy rank from a dead one: give at least %v",
+			settings.Silence, minSilence)
 	}
-	return mpi.Available && slices.ContainsFunc(*transports, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), onMPI) }), nil
+	isMPI := func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), onMPI) }
+	return mpi.Available && slices.ContainsFunc(*transports, isMPI), nil
 }
 
 // leaveSignalsToSupervisor lets a worker outlast Ctrl-C and a time limit's SIGTERM, which reach every process:
@@ -95,7 +99,7 @@ func leaveSignalsToSupervisor() {
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM)
 }
 
-// Exit ends the program with the status. Under a launcher it first dismisses the other ranks.
+// Exit ends the program with the status. Under a launcher it first shuts down the other ranks.
 func Exit(status int) {
 	if joined != nil {
 		joined.exit(status)
@@ -103,12 +107,12 @@ func Exit(status int) {
 	os.Exit(status)
 }
 
-// complain prints an error, if there is one, and returns the exit status that goes with it.
-func complain(err error) (status int) {
+// printError prints an error, if there is one, and returns the exit status that goes with it.
+func printError(err error) (status int) {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintf(os.Stderr, "%s: %v\n", filepath.Base(os.Args[0]), err)
+	fmt.Fprintf(os.Stderr, "%s: %v\n", filepath.Base(os.Args[0]), excerpt.Message(err.Error()))
 	if usage.Is(err) {
 		return exitBadInput
 	}

@@ -11,22 +11,24 @@ import (
 )
 
 const (
-	// Surveys start after firstSurvey, so that short jobs see none, and slow down to one each lastSurvey.
-	firstSurvey, lastSurvey = 100 * time.Millisecond, time.Second
+	// Checks for a deadlock start after firstCheck, so that short jobs see none, and slow down to slowestCheck.
+	firstCheck, slowestCheck = 100 * time.Millisecond, time.Second
 	// grace is how long a failed run waits for ranks that may be computing, frozen or about to report a better cause.
 	grace = time.Second
 )
 
-// A surveyor returns every rank's status. A rank that does not answer before the context ends counts as running.
-type surveyor func(ctx context.Context, explain bool) []deadlock.Status
+// A statusGetter returns every rank's status. A rank that does not answer before the context ends counts as running.
+type statusGetter func(ctx context.Context, explain bool) []deadlock.Status
 
 // watch returns a context that a deadlock or the timeout ends with its cause. Call stop when the job is over.
-func watch(ctx context.Context, timeout time.Duration, survey surveyor) (_ context.Context, stop context.CancelCauseFunc) {
+func watch(
+	ctx context.Context, timeout time.Duration, getStatus statusGetter,
+) (_ context.Context, stop context.CancelCauseFunc) {
 	ctx, fail := context.WithCancelCause(ctx)
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		fail(patrol(ctx, timeout, survey))
+		fail(monitor(ctx, timeout, getStatus))
 	}()
 	return ctx, func(cause error) {
 		fail(cause)
@@ -34,18 +36,18 @@ func watch(ctx context.Context, timeout time.Duration, survey surveyor) (_ conte
 	}
 }
 
-func patrol(ctx context.Context, timeout time.Duration, survey surveyor) error {
+func monitor(ctx context.Context, timeout time.Duration, getStatus statusGetter) error {
 	inTime := ctx
 	if timeout > 0 {
 		var stop context.CancelFunc
-		inTime, stop = context.WithTimeout(ctx, timeout)
+		inTime, stop = withRunningTimeout(ctx, timeout, context.DeadlineExceeded)
 		defer stop()
 	}
-	for pause := firstSurvey; inTime.Err() == nil; pause = min(2*pause, lastSurvey) {
+	for pause := firstCheck; inTime.Err() == nil; pause = min(2*pause, slowestCheck) {
 		select {
 		case <-inTime.Done():
 		case <-time.After(pause):
-			err := deadlock.Detect(func(explain bool) []deadlock.Status { return survey(inTime, explain) })
+			err := deadlock.Detect(func(explain bool) []deadlock.Status { return getStatus(inTime, explain) })
 			if err != nil && inTime.Err() == nil {
 				return err
 			}
@@ -56,7 +58,7 @@ func patrol(ctx context.Context, timeout time.Duration, survey surveyor) error {
 	}
 	ctx, stop := context.WithTimeout(ctx, grace)
 	defer stop()
-	return timedOut(timeout, survey(ctx, false))
+	return timedOut(timeout, getStatus(ctx, false))
 }
 
 // timedOut names the ranks that the others may be waiting for, or else those that wait.

@@ -13,7 +13,7 @@ import (
 	"github.com/gongbench/gong/transport/tcp"
 )
 
-// A worker carries out its supervisor's orders. Whatever takes long has its own goroutine, so that all are heard.
+// A worker carries out its supervisor's requests. A long one has its own goroutine, so that the next is still read.
 type worker struct {
 	link     *linkToSupervisor
 	settings launcher.Settings
@@ -28,84 +28,84 @@ type worker struct {
 	endJoin func()
 }
 
-// serve returns the order that dismissed the worker, or why the link to its supervisor ended.
-func (w *worker) serve(hello report) (*order, error) {
+// serve returns the request to shut down, or why the link to its supervisor ended.
+func (w *worker) serve(hello response) (*request, error) {
 	hello.Share = cores.Own()
 	w.link.Send(&hello)
 	defer w.link.Close()
 	defer w.reset()
 	for {
-		o, err := w.link.Receive()
+		q, err := w.link.Receive()
 		if err != nil {
 			return nil, err
 		}
-		if o.Verb == dismiss {
-			return o, nil
+		if q.Operation == shutdown {
+			return q, nil
 		}
-		w.obey(o, func(r report, err error) {
-			r.Serial, r.Fault = o.Serial, pack(err)
+		w.handle(q, func(r response, err error) {
+			r.Serial, r.Fault = q.Serial, pack(err)
 			w.link.Send(&r)
 		})
 	}
 }
 
-func (w *worker) obey(o *order, answer func(report, error)) {
-	switch o.Verb {
-	case welcome:
-		w.supervisorHost = o.Host
+func (w *worker) handle(q *request, answer func(response, error)) {
+	switch q.Operation {
+	case identify:
+		w.supervisorHost = q.Host
 	case listen:
-		answer(w.listen(o))
+		answer(w.listen(q))
 	case connect:
-		w.connect(o, answer)
+		w.connect(q, answer)
 	case runJob:
-		w.run(o, answer)
-	case survey:
-		answer(report{Status: w.rank.status(o.Explain)}, nil)
+		w.run(q, answer)
+	case getStatus:
+		answer(response{Status: w.rank.status(q.Explain)}, nil)
 	case ping:
-		answer(report{}, nil)
+		answer(response{}, nil)
 	case reset:
 		w.reset()
 		go func(last *rank) {
 			if last != nil {
 				last.running.Wait()
 			}
-			answer(report{}, nil)
+			answer(response{}, nil)
 		}(w.rank)
 	}
 }
 
-func (w *worker) listen(o *order) (report, error) {
-	ip, err := w.settings.OwnIP(o.IP)
+func (w *worker) listen(q *request) (response, error) {
+	ip, err := w.settings.OwnIP(q.IP)
 	if err == nil {
-		w.tcp, err = tcp.Listen(net.JoinHostPort(ip, "0"), cmp.Or(w.secret, o.Secret))
+		w.tcp, err = tcp.Listen(net.JoinHostPort(ip, "0"), cmp.Or(w.secret, q.Secret))
 	}
 	if err != nil {
-		return report{}, err
+		return response{}, err
 	}
-	return report{Address: w.tcp.Address()}, nil
+	return response{Address: w.tcp.Address()}, nil
 }
 
-func (w *worker) connect(o *order, answer func(report, error)) {
+func (w *worker) connect(q *request, answer func(response, error)) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var joining sync.WaitGroup
-	joining.Go(func() { answer(report{}, w.tcp.Join(ctx, o.Number, o.Addresses)) })
+	joining.Go(func() { answer(response{}, w.tcp.Join(ctx, q.Number, q.Addresses)) })
 	w.endJoin = func() {
 		cancel()
 		joining.Wait()
 	}
 }
 
-func (w *worker) run(o *order, answer func(report, error)) {
-	options := o.Call.Options
-	switch o.Transport {
+func (w *worker) run(q *request, answer func(response, error)) {
+	options := q.Call.Options
+	switch q.Transport {
 	case onTCP:
-		w.rank = &rank{carrier: w.tcp.Open(o.Members)}
+		w.rank = &rank{carrier: w.tcp.Open(q.Members), binding: q.Binding}
 	case onMPI:
-		w.rank = &rank{carrier: w.mpi.Open(o.Members)}
+		w.rank = &rank{carrier: w.mpi.Open(q.Members), binding: q.Binding}
 	default:
 		go func() {
-			all, err := runInProcess(context.Background(), o.Transport, options, o.Call.run)
-			answer(report{Yield: all}, err)
+			all, err := runInProcess(context.Background(), q.Transport, options, q.Call.run)
+			answer(response{Yield: all}, err)
 		}()
 		return
 	}
@@ -113,16 +113,16 @@ func (w *worker) run(o *order, answer func(report, error)) {
 	if options.Profile {
 		var err error
 		if stopProfile, err = profiling.Start(1); err != nil {
-			answer(report{}, err)
+			answer(response{}, err)
 			return
 		}
 	}
-	w.rank.start(options, o.Call.run, func(result part, err error) {
+	w.rank.start(options, q.Call.run, func(result part, err error) {
 		all := yield{Ranks: []part{result}}
 		if options.Profile {
 			all.Profiles = []profiling.Part{stopProfile()}
 		}
-		answer(report{Yield: all}, err)
+		answer(response{Yield: all}, err)
 	})
 }
 

@@ -19,8 +19,8 @@ type Config struct {
 // Workers is one launch. It serves one job at a time, and none after a job has failed.
 type Workers struct {
 	config Config
-	// crew is nil if the ranks stay in this process.
-	crew *crew
+	// supervisor is nil if the ranks stay in this process.
+	supervisor *supervisor
 	// release ends the launch; force says that ranks may be computing or frozen.
 	release func(force bool)
 	ended   error
@@ -37,17 +37,21 @@ func Start(ctx context.Context, config Config) (w *Workers, err error) {
 	case staysInProcess(config.Transport) && !config.Isolate:
 		return w, nil
 	case staysInProcess(config.Transport):
-		w.crew, w.release, err = startChildren(ctx, 1, func(int) string { return "the process that holds every rank" })
+		w.supervisor, w.release, err = startChildren(ctx, 1, func(int) string {
+			return "the process that holds every rank"
+		})
 	case joined != nil:
-		w.crew, w.release, err = joined.borrow(ctx)
+		w.supervisor, w.release, err = joined.acquire(ctx)
 	default:
-		w.crew, w.release, err = startChildren(ctx, config.Workers, func(worker int) string { return fmt.Sprintf("rank %d", worker) })
+		w.supervisor, w.release, err = startChildren(ctx, config.Workers, func(worker int) string {
+			return fmt.Sprintf("rank %d", worker)
+		})
 	}
 	if err != nil {
 		return nil, err
 	}
 	if config.Transport == onTCP {
-		if err := w.crew.connect(ctx); err != nil {
+		if err := w.supervisor.connect(ctx); err != nil {
 			w.release(true)
 			return nil, err
 		}
@@ -78,15 +82,16 @@ func (w *Workers) run(ctx context.Context, job call) (all yield, err error) {
 	}
 	switch {
 	case job.Options.P > w.config.Workers:
-		return yield{}, usage.Errorf("p = %d is more than the %d workers that were started", job.Options.P, w.config.Workers)
+		return yield{}, usage.Errorf("p = %d is more than the %d workers that were started", job.Options.P,
+			w.config.Workers)
 	case ctx.Err() != nil:
 		return yield{}, context.Cause(ctx)
-	case w.crew == nil:
+	case w.supervisor == nil:
 		all, err = runInProcess(ctx, name, job.Options, job.run)
 	case staysInProcess(name):
-		all, err = w.crew.runWhole(ctx, name, job)
+		all, err = w.supervisor.runWhole(ctx, name, job)
 	default:
-		all, err = w.crew.run(ctx, name, job)
+		all, err = w.supervisor.run(ctx, name, job)
 	}
 	if err != nil {
 		w.end(fmt.Errorf("an earlier job on these workers failed: %w", err), true)

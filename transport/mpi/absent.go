@@ -26,5 +26,6 @@ type node interface {
 
 // Join says how to get the transport.
 func Join() (*Node, error) {
-	return nil, usage.Errorf("this build has no mpi transport: install an MPI library (Debian: libopenmpi-dev or libmpich-dev) and run `make build TAGS=mpi`")
+	return nil, usage.Errorf("this build has no mpi transport: install an MPI library (Debian: " +
+		"libopenmpi-dev or libmpich-dev) and run `make build TAGS=mpi`")
 }

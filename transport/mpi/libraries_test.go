@@ -27,7 +27,8 @@ func TestLibraries(t *testing.T) {
 		packages, compiler string
 		launcher           []string
 	}{
-		{"libopenmpi-dev", "mpicc.openmpi", []string{"mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader"}},
+		{"libopenmpi-dev", "mpicc.openmpi",
+			[]string{"mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader"}},
 		{"libmpich-dev", "mpicc.mpich", []string{"mpiexec.hydra"}},
 	} {
 		t.Run(library.compiler, func(t *testing.T) {

@@ -93,7 +93,8 @@ func initialize() (world, error) {
 	w := C.start()
 	err := check(w.error)
 	if err == nil && w.threads < C.MPI_THREAD_SERIALIZED {
-		err = errors.New("this MPI library does not offer MPI_THREAD_SERIALIZED: build with another, or use --transport tcp")
+		err = errors.New("this MPI library does not offer MPI_THREAD_SERIALIZED: build with another, " +
+			"or use --transport tcp")
 	}
 	return world{int(w.rank), int(w.size), w.data, w.control}, err
 }

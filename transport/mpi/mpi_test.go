@@ -47,7 +47,8 @@ func run(p int, program func(transport.Endpoint)) error {
 		carrier := node.Open(members)
 		interrupt = carrier.Interrupt
 		go func() {
-			own <- conformance.Carriers(func(int) []transport.Carrier { return []transport.Carrier{carrier} }).Run(1, program)
+			own <- conformance.Carriers(func(int) []transport.Carrier { return []transport.Carrier{carrier} }).Run(1,
+				program)
 		}()
 	} else {
 		own <- nil
@@ -131,7 +132,8 @@ func TestGoKeepsItsSignals(t *testing.T) {
 }
 
 func TestUnreadMessagesDoNotHoldUpClose(t *testing.T) {
-	if err := run(node.Size(), func(ep transport.Endpoint) { ep.Send(0, ep.Allocate(1<<20), transport.Load{}) }); err != nil {
+	if err := run(node.Size(),
+		func(ep transport.Endpoint) { ep.Send(0, ep.Allocate(1<<20), transport.Load{}) }); err != nil {
 		t.Error(err)
 	}
 }

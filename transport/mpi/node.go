@@ -87,7 +87,8 @@ func (n *Node) start() (err error) {
 	for worker, text := range all {
 		var theirs hello
 		if err := json.Unmarshal(text, &theirs); err != nil || theirs.Version != remote.Version() {
-			return fmt.Errorf("rank %d runs Gong %q and rank %d %q: use one build on every host", worker, theirs.Version, n.Rank(), remote.Version())
+			return fmt.Errorf("rank %d runs Gong %q and rank %d %q: use one build on every host", worker,
+				theirs.Version, n.Rank(), remote.Version())
 		}
 		shares[worker] = theirs.Share
 	}
@@ -149,8 +150,8 @@ func (n *Node) end() error {
 		sleep(idle.next(longestNap))
 		n.wire.library.Lock()
 	}
-	// Over TCP, MPICH's UCX hangs if a rank answers another's closing while it is still polling here, and starts its own
-	// only after that one has stopped listening. So all stop polling before any closes.
+	// Over TCP, MPICH's UCX hangs if a rank answers another's closing while it is still polling here, and starts its
+	// own only after that one has stopped listening. So all stop polling before any closes.
 	const quiet = 100 * time.Millisecond
 	time.Sleep(quiet)
 	return finalize()

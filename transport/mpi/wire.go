@@ -44,7 +44,9 @@ func (w *wire) Send(worker int, tag remote.Tag, body []byte) error {
 
 func (w *wire) Pump(park bool) (bool, error) {
 	w.library.Lock()
-	moved, err := w.data.pump(w.node.Pool(), func(worker, tag int, body []byte) { w.node.Deliver(worker, remote.Tag(tag), body) })
+	moved, err := w.data.pump(w.node.Pool(), func(worker, tag int, body []byte) {
+		w.node.Deliver(worker, remote.Tag(tag), body)
+	})
 	// A long message moves only while both libraries are called, and gives no sign of it until it ends.
 	underWay := w.data.receives.weight > 0
 	w.library.Unlock()

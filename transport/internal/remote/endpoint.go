@@ -18,7 +18,6 @@ type endpoint struct {
 	members []int
 	inbox   mail.Inbox
 	policy  spin.Policy
-	seat    cores.Seat
 	runway  runway
 	// fault is raised once the rank needs more than has arrived.
 	fault error
@@ -35,14 +34,11 @@ func newEndpoint(n *Node, rank int, members []int) *endpoint {
 	}
 	here, anywhere := cores.Crowded(shares, rank)
 	if !here {
-		e.policy.Stride, e.seat = 16, cores.SeatOf(shares, rank)
+		e.policy.Stride = 16
 	}
 	e.barrier = newBarrier(rank, len(members), anywhere)
 	return e
 }
-
-// Seat tells the launcher where the rank may be bound.
-func (e *endpoint) Seat() cores.Seat { return e.seat }
 
 func (e *endpoint) Wake() {
 	e.woken.Store(true)

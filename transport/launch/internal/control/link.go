@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"encoding/gob"
 	"errors"
+	"math"
 	"net"
 	"os"
 	"sync"
@@ -43,20 +44,31 @@ type Link[In, Out any] struct {
 
 // New starts a link that ends within the silence limit if the other end stops. Keep calling its Receive.
 func New[In, Out any](conn net.Conn, silence time.Duration) *Link[In, Out] {
-	l := &Link[In, Out]{conn: conn, posted: make(chan struct{}, 1), closing: make(chan struct{}), closed: make(chan struct{})}
-	l.decoder = gob.NewDecoder(listener{conn, &l.heard})
+	return start[In, Out](conn, silence, tolerated)
+}
+
+// NewPatient starts a link that sends heartbeats for the other end's limit, but waits for that end for ever.
+func NewPatient[In, Out any](conn net.Conn, silence time.Duration) *Link[In, Out] {
+	return start[In, Out](conn, silence, math.MaxInt)
+}
+
+func start[In, Out any](conn net.Conn, silence time.Duration, tolerated int) *Link[In, Out] {
+	l := &Link[In, Out]{
+		conn: conn, posted: make(chan struct{}, 1), closing: make(chan struct{}), closed: make(chan struct{}),
+	}
+	l.decoder = gob.NewDecoder(activityReader{conn, &l.heard})
 	go l.write()
-	go l.beat(silence / beatsPerLimit)
+	go l.beat(silence/beatsPerLimit, tolerated)
 	return l
 }
 
-// A listener takes any byte as a sign of life, so that a long message on a slow network is not silence.
-type listener struct {
+// An activityReader takes any byte as a sign of life, so that a long message on a slow network is not silence.
+type activityReader struct {
 	conn  net.Conn
 	heard *atomic.Bool
 }
 
-func (l listener) Read(buffer []byte) (int, error) {
+func (l activityReader) Read(buffer []byte) (int, error) {
 	n, err := l.conn.Read(buffer)
 	l.heard.Store(true)
 	return n, err
@@ -113,7 +125,8 @@ func (l *Link[In, Out]) write() {
 		l.mutex.Unlock()
 		for i := 0; i < len(batch) && err == nil; i++ {
 			if err = encoder.Encode(batch[i]); err != nil && buffered.Flush() == nil {
-				open = false // the message is at fault; after a network's fault, Receive may still have last words to read
+				// The message is at fault; after a network's fault, Receive may still have messages to read.
+				open = false
 			}
 		}
 		err = errors.Join(err, buffered.Flush())
@@ -121,8 +134,8 @@ func (l *Link[In, Out]) write() {
 	_ = l.conn.Close() // nothing more is wanted of it
 }
 
-// beat counts ticks rather than time, so that a job suspended as a whole does not wake up to find itself dead.
-func (l *Link[In, Out]) beat(interval time.Duration) {
+// beat counts ticks rather than time, so that a job suspended as a whole does not take the pause for silence.
+func (l *Link[In, Out]) beat(interval time.Duration, tolerated int) {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for missed := 0; missed < tolerated; missed++ {

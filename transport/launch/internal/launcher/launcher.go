@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/models/excerpt"
 )
 
 // The launchers' names, as results record them.
@@ -33,8 +34,18 @@ type Launcher struct {
 	// hosts has the ranks' hosts, as far as they are known before the ranks join.
 	hosts map[int]string
 	pmi   *pmi
-	// keeper is the input of the process that Linger starts.
-	keeper io.Writer
+	// pmiSpent is set if an earlier program of the job has finalized PMI.
+	pmiSpent bool
+	// watchdog is the input of the process that StartWatchdog starts.
+	watchdog io.Writer
+}
+
+// Find returns the launcher that started this process, or nil.
+func Find(s Settings) (*Launcher, error) {
+	if err := connectToPMIPort(s.Silence); err != nil {
+		return nil, err
+	}
+	return Detect(os.Getenv)
 }
 
 // Detect returns the launcher that the environment names, or nil. Launchers nest, so the order matters.
@@ -60,8 +71,12 @@ func Detect(getenv func(string) string) (*Launcher, error) {
 	l.Rank, badRank = strconv.Atoi(getenv(rank))
 	l.Size, badSize = strconv.Atoi(getenv(size))
 	if badRank != nil || badSize != nil || l.Rank < 0 || l.Rank >= l.Size {
-		return nil, usage.Errorf("%s=%q and %s=%q are not a rank and a number of ranks: unset them unless a launcher set them",
-			rank, getenv(rank), size, getenv(size))
+		return nil, usage.Errorf("%s=%s and %s=%s are not a rank and a number of ranks: "+
+			"unset them unless a launcher set them",
+			rank, excerpt.Quote(getenv(rank)), size, excerpt.Quote(getenv(size)))
+	}
+	if l.isSlurm() && l.Rank == 0 && insideTerminalStep(getenv) {
+		return nil, nil
 	}
 	if l.isSlurm() {
 		l.job, l.oneNode = getenv("SLURM_JOB_ID")+"."+getenv("SLURM_STEP_ID"), getenv("SLURM_STEP_NUM_NODES") == "1"

@@ -26,17 +26,20 @@ func TestInnermostLauncherIsDetected(t *testing.T) {
 	for settings, want := range map[string]Launcher{
 		"OMPI_COMM_WORLD_RANK=5 OMPI_COMM_WORLD_SIZE=8 PMI_RANK=1 PMI_SIZE=2" + step: {Name: OpenMPI, Rank: 5, Size: 8},
 		"PMI_RANK=5 PMI_SIZE=8 MPI_LOCALNRANKS=4" + step:                             {Name: Hydra, Rank: 5, Size: 8},
-		"PMI_RANK=1 PMI_SIZE=2" + step:                                               {Name: SlurmPMI2, Rank: 1, Size: 2},
-		step:                                                                         {Name: Slurm, Rank: 1, Size: 2},
+		"PMI_RANK=1 PMI_SIZE=2" + step: {Name: SlurmPMI2, Rank: 1,
+			Size: 2},
+		step: {Name: Slurm, Rank: 1, Size: 2},
 	} {
-		if l, err := Detect(environment(settings)); err != nil || l.Name != want.Name || l.Rank != want.Rank || l.Size != want.Size {
+		if l, err := Detect(environment(settings)); err != nil || l.Name != want.Name || l.Rank != want.Rank ||
+			l.Size != want.Size {
 			t.Errorf("%s: got %+v, %v", settings, l, err)
 		}
 	}
 	if l, err := Detect(environment("SLURM_PROCID=0 SLURM_NTASKS=8")); l != nil || err != nil {
 		t.Errorf("a batch script is no launcher, but got %+v, %v", l, err)
 	}
-	for _, settings := range []string{"PMI_RANK=0", "PMI_RANK=2 PMI_SIZE=2", "PMI_RANK=-1 PMI_SIZE=2", "PMI_RANK=x PMI_SIZE=2"} {
+	for _, settings := range []string{"PMI_RANK=0", "PMI_RANK=2 PMI_SIZE=2", "PMI_RANK=-1 PMI_SIZE=2",
+		"PMI_RANK=x PMI_SIZE=2"} {
 		if _, err := Detect(environment(settings)); !usage.Is(err) {
 			t.Errorf("%s: got %v", settings, err)
 		}

@@ -10,6 +10,7 @@ import (
 	"net"
 	"regexp"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gongbench/gong/transport/launch/internal/control"
@@ -29,16 +30,28 @@ const pmiMargin = time.Second
 // errRefused is a reply with a return code other than 0.
 var errRefused = errors.New("the launcher refused")
 
+// A spentError means that the launcher has closed the connection, as it does once any program has finalized.
+type spentError struct {
+	// job names the launcher's process on this host, or is empty.
+	job string
+}
+
+func (spentError) Error() string { return "the launcher has closed its PMI connection" }
+
 func openPMI(descriptor int, deadline time.Time) (*pmi, error) {
 	conn, err := control.Adopt(descriptor)
 	if err != nil {
-		return nil, fmt.Errorf("PMI_FD=%d is not the launcher's socket; a wrapper script must leave it open: %w", descriptor, err)
+		return nil, fmt.Errorf("PMI_FD=%d is not the launcher's socket; a wrapper script must leave it open: %w",
+			descriptor, err)
 	}
 	p := &pmi{conn: conn, lines: bufio.NewScanner(conn)}
 	if err := conn.SetDeadline(deadline); err != nil {
 		return nil, err
 	}
 	if _, err := p.call("init", "pmi_version=1", "pmi_subversion=1"); err != nil {
+		if errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, io.EOF) {
+			return nil, spentError{peerName(conn)}
+		}
 		return nil, err
 	}
 	reply, err := p.call("get_my_kvsname")
@@ -53,7 +66,8 @@ func (p *pmi) call(command string, fields ...string) (map[string]string, error) 
 		return nil, fmt.Errorf("PMI %s: %w", command, err)
 	}
 	if !p.lines.Scan() {
-		return nil, fmt.Errorf("no reply to PMI %s, so some rank may never have started: %w", command, cmp.Or(p.lines.Err(), io.EOF))
+		return nil, fmt.Errorf("no reply to PMI %s, so some rank may never have started: %w", command,
+			cmp.Or(p.lines.Err(), io.EOF))
 	}
 	reply := map[string]string{}
 	for field := range strings.FieldsSeq(p.lines.Text()) {
@@ -92,9 +106,9 @@ func (p *pmi) last(command string, fields ...string) {
 	}
 }
 
-// rollCall names the ranks that never start, which a PMI barrier would wait for without saying who is missing.
+// awaitNames names the ranks that never start, which a PMI barrier would wait for without saying who is missing.
 // Published names can be looked up with no barrier: rank 0 looks for everyone's, and rank 1 for rank 0's.
-func (l *Launcher) rollCall(ctx context.Context) error {
+func (l *Launcher) awaitNames(ctx context.Context) error {
 	service := func(rank int) string { return fmt.Sprintf("service=gong-%s-%d", l.pmi.space, rank) }
 	if _, err := l.pmi.call("publish_name", service(l.Rank), "port="+Host()); errors.Is(err, errRefused) {
 		return nil // a launcher without a name service still has the barrier

@@ -23,9 +23,11 @@ type Settings struct {
 
 // AddFlags registers a flag for each setting, and sets its default.
 func (s *Settings) AddFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&s.Interface, "interface", "", "under mpiexec or srun, the network interface that the ranks use, by `name`, such as ib0")
+	flags.StringVar(&s.Interface, "interface", "",
+		"under mpiexec or srun, the network interface that the ranks use, by `name`, such as ib0")
 	flags.StringVar(&s.Address, "address", "", "under mpiexec or srun, rank 0's address, as `host[:port]`")
-	flags.DurationVar(&s.Silence, "silence", DefaultSilence, "end the run within this `time` if a rank freezes, is cut off or never starts")
+	flags.DurationVar(&s.Silence, "silence", DefaultSilence,
+		"end the run within this `time` if a rank freezes, is cut off or never starts")
 }
 
 // OwnIP returns the address of the chosen interface, or else the suggested one, or else this host's likeliest.
@@ -50,7 +52,8 @@ func (s Settings) OwnIP(suggested string) (string, error) {
 	}
 	switch {
 	case ips == nil && s.Interface != "":
-		return "", usage.Errorf("host %s has no interface %q that is up with an address: choose --interface from %v", Host(), s.Interface, names)
+		return "", usage.Errorf("host %s has no interface %q that is up with an address: choose --interface from %v",
+			Host(), s.Interface, names)
 	case ips == nil:
 		return "", fmt.Errorf("host %s has no network address but loopback", Host())
 	case s.Interface == "" && len(ips) > 1:
@@ -60,13 +63,15 @@ func (s Settings) OwnIP(suggested string) (string, error) {
 			return ips[i].String(), nil
 		}
 	}
-	return slices.MinFunc(ips, func(a, b net.IP) int { return cmp.Compare(len(b.To4()), len(a.To4())) }).String(), nil // IPv4 first
+	// IPv4 first.
+	return slices.MinFunc(ips, func(a, b net.IP) int { return cmp.Compare(len(b.To4()), len(a.To4())) }).String(), nil
 }
 
 func usableIPs(candidate net.Interface) (ips []net.IP) {
 	addresses, _ := candidate.Addrs() // an interface that has just gone has none
 	for _, address := range addresses {
-		if network, ok := address.(*net.IPNet); ok && candidate.Flags&net.FlagUp != 0 && !network.IP.IsLinkLocalUnicast() {
+		if network, ok := address.(*net.IPNet); ok && candidate.Flags&net.FlagUp != 0 &&
+			!network.IP.IsLinkLocalUnicast() {
 			ips = append(ips, network.IP)
 		}
 	}

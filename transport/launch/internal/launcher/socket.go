@@ -26,7 +26,8 @@ func (l *Launcher) socketPath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if owner, ok := info.Sys().(*syscall.Stat_t); !ok || int(owner.Uid) != os.Getuid() || !info.IsDir() || info.Mode().Perm()&0o077 != 0 {
+	if owner, ok := info.Sys().(*syscall.Stat_t); !ok || int(owner.Uid) != os.Getuid() || !info.IsDir() ||
+		info.Mode().Perm()&0o077 != 0 {
 		return "", fmt.Errorf("%s is not a private folder of yours: remove it, or set TMPDIR", folder)
 	}
 	// Socket paths are short, and job names are not.
@@ -51,7 +52,7 @@ func (l *Launcher) offerLocally(value string) (net.Listener, error) {
 			if err != nil {
 				return
 			}
-			// A rank that gets no ticket says so itself.
+			// A rank that gets nothing says so itself.
 			_, _ = io.WriteString(conn, value)
 			_ = conn.Close()
 		}

@@ -119,7 +119,8 @@ func classify(stack []string) activity {
 				return idle
 			}
 			return communicating
-		case strings.HasPrefix(function, module+"runners/") && !strings.HasPrefix(function, module+"runners/ng") && !isTest(function):
+		case strings.HasPrefix(function, module+"runners/") && !strings.HasPrefix(function, module+"runners/ng") &&
+			!isTest(function):
 			return communicating
 		case !isLibrary(function):
 			return computing

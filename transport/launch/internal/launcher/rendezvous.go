@@ -19,7 +19,7 @@ import (
 // SecretVariable holds the run's secret where the launcher cannot carry it.
 const SecretVariable = "GONG_SECRET"
 
-// A channel is how the other ranks learn the ticket: rank 0's address and the secret.
+// A channel is how the other ranks learn the contact: rank 0's address and the secret.
 type channel int
 
 const (
@@ -37,8 +37,12 @@ func (l *Launcher) Check(s Settings) error {
 func (l *Launcher) channel(s Settings) (channel, error) {
 	secret := l.getenv(SecretVariable)
 	switch {
-	case l.getenv("PMI_FD") != "" && (l.Name == Hydra || l.Name == SlurmPMI2):
+	case l.getenv("PMI_FD") != "" && (l.Name == Hydra || l.Name == SlurmPMI2) && !l.pmiSpent:
 		return byPMI, nil
+	case l.pmiSpent && l.Name == Hydra && (!l.oneNode || l.job == "") && (secret == "" || s.Address == ""):
+		return 0, usage.Errorf("an earlier program of this job has used up the launcher's PMI connection: "+
+			"start each run with its own mpiexec, or export %s and add --address HOST, naming the first host",
+			SecretVariable)
 	case l.oneNode && (secret == "" || s.Address == ""):
 		return byLocalSocket, nil
 	case secret == "":
@@ -46,36 +50,38 @@ func (l *Launcher) channel(s Settings) (channel, error) {
 		if l.Name == OpenMPI {
 			pass = ", and give mpirun -x " + SecretVariable
 		}
-		return 0, usage.Errorf("a run on several nodes needs a secret, so that only its own ranks can join: add this line to the job script%s\n"+
+		return 0, usage.Errorf("a run on several nodes needs a secret, so that only its own ranks can join: "+
+			"add this line to the job script%s\n"+
 			"    export %s=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')", pass, SecretVariable)
 	case s.Address == "" && l.hosts[0] == "":
-		return 0, usage.Errorf("on several nodes this launcher cannot tell the ranks where rank 0 is: add --address HOST, naming the first host")
+		return 0, usage.Errorf("on several nodes this launcher cannot tell the ranks where rank 0 is: " +
+			"add --address HOST, naming the first host")
 	}
 	return byEnvironment, nil
 }
 
-// A Meeting is where rank 0 waits for the others. It accepts only those that prove the secret.
-type Meeting struct {
+// A Rendezvous is where rank 0 waits for the others. It accepts only those that prove the secret.
+type Rendezvous struct {
 	net.Listener
 	Secret string
 	offer  io.Closer
 }
 
 // Close stops listening.
-func (m *Meeting) Close() error {
+func (m *Rendezvous) Close() error {
 	if m.offer != nil {
 		return errors.Join(m.offer.Close(), m.Listener.Close())
 	}
 	return m.Listener.Close()
 }
 
-// Convene makes rank 0 listen, and lets the other ranks know where. The context must have a deadline.
-func (l *Launcher) Convene(ctx context.Context, s Settings) (*Meeting, error) {
+// Listen makes rank 0 listen, and lets the other ranks know where. The context must have a deadline.
+func (l *Launcher) Listen(ctx context.Context, s Settings) (*Rendezvous, error) {
 	via, err := l.open(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	m := &Meeting{Secret: rand.Text()}
+	m := &Rendezvous{Secret: rand.Text()}
 	host, port := splitAddress(s.Address)
 	switch {
 	case via == byEnvironment:
@@ -96,15 +102,16 @@ func (l *Launcher) Convene(ctx context.Context, s Settings) (*Meeting, error) {
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(bound, cmp.Or(port, "0")))
 	if err != nil {
-		return nil, fmt.Errorf("rank 0 on %s cannot listen: %w: choose one of its addresses and a free port with --address HOST:PORT", Host(), err)
+		return nil, fmt.Errorf("rank 0 on %s cannot listen: %w: "+
+			"choose one of its addresses and a free port with --address HOST:PORT", Host(), err)
 	}
 	m.Listener = tcp.Guard(listener, m.Secret)
-	ticket := m.Secret + "@" + net.JoinHostPort(host, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
+	contact := m.Secret + "@" + net.JoinHostPort(host, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
 	switch via {
 	case byPMI:
-		_, err = l.throughPMI(ctx, ticket)
+		_, err = l.throughPMI(ctx, contact)
 	case byLocalSocket:
-		m.offer, err = l.offerLocally(ticket)
+		m.offer, err = l.offerLocally(contact)
 	}
 	if err != nil {
 		return nil, errors.Join(err, m.Listener.Close())
@@ -112,8 +119,8 @@ func (l *Launcher) Convene(ctx context.Context, s Settings) (*Meeting, error) {
 	return m, nil
 }
 
-// Attend connects any other rank to rank 0, and returns the secret. The context must have a deadline.
-func (l *Launcher) Attend(ctx context.Context, s Settings) (conn net.Conn, secret string, err error) {
+// Connect connects any other rank to rank 0, and returns the secret. The context must have a deadline.
+func (l *Launcher) Connect(ctx context.Context, s Settings) (conn net.Conn, secret string, err error) {
 	via, err := l.open(ctx, s)
 	if err != nil {
 		return nil, "", err
@@ -121,23 +128,23 @@ func (l *Launcher) Attend(ctx context.Context, s Settings) (conn net.Conn, secre
 	if host, _ := splitAddress(s.Address); host != "" {
 		l.hosts[0] = host
 	}
-	var ticket string
+	var contact string
 	switch via {
 	case byPMI:
-		ticket, err = l.throughPMI(ctx, "")
+		contact, err = l.throughPMI(ctx, "")
 	case byLocalSocket:
-		ticket, err = l.fetchLocally(ctx)
+		contact, err = l.fetchLocally(ctx)
 	case byEnvironment:
-		ticket = l.getenv(SecretVariable) + "@" + net.JoinHostPort(l.agreedAddress(s))
+		contact = l.getenv(SecretVariable) + "@" + net.JoinHostPort(l.agreedAddress(s))
 	}
 	if err != nil {
 		return nil, "", err
 	}
-	at := strings.LastIndex(ticket, "@")
+	at := strings.LastIndex(contact, "@")
 	if at < 0 {
 		return nil, "", l.NeverJoined([]int{0})
 	}
-	secret, address := ticket[:at], ticket[at+1:]
+	secret, address := contact[:at], contact[at+1:]
 	conn, err = l.reach(ctx, func() (net.Conn, error) { return tcp.Dial(ctx, "tcp", address, secret) })
 	return conn, secret, err
 }
@@ -146,18 +153,24 @@ func (l *Launcher) Attend(ctx context.Context, s Settings) (conn net.Conn, secre
 func (l *Launcher) open(ctx context.Context, s Settings) (channel, error) {
 	via, err := l.channel(s)
 	if err == nil && via == byPMI {
-		// The margin lets the roll call end first, and name who is missing.
+		// The margin lets awaitNames end first, and name who is missing.
 		deadline, _ := ctx.Deadline()
 		l.pmi, err = openPMI(number(l.getenv("PMI_FD")), deadline.Add(pmiMargin))
+	}
+	if spent, ok := errors.AsType[spentError](err); ok {
+		if l.pmiSpent = true; l.oneNode {
+			l.job = cmp.Or(l.job, spent.job)
+		}
+		return l.channel(s)
 	}
 	return via, err
 }
 
-func (l *Launcher) throughPMI(ctx context.Context, ticket string) (string, error) {
-	if err := l.rollCall(ctx); err != nil {
+func (l *Launcher) throughPMI(ctx context.Context, contact string) (string, error) {
+	if err := l.awaitNames(ctx); err != nil {
 		return "", err
 	}
-	return l.pmi.broadcast(l.Rank, ticket)
+	return l.pmi.broadcast(l.Rank, contact)
 }
 
 // agreedAddress is where every rank expects rank 0 without being told. The port lies below the ephemeral ones.
@@ -185,6 +198,7 @@ func (l *Launcher) NeverJoined(ranks []int) error {
 	if len(ranks) > most {
 		names = append(names, fmt.Sprintf("and %d more", len(ranks)-most))
 	}
-	return fmt.Errorf("%s never joined the run: not started, out of reach (see --interface and --address), or slower to start than --silence allows",
+	return fmt.Errorf("%s never joined the run: not started, out of reach (see --interface and --address), "+
+		"or slower to start than --silence allows",
 		strings.Join(names, ", "))
 }
