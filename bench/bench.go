@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/gongbench/gong/bench/internal/linkprobe"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/transport/launch"
@@ -15,6 +14,8 @@ import (
 type Harness struct {
 	kernels []kernels.Kernel
 	job     launch.Job[request, []measurement]
+	// program is the JSON of the source program that is the one kernel, or else empty.
+	program string
 }
 
 // New returns the harness for the kernels. Every process must call it before launch.Serve.
@@ -30,58 +31,60 @@ type Experiment struct {
 	Options launch.Options
 }
 
+// kernelOf returns the kernel of settled params. Those of a probe have none.
 func (h *Harness) kernelOf(params kernels.Params) kernels.Kernel {
-	for _, kernel := range h.kernels {
-		if kernel.Name == params.Kernel {
-			return kernel
-		}
-	}
-	return linkprobe.Kernel
+	kernel, _ := kernels.Find(h.kernels, params.Kernel)
+	return kernel
 }
 
-// A crew is one launch of workers, which is started again after a failure.
-type crew struct {
+// A workerGroup is one launch of workers, which is started when first needed and again after a failure.
+type workerGroup struct {
 	*Harness
 	config  launch.Config
-	workers *launch.Workers
+	running *launch.Workers
 }
 
-// newCrew isolates goroutine ranks in a child process, because a computing goroutine cannot be stopped.
-func (h *Harness) newCrew(transport string, p int) *crew {
-	return &crew{Harness: h, config: launch.Config{Transport: transport, Workers: p, Isolate: transport == "goroutine" || transport == "sim"}}
+// newWorkers isolates goroutine ranks in a child process, because a computing goroutine cannot be stopped.
+func (h *Harness) newWorkers(transport string, p int) *workerGroup {
+	return &workerGroup{Harness: h, config: launch.Config{Transport: transport, Workers: p, Isolate: inOneProcess(transport)}}
 }
 
-func (c *crew) start(ctx context.Context) (err error) {
-	if c.workers == nil {
-		c.workers, err = launch.Start(ctx, c.config)
+func inOneProcess(transport string) bool { return transport == "goroutine" || transport == "sim" }
+
+func (w *workerGroup) start(ctx context.Context) (err error) {
+	if w.running == nil {
+		w.running, err = launch.Start(ctx, w.config)
 	}
 	return err
 }
 
-func (c *crew) close() error {
-	workers := c.workers
-	if c.workers = nil; workers == nil {
+func (w *workerGroup) close() error {
+	running := w.running
+	if w.running = nil; running == nil {
 		return nil
 	}
-	return workers.Close()
+	return running.Close()
 }
 
 // measure performs the tasks in one job. It returns no time unless every rank's answer was verified.
-func (c *crew) measure(ctx context.Context, options launch.Options, tasks ...task) ([]measurement, launch.Observations, error) {
-	if err := c.start(ctx); err != nil {
+func (w *workerGroup) measure(
+	ctx context.Context, options launch.Options, tasks ...task,
+) ([]measurement, launch.Observations, error) {
+	if err := w.start(ctx); err != nil {
 		return nil, launch.Observations{}, err
 	}
-	layout := c.workers.Layout(options)
-	outcome, err := c.job.Run(ctx, c.workers, options, request{
-		Tasks:       tasks,
-		SharedClock: ranksPerNode(layout) == options.P,
-		Virtual:     c.config.Transport == "sim",
-		OneProcess:  c.config.Isolate,
-		Busy:        min(options.P, layout.Cores),
+	layout := w.running.Layout(options)
+	outcome, err := w.job.Run(ctx, w.running, options, request{
+		Tasks:      tasks,
+		Program:    w.program,
+		OnHost:     ranksPerNode(layout),
+		Virtual:    w.config.Transport == "sim",
+		OneProcess: w.config.Isolate,
+		Busy:       min(options.P, layout.Cores),
 	})
 	if err != nil {
 		// The job's error is the cause of any trouble in closing.
-		_ = c.close()
+		_ = w.close()
 		return nil, outcome.Observations, err
 	}
 	for rank, measurements := range outcome.Results {

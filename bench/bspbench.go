@@ -4,10 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/gongbench/gong/bench/internal/linkprobe"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/fit"
+	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/transport/launch"
 )
@@ -25,29 +26,40 @@ func relations(p int) (tasks []task) {
 	if p > many {
 		first, width = 1, min(width, mostMessages/p)
 	}
+	rounds := max(1, min(predict.MostRounds, predict.MostRounds*few*few/(p*p)))
 	for i := range sizes {
-		tasks = append(tasks, probeTask("bsp", p, linkprobe.Relation, first+i*width/(sizes-1), max(1, min(mostRounds, mostRounds*few*few/(p*p))), 1))
+		relation := kernels.Pattern{Name: kernels.Relation, Words: first + i*width/(sizes-1), Rounds: rounds, Distance: 1}
+		tasks = append(tasks, patternTask(runners.BSP, relation))
 	}
 	return tasks
 }
 
-// bspbench measures the textbook's r, g and l: the DAXPY rate, and the least-squares line through h-relations of
-// single words. Each point is the median of so many passes.
-func (c *crew) bspbench(ctx context.Context, options launch.Options, passes int) (results.Probe, error) {
-	p := options.P
-	tasks := []task{{Params: kernels.Params{Runner: "bsp", P: p}, Step: nameOf(kernels.DAXPY), Bytes: daxpyBytes, Seconds: probeSeconds}}
-	tasks = append(tasks, relations(p)...)
-	measured, _, err := c.measure(ctx, options, slices.Repeat(tasks, passes)...)
+// bspbenchTasks returns one pass of bspbench: the DAXPY rate, and then the h-relations.
+func bspbenchTasks(p int) []task {
+	daxpy := task{Params: kernels.Params{P: p}, Step: kernels.NameOf(kernels.DAXPY), Bytes: daxpyBytes, Seconds: probeSeconds}
+	return append([]task{daxpy}, relations(p)...)
+}
+
+// bspbench measures the textbook's r, g and l in so many passes.
+func (w *workerGroup) bspbench(ctx context.Context, options launch.Options, passes int) (results.Probe, error) {
+	measured, _, err := w.measure(ctx, options, slices.Repeat(bspbenchTasks(options.P), passes)...)
 	if err != nil {
 		return results.Probe{}, err
 	}
+	return fitBSPBench(w.config.Transport, options.P, measured), nil
+}
+
+// fitBSPBench takes r from the DAXPY rate, and g and l from the least-squares line through h-relations of single
+// words. Each point is the median of the passes.
+func fitBSPBench(transport string, p int, measured []measurement) results.Probe {
+	tasks := bspbenchTasks(p)
 	var flopTimes, gs, ls []float64
 	var points []models.Point
 	for pass := range slices.Chunk(measured, len(tasks)) {
-		flopTimes = append(flopTimes, pass[0].Seconds)
+		flopTimes = append(flopTimes, pass[0].Undisturbed)
 		for i, m := range pass[1:] {
-			relation := tasks[i+1].Params
-			points = append(points, models.Point{X: float64(relation.N), Y: m.Seconds / float64(relation.Batch)})
+			relation := tasks[i+1].Pattern
+			points = append(points, models.Point{X: float64(relation.Words), Y: m.Undisturbed / float64(relation.Rounds)})
 		}
 		line := fit.Line(points[len(points)-len(pass[1:]):])
 		gs, ls = append(gs, line.Slope), append(ls, line.Fixed)
@@ -55,12 +67,12 @@ func (c *crew) bspbench(ctx context.Context, options launch.Options, passes int)
 	points = fit.Medians(points)
 	line := nonNegativeLine(points)
 	return results.Probe{Relations: points, Machine: models.Machine{
-		P: p, Runner: "bsp", Transport: c.config.Transport,
+		P: p, Runner: runners.BSP.Name, Transport: transport,
 		Rate:   1 / median(flopTimes),
 		BSP:    &models.BSP{G: line.Slope, L: line.Fixed},
 		Ranges: models.Ranges{H: fit.Span(points)},
 		Spread: models.Spread{Compute: spread(flopTimes), G: spread(gs), L: spread(ls)},
-	}}, nil
+	}}
 }
 
 // nonNegativeLine is the least-squares line, unless noise tilts that so far that g or l would be negative.
@@ -76,8 +88,6 @@ func nonNegativeLine(points []models.Point) models.Piece {
 	terms := fit.Terms(rows, times)
 	return models.Piece{Fixed: terms[0], Slope: terms[1]}
 }
-
-func median(values []float64) float64 { return fit.Quantile(values, 0.5) }
 
 // spread is capped, since a band that reaches below zero says no more than one that reaches it.
 func spread(values []float64) float64 {

@@ -1,15 +1,13 @@
 package bench
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
 
-	"github.com/gongbench/gong/bench/internal/linkprobe"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/fit"
+	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/transport/launch"
 )
@@ -17,36 +15,26 @@ import (
 const (
 	// probeSeconds is the least that is spent on a pattern, and twice the least for a step.
 	probeSeconds = 0.001
-	// A repetition of a pattern has up to mostRounds, and about roundWords in all.
-	mostRounds = 8
+	// roundWords is about the most words in all the rounds of one repetition of a pattern.
 	roundWords = 4096
 )
 
 // A calibration is the probes for one runner on one set of ranks, and all that they have measured.
 type calibration struct {
-	runner  string
+	runner  kernels.Runner
 	options launch.Options
 	layout  launch.Layout
-	// sizes are the words of the messages to be priced.
-	sizes []int
-	steps []task
-	// creates says that processes are created.
-	creates bool
-	traffic
-	measured map[task][]measurement
+	// sizes are the words of the messages to be priced, in each kind of traffic. The first kind gives the machine's link.
+	sizes    []int
+	traffics []models.Traffic
+	steps    []task
+	// creates says that processes are created, and inPlace that the machine's messages are not copied out.
+	creates, inPlace bool
+	observations
 }
 
-func probeTask(runner string, p int, pattern string, words, rounds, distance int) task {
-	return task{Seconds: probeSeconds, Params: kernels.Params{
-		Kernel: linkprobe.Kernel.Name, Runner: runner, Variant: pattern, P: p, N: words, Batch: rounds, Block: distance,
-	}}
-}
-
-// pattern returns the probe of a pattern between ranks that are so far apart.
-func (c *calibration) pattern(name string, words, distance int) task {
-	t := probeTask(c.runner, c.options.P, name, words, max(1, min(cmp.Or(c.rounds, mostRounds), roundWords/words)), distance)
-	t.Seconds = max(t.Seconds, settlingTime(32*words))
-	return t
+func patternTask(runner kernels.Runner, pattern kernels.Pattern) task {
+	return task{Params: kernels.Params{Runner: runner.Name}, Pattern: pattern, Seconds: max(probeSeconds, settlingTime(32*pattern.Words))}
 }
 
 // settlingTime is the time to spend on a probe that touches so many bytes. Caches and buffers take a few repetitions to
@@ -56,8 +44,65 @@ func settlingTime(bytes int) float64 {
 	return min(sampleSeconds, max(probeSeconds/2, secondsPerByte*float64(bytes)))
 }
 
+// A message is what a link is probed with: so many words, in a kind of traffic, between ranks that are so far apart.
+type message struct {
+	models.Traffic
+	words, distance int
+}
+
+// as returns the pattern with the name that carries such messages.
+func (m message) as(name string) kernels.Pattern {
+	rounds := max(1, min(m.Rounds, roundWords/m.words))
+	return kernels.Pattern{Name: name, Words: m.words, Rounds: rounds, Distance: m.distance}
+}
+
+// streams reports whether messages follow each other one way, so that none shows its whole passage.
+func (m message) streams() bool { return m.Pattern == kernels.Stream && m.Rounds == predict.MostRounds }
+
+// whole returns the pattern from which the message's whole passage is taken.
+func (m message) whole() kernels.Pattern {
+	if m.streams() {
+		return m.as(kernels.PingPong)
+	}
+	return m.as(m.Pattern)
+}
+
+// own returns the probe of a pattern on the runner itself.
+func (c *calibration) own(pattern kernels.Pattern) task { return patternTask(c.runner, pattern) }
+
+// bare returns a probe whose time is all communication. Under a runner that interprets, it is the transport's.
+func (c *calibration) bare(pattern kernels.Pattern) task {
+	if c.runner.Interprets {
+		return patternTask(kernels.Runner{}, pattern)
+	}
+	return c.own(pattern)
+}
+
+func delayed(t task) task {
+	t.Delayed = true
+	return t
+}
+
+// plain returns a message of the machine's own link, between neighbours.
+func (c *calibration) plain(words int) message { return message{c.traffics[0], words, 1} }
+
+func (c *calibration) syncTask() task { return delayed(c.own(c.plain(1).as(kernels.Sync))) }
+
 func (c *calibration) gateTask() task {
-	return probeTask(c.runner, c.options.P, linkprobe.Sync, 1, 0, 1)
+	return delayed(c.own(kernels.Pattern{Name: kernels.Sync, Words: 1, Distance: 1}))
+}
+
+func (c *calibration) creationTask() task { return c.own(c.plain(1).as(kernels.Creation)) }
+
+func (c *calibration) blocksTask(words int) task {
+	return delayed(c.own(c.plain(words).as(kernels.Blocks)))
+}
+
+// copiedWords is the size from which the time to copy a message out is worth probing.
+const copiedWords = 256
+
+func copyTask(words int) task {
+	return task{Step: copyStep.Name, Bytes: 16 * words, Seconds: settlingTime(16 * words)}
 }
 
 // distances returns how far apart partners are: neighbours, and on a cluster also ranks on different nodes.
@@ -68,138 +113,109 @@ func (c *calibration) distances() []int {
 	return []int{1}
 }
 
-// tasks returns the probes of the software and the links, and those that must see any delay that is added to the links.
-func (c *calibration) tasks() (undelayed, delayed []task) {
-	undelayed = slices.Clone(c.steps)
-	delayed = []task{c.gateTask()}
-	if c.runner == "bsp" || len(c.steps) == 0 {
-		delayed = append(delayed, c.pattern(linkprobe.Sync, 1, 1))
-	}
-	patterns := []string{c.likeness(), linkprobe.Stream}
-	if c.layout.Oversubscribed {
-		undelayed, patterns = append(undelayed, c.burstTask()), append(patterns, linkprobe.Exchange)
-		if waiting, stream := c.switchTasks(); c.runner != "bsp" {
-			undelayed = append(undelayed, waiting, stream)
+// messages returns all that are to be probed at one size.
+func (c *calibration) messages(words int) (all []message) {
+	for _, distance := range c.distances() {
+		for _, traffic := range c.traffics {
+			all = append(all, message{traffic, words, distance})
 		}
 	}
-	if c.creates {
-		undelayed = append(undelayed, c.pattern(linkprobe.Creation, 1, 1))
-	}
-	for _, words := range c.sizes {
-		for _, distance := range c.distances() {
-			for _, name := range patterns {
-				undelayed = append(undelayed, c.pattern(name, words, distance))
-			}
-		}
-		if c.copiesNothing(words) {
-			undelayed = append(undelayed, c.copyTask(words))
-		}
-		if c.runner == "bsp" {
-			delayed = append(delayed, c.pattern(linkprobe.Blocks, words, 1))
-		}
-	}
-	return distinct(undelayed), delayed
+	return all
 }
 
-func distinct(tasks []task) (each []task) {
-	for _, t := range tasks {
-		if !slices.Contains(each, t) {
-			each = append(each, t)
+// tasks returns every probe, the delayed ones last.
+func (c *calibration) tasks() []task {
+	tasks := append(slices.Clone(c.steps), c.gateTask())
+	if c.runner.Supersteps || len(c.steps) == 0 {
+		tasks = append(tasks, c.syncTask())
+	}
+	if c.layout.Oversubscribed {
+		tasks = append(tasks, c.sharingTasks()...)
+	}
+	if c.creates {
+		tasks = append(tasks, c.creationTask())
+	}
+	for _, words := range c.sizes {
+		for _, m := range c.messages(words) {
+			tasks = append(tasks, c.bare(m.whole()), c.bare(m.as(kernels.Stream)))
+			if c.runner.Interprets {
+				tasks = append(tasks, c.own(m.as(m.Pattern)))
+			}
+		}
+		if c.inPlace && words >= copiedWords {
+			tasks = append(tasks, copyTask(words))
+		}
+		if c.runner.Supersteps && (len(c.steps) > 0 || words <= mebibyteWords) {
+			tasks = append(tasks, c.blocksTask(words))
 		}
 	}
-	return each
+	return delayedLast(distinct(tasks))
+}
+
+func delayedLast(tasks []task) []task {
+	only := func(delayed bool) []task {
+		return slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return t.Delayed != delayed })
+	}
+	return append(only(false), only(true)...)
 }
 
 // probe runs every probe once more.
-func (c *calibration) probe(ctx context.Context, workers *crew) error {
-	undelayed, delayed := c.tasks()
-	if c.options.Delay == 0 {
-		return c.record(ctx, workers, c.options, slices.Concat(undelayed, delayed))
-	}
-	if err := c.record(ctx, workers, c.options, delayed); err != nil {
-		return err
-	}
-	return c.record(ctx, workers, c.withoutDelay(), undelayed)
+func (c *calibration) probe(ctx context.Context, workers *workerGroup) error {
+	return c.observe(ctx, workers, c.options, c.tasks())
 }
-
-func (c *calibration) withoutDelay() launch.Options {
-	options := c.options
-	options.Delay, options.Congestion = 0, false
-	return options
-}
-
-func (c *calibration) record(ctx context.Context, workers *crew, options launch.Options, tasks []task) error {
-	measured, _, err := workers.measure(ctx, options, tasks...)
-	if c.measured == nil {
-		c.measured = map[task][]measurement{}
-	}
-	for i, m := range measured {
-		c.measured[tasks[i]] = append(c.measured[tasks[i]], m)
-	}
-	return err
-}
-
-// around returns the calibration by the probes just before and after a sample, counted from 0.
-func (c *calibration) around(sample int) *calibration {
-	near := *c
-	near.measured = map[task][]measurement{}
-	for t, all := range c.measured {
-		near.measured[t] = all[sample : sample+2]
-	}
-	return &near
-}
-
-// values returns one figure from each of the task's measurements.
-func (c *calibration) values(t task, figure func(measurement) float64) []float64 {
-	var values []float64
-	for _, m := range c.measured[t] {
-		values = append(values, figure(m))
-	}
-	return values
-}
-
-func wholeTime(m measurement) float64 { return m.Seconds }
 
 // gate returns the time of an empty region: how far apart the ranks leave the start gate.
-func (c *calibration) gate() float64 { return median(c.values(c.gateTask(), wholeTime)) }
+func (c *calibration) gate() float64 { return c.time(c.gateTask()) }
 
 // round returns the time of one round of the task's pattern, or 0 if it was not probed.
 func (c *calibration) round(t task) float64 {
-	whole := median(c.values(t, wholeTime))
-	return max(whole/2, whole-c.gate()) / float64(t.Params.Batch)
+	whole := c.time(t)
+	return max(whole/2, whole-c.gate()) / float64(t.Pattern.Rounds)
 }
 
+// copying returns the time in which the probes copy a message out, or 0 if that was not probed.
+func (c *calibration) copying(words int) float64 { return float64(words) * c.time(copyTask(words)) }
+
 // machine adds what was measured to the textbook's machine.
-func (c *calibration) machine(classic *models.Machine) *models.Machine {
+func (c *calibration) machine(ctx context.Context, classic *models.Machine) (*models.Machine, error) {
 	m := classic.Clone()
-	m.Runner = c.runner
+	c.fitSteps(m)
+	return m, c.fitCommunication(ctx, m)
+}
+
+// fitCommunication completes a machine that has its steps.
+func (c *calibration) fitCommunication(ctx context.Context, m *models.Machine) error {
+	m.Runner = c.runner.Name
 	if c.layout.Oversubscribed {
 		m.Cores = c.layout.Cores
+		c.fitSharing(m)
 	}
-	c.fitSteps(m)
-	c.fitLinks(m)
-	if c.runner == "bsp" {
+	err := c.fitLinks(ctx, m)
+	if c.runner.Supersteps {
 		c.fitSupersteps(m)
 	} else {
 		m.BSP = nil
 	}
-	return m
+	return err
 }
 
 func (c *calibration) fitSteps(m *models.Machine) {
 	points := map[string][]models.Point{}
 	var spreads []float64
 	for _, t := range c.steps {
-		times := c.values(t, wholeTime)
-		bytes := median(c.values(t, func(m measurement) float64 { return m.Bytes }))
-		points[t.Step] = append(points[t.Step], models.Point{X: bytes, Y: median(times)})
-		spreads = append(spreads, spread(times))
+		points[t.Step] = append(points[t.Step], models.Point{X: c.bytes(t), Y: c.time(t)})
+		spreads = append(spreads, spread(c.times(t)))
 	}
 	m.Steps, m.Ranges.Steps = map[string]models.Curve{}, map[string]models.Range{}
 	for step, measured := range points {
 		m.Steps[step], m.Ranges.Steps[step] = fit.Through(measured, fit.Flat), fit.Span(measured)
 	}
 	m.Spread.Compute = max(m.Spread.Compute, median(spreads))
+}
+
+// bytes returns the working set that a step's probe really had.
+func (o observations) bytes(t task) float64 {
+	return median(o.values(t, func(m measurement) float64 { return m.Bytes }))
 }
 
 // uneven returns each rank's share of the slowest's time for each step. Cores that other programs share differ from
@@ -212,9 +228,8 @@ func (c *calibration) uneven() map[string][]float64 {
 	for _, tasks := range results.GroupBy(c.steps, func(t task) string { return t.Step }) {
 		own := make([]float64, c.options.P)
 		for _, t := range tasks {
-			slowest := max(median(c.values(t, wholeTime)), math.SmallestNonzeroFloat64)
 			for rank := range own {
-				own[rank] += median(c.values(t, func(m measurement) float64 { return m.Ranks[rank] })) / slowest / float64(len(tasks))
+				own[rank] += mean(c.values(t, func(m measurement) float64 { return m.Shares[rank] })) / float64(len(tasks))
 			}
 		}
 		shares[tasks[0].Step] = own
@@ -224,11 +239,21 @@ func (c *calibration) uneven() map[string][]float64 {
 
 // fitSupersteps takes l from empty supersteps, and g from h-relations of whole messages.
 func (c *calibration) fitSupersteps(m *models.Machine) {
-	m.BSP.L = c.round(c.pattern(linkprobe.Sync, 1, 1))
+	m.BSP.L = c.round(c.syncTask())
 	var perWord []models.Point
 	for _, words := range c.sizes {
-		message := (c.round(c.pattern(linkprobe.Blocks, words, 1)) - m.BSP.L) / float64(linkprobe.Neighbours(c.options.P))
-		perWord = append(perWord, models.Point{X: float64(words), Y: max(0, message-c.unneededCopy(words)) / float64(words)})
+		if blocks := c.blocksTask(words); c.observations[blocks] != nil {
+			each := (c.round(blocks) - m.BSP.L) / float64(kernels.Neighbours(c.options.P))
+			perWord = append(perWord, models.Point{X: float64(words), Y: max(0, each-c.savedCopy(words)) / float64(words)})
+		}
 	}
 	m.BSP.Block = fit.Through(perWord, fit.Flat)
+}
+
+// savedCopy returns the time in which the probes copy a message out, if the machine's programs do not.
+func (c *calibration) savedCopy(words int) float64 {
+	if c.inPlace {
+		return c.copying(words)
+	}
+	return 0
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gongbench/gong/bench/internal/linkprobe"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/suite"
 	"github.com/gongbench/gong/models"
@@ -30,7 +29,7 @@ func hidden() *models.Machine {
 }
 
 // simulated settles a cell on the hidden machine, and returns it with its run and its probes.
-func simulated(t *testing.T, workers *crew, params kernels.Params) (Experiment, Outcome, *calibration) {
+func simulated(t *testing.T, workers *workerGroup, params kernels.Params) (Experiment, Outcome, *calibration) {
 	t.Helper()
 	params, err := harness.kernelOf(params).Settle(params)
 	if err != nil {
@@ -44,8 +43,8 @@ func simulated(t *testing.T, workers *crew, params kernels.Params) (Experiment, 
 	return e, outcome, harness.calibrationFor(e, launch.Layout{Hosts: make([]string, params.P), Cores: params.P}, outcome.Observations.Counts)
 }
 
-func simulator(t *testing.T) *crew {
-	workers := harness.newCrew("sim", 4)
+func simulator(t *testing.T) *workerGroup {
+	workers := harness.newWorkers("sim", 4)
 	t.Cleanup(func() {
 		if err := workers.close(); err != nil {
 			t.Error(err)
@@ -63,7 +62,10 @@ func TestProbesFindAHiddenMachine(t *testing.T) {
 			if err := probes.probe(t.Context(), workers); err != nil {
 				t.Fatal(err)
 			}
-			found := probes.machine(&models.Machine{P: 2, BSP: &models.BSP{}})
+			found, err := probes.machine(t.Context(), &models.Machine{P: 2, BSP: &models.BSP{}})
+			if err != nil {
+				t.Fatal(err)
+			}
 			got, err := predict.Target{Machine: found, Model: "link"}.Replay(t.Context(), harness.kernelOf(e.Params), e.Params)
 			if err != nil || math.Abs(got.Time/outcome.Time-1) > 1e-3 {
 				t.Errorf("%v takes %g s on the machine that was found and %g s on the hidden one; error %v", e.Cell, got.Time, outcome.Time, err)
@@ -76,20 +78,20 @@ func TestProbesFollowTheTrafficAndNeverRunTheKernel(t *testing.T) {
 	workers := simulator(t)
 	for _, c := range []struct {
 		kernel, variant string
-		want            traffic
+		want            models.Traffic
 	}{
-		{"aggregate", "butterfly", traffic{linkprobe.Exchange, 1, true}},
-		{"dot", "tree", traffic{linkprobe.PingPong, 1, false}},
-		{"broadcast", "two-phase", traffic{linkprobe.Stream, 1, false}},
-		{"sort", "pipeline", traffic{linkprobe.Stream, mostRounds, false}},
+		{"aggregate", "butterfly", models.Traffic{Pattern: kernels.Exchange, Rounds: 1}},
+		{"dot", "tree", models.Traffic{Pattern: kernels.PingPong, Rounds: 1}},
+		{"broadcast", "two-phase", models.Traffic{Pattern: kernels.Stream, Rounds: 1}},
+		{"sort", "pipeline", models.Traffic{Pattern: kernels.Stream, Rounds: predict.MostRounds}},
 	} {
 		for _, runner := range []string{"bsp", "mpascal", "pfortran"} {
 			e, _, probes := simulated(t, workers, kernels.Params{Kernel: c.kernel, Variant: c.variant, Runner: runner, P: 2, N: 2048, Seed: 1})
-			if probes.traffic != c.want {
-				t.Errorf("%v has the traffic %+v, want %+v", e.Cell, probes.traffic, c.want)
+			if probes.traffics[0] != c.want {
+				t.Errorf("%v has the traffic %+v, want %+v", e.Cell, probes.traffics[0], c.want)
 			}
-			for _, probe := range allTasks(probes) {
-				if probe.Step == "" && probe.Params.Kernel != linkprobe.Kernel.Name {
+			for _, probe := range probes.tasks() {
+				if probe.Step == "" && probe.Pattern.Name == "" {
 					t.Errorf("%v is calibrated by timing %+v", e.Cell, probe.Params)
 				}
 			}
@@ -98,10 +100,10 @@ func TestProbesFollowTheTrafficAndNeverRunTheKernel(t *testing.T) {
 }
 
 func TestASampleIsCalibratedByItsNeighbours(t *testing.T) {
-	c := &calibration{runner: "bsp", options: launch.Options{P: 2}}
-	c.measured = map[task][]measurement{c.gateTask(): {{Seconds: 1}, {Seconds: 3}, {Seconds: 100}}}
-	if first, second := c.around(0).gate(), c.around(1).gate(); first != 2 || second != 51.5 {
-		t.Errorf("the gates are %v and %v, want 2 and 51.5", first, second)
+	var probe task
+	o := observations{probe: {{Undisturbed: 1}, {Undisturbed: 3}, {Undisturbed: 100}}}
+	if first, second := o.around(0).time(probe), o.around(1).time(probe); first != 2 || second != 51.5 {
+		t.Errorf("the times are %v and %v, want 2 and 51.5", first, second)
 	}
 }
 
@@ -115,8 +117,8 @@ func TestRelationsStayAffordable(t *testing.T) {
 	for _, p := range []int{1, 2, 16, 17, 128, 129, 4096, 16384} {
 		var sizes []int
 		for _, relation := range relations(p) {
-			sizes = append(sizes, relation.Params.N)
-			if puts := p * relation.Params.N * relation.Params.Batch; puts < 1 || puts > 1<<20 {
+			sizes = append(sizes, relation.Pattern.Words)
+			if puts := p * relation.Pattern.Words * relation.Pattern.Rounds; puts < 1 || puts > 1<<20 {
 				t.Errorf("a relation on %d ranks makes %d puts", p, puts)
 			}
 		}
@@ -124,9 +126,4 @@ func TestRelationsStayAffordable(t *testing.T) {
 			t.Errorf("%d ranks get only the sizes %v", p, sizes)
 		}
 	}
-}
-
-func allTasks(c *calibration) []task {
-	undelayed, delayed := c.tasks()
-	return slices.Concat(undelayed, delayed)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/transport/launch"
@@ -58,7 +59,7 @@ func (p *planner) candidates(kernel kernels.Kernel) []candidate {
 	takes := func(setting string) func(candidate) bool {
 		return func(candidate) bool { return kernel.Takes(setting) }
 	}
-	onBSP := func(c candidate) bool { return c.Runner == "bsp" }
+	onBSP := func(c candidate) bool { return runners.Named(c.Runner).Supersteps }
 	all := []candidate{{}}
 	if len(p.Kernels) > 0 {
 		all[0].choices = []string{"--kernel " + kernel.Name}
@@ -72,7 +73,7 @@ func (p *planner) candidates(kernel kernels.Kernel) []candidate {
 		set: func(c *candidate, v string) { c.Variant = v }})
 	all = vary(p, all, axis[string]{flag: "runner", given: p.Runners, defaults: always(runnersOf(kernel)...),
 		set: func(c *candidate, v string) { c.Runner = v }})
-	all = vary(p, all, axis[string]{flag: "transport", given: p.Transports, defaults: always(defaultTransports()...),
+	all = vary(p, all, axis[string]{flag: "transport", given: p.Transports, defaults: always(DefaultTransports()...),
 		set: func(c *candidate, v string) { c.Transport = v }})
 	all = vary(p, all, axis[kernels.Grid]{flag: "grid", given: p.Grids, applies: takes("grid"),
 		set: func(c *candidate, v kernels.Grid) { c.Grid = v }})
@@ -124,17 +125,19 @@ func sizeFlag(kernel string) string {
 	return "n " + kernel + " ="
 }
 
+// runnersOf returns the runners of the kernel's parallel programs.
 func runnersOf(kernel kernels.Kernel) []string {
-	var runners []string
+	var names []string
 	for _, program := range kernel.Programs {
 		if program.Runner != kernels.Sequential {
-			runners = append(runners, program.Runner)
+			names = append(names, program.Runner)
 		}
 	}
-	return runners
+	return names
 }
 
-func defaultTransports() []string {
+// DefaultTransports returns those of the default suite: the launcher's, or else goroutine and tcp.
+func DefaultTransports() []string {
 	if launch.Allocation() != nil {
 		return []string{launch.DefaultTransport()}
 	}
@@ -145,7 +148,7 @@ func (p *planner) transports() []string {
 	if len(p.Transports) > 0 {
 		return p.Transports
 	}
-	return defaultTransports()
+	return DefaultTransports()
 }
 
 // defaultRanks has p = 1 on one transport only, since one rank sends nothing.
@@ -168,7 +171,6 @@ func (p *planner) defaultRanks(c candidate) []int {
 // The section on topologies: the slides' multiple aggregate on 16 ranks, with a delay that dwarfs the software's.
 const (
 	topologyKernel = "aggregate"
-	topologyRunner = "mpascal"
 	topologyRanks  = 16
 	topologyDelay  = 500e-6
 )
@@ -193,7 +195,7 @@ func (p *planner) extras(kernel kernels.Kernel) []candidate {
 			if cell.N = kernel.Sizes.Large; cell.N > 0 && i == 0 {
 				extras = append(extras, candidate{Cell: cell})
 			}
-			if kernel.Name == topologyKernel && runner == topologyRunner && transport == "goroutine" {
+			if kernel.Name == topologyKernel && runner == runners.MultiPascal.Name && transport == "goroutine" {
 				extras = append(extras, topologySection(cell)...)
 			}
 		}

@@ -18,7 +18,7 @@ func (h *Harness) Estimate(suite Suite, saved ...results.Record) time.Duration {
 		// eachRank is what the probes of a sample take for each rank.
 		eachRank = 5e-4
 	)
-	done := ledger{cells: make([]tally, len(suite.Experiments))}
+	done := recorder{cells: make([]tally, len(suite.Experiments))}
 	for _, record := range saved {
 		done.note(record)
 	}
@@ -41,4 +41,16 @@ func (h *Harness) Estimate(suite Suite, saved ...results.Record) time.Duration {
 		seconds += (float64(suite.Samples) - taken) * sample
 	}
 	return time.Duration(min(max(seconds, 1), 1e9) * float64(time.Second)).Round(time.Second)
+}
+
+// Estimate returns roughly how long the probe takes with Gong's own kernels.
+func (p ProbePlan) Estimate() time.Duration {
+	const stepsSeconds, runnerSeconds = 2.0, 0.25
+	seconds := stepsSeconds
+	for _, e := range p.Experiments {
+		if e.P > 1 {
+			seconds += runnerSeconds * float64(len(p.Runners)) * max(1, float64(e.P)/float64(2*DefaultRanks(e.Transport)))
+		}
+	}
+	return time.Duration(seconds * float64(p.Launches) * float64(time.Second)).Round(time.Second)
 }

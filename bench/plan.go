@@ -2,14 +2,13 @@ package bench
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/gongbench/gong/internal/cores"
-	"github.com/gongbench/gong/internal/memory"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/transport/launch"
@@ -97,13 +96,17 @@ func (p *planner) chosenKernels() ([]kernels.Kernel, error) {
 			return nil, err
 		}
 	}
-	if len(p.Kernels) == 0 {
-		return p.kernels, nil
+	return chooseKernels(p.kernels, p.Kernels)
+}
+
+// chooseKernels returns those with the names, or all if there are none.
+func chooseKernels(all []kernels.Kernel, names []string) (chosen []kernels.Kernel, err error) {
+	if len(names) == 0 {
+		return all, nil
 	}
-	chosen := make([]kernels.Kernel, len(p.Kernels))
-	for i, name := range p.Kernels {
-		var err error
-		if chosen[i], err = kernels.Find(p.kernels, name); err != nil {
+	chosen = make([]kernels.Kernel, len(names))
+	for i, name := range names {
+		if chosen[i], err = kernels.Find(all, name); err != nil {
 			return nil, err
 		}
 	}
@@ -129,11 +132,26 @@ func (p *planner) add(kernel kernels.Kernel, c candidate) error {
 		return err
 	}
 	p.planned[e.Cell], p.experiments = true, append(p.experiments, e)
-	if _, err := kernel.Program(kernels.Sequential); err != nil || e.Simulated() || e.Runner == kernels.Sequential {
+	baseline, exists := baselineOf(kernel, e)
+	if !exists || e.Runner == kernels.Sequential || p.planned[baseline.Cell] {
 		return nil
 	}
-	baseline := kernels.Params{Runner: kernels.Sequential, P: 1, N: e.N, Seed: e.Seed}
-	return p.add(kernel, candidate{Cell: results.Cell{Params: baseline, Transport: "goroutine"}})
+	p.planned[baseline.Cell], p.experiments = true, append(p.experiments, baseline)
+	return checkCell(kernel, baseline)
+}
+
+// hasSpeedUp is false for a collective, whose problem grows with p.
+func hasSpeedUp(kernel kernels.Kernel) bool { return !kernel.Collective }
+
+// baselineOf returns the run of the sequential program over which a cell's speed-up is taken: on the same machine if
+// the cell is simulated, and otherwise on a goroutine.
+func baselineOf(kernel kernels.Kernel, e Experiment) (baseline Experiment, exists bool) {
+	params, err := kernel.Settle(kernels.Params{Runner: kernels.Sequential, P: 1, N: e.N, Seed: e.Seed})
+	baseline = Experiment{results.Cell{Params: params, Transport: "goroutine"}, launch.Options{P: 1, Timeout: e.Options.Timeout}}
+	if e.Simulated() {
+		baseline.Transport, baseline.Options.Machine, baseline.Options.Model = e.Transport, e.Options.Machine, e.Options.Model
+	}
+	return baseline, err == nil && hasSpeedUp(kernel)
 }
 
 func (p *planner) checkChoices() error {
@@ -158,7 +176,7 @@ func (h *Harness) Settle(cell results.Cell, delay Delay, s Selection) (Experimen
 	if err != nil {
 		return Experiment{}, err
 	}
-	cell.Runner, cell.Transport = cmp.Or(cell.Runner, "bsp"), cmp.Or(cell.Transport, launch.DefaultTransport())
+	cell.Runner, cell.Transport = cmp.Or(cell.Runner, defaultRunner(kernel)), cmp.Or(cell.Transport, launch.DefaultTransport())
 	cell.N, cell.P = cmp.Or(cell.N, kernel.Sizes.Default), cmp.Or(cell.P, cell.Grid.Rows*cell.Grid.Columns)
 	if cell.Runner == kernels.Sequential {
 		cell.P = cmp.Or(cell.P, 1)
@@ -169,6 +187,16 @@ func (h *Harness) Settle(cell results.Cell, delay Delay, s Selection) (Experimen
 		return e, err
 	}
 	return e, checkCell(kernel, e)
+}
+
+// defaultRunner is the first listed runner on which the kernel has a program.
+func defaultRunner(kernel kernels.Kernel) string {
+	for _, name := range runners.Names(kernel) {
+		if _, err := kernel.Program(name); err == nil {
+			return name
+		}
+	}
+	return kernels.Sequential
 }
 
 // DefaultRanks returns p where the user gives none: a launcher's ranks, or else the cores, counted as 2 to 16.
@@ -183,7 +211,7 @@ func (s Selection) settle(kernel kernels.Kernel, c candidate) (e Experiment, err
 	e.Cell = c.Cell
 	if e.Order == "latin" {
 		e.Order = ""
-		if e.Runner != "bsp" {
+		if !runners.Named(e.Runner).Supersteps {
 			return e, usage.Errorf("--order applies to the bsp runner only")
 		}
 	}
@@ -216,24 +244,4 @@ func (s Selection) Connect(cell results.Cell, delay Delay) (e Experiment, err er
 		e.Options.Delay = time.Duration(delay.Value*float64(time.Second) + 0.5)
 	}
 	return e, err
-}
-
-func checkCell(kernel kernels.Kernel, e Experiment) error {
-	var bytes float64
-	if kernel.Memory != nil {
-		bytes = kernel.Memory(e.Params)
-	}
-	return checkLimits(e, fmt.Sprintf("%s at n = %d, p = %d", e.Kernel, e.N, e.P), bytes)
-}
-
-// checkLimits refuses the named run, whose ranks need so many bytes between them, if it cannot be launched or cannot fit.
-func checkLimits(e Experiment, name string, bytes float64) error {
-	if err := launch.Check(e.Transport, e.Options); err != nil {
-		return err
-	}
-	hosts := 1
-	if cluster := launch.Allocation(); cluster != nil && e.Transport != "goroutine" && !e.Simulated() {
-		hosts = min(e.P, len(slices.Compact(slices.Sorted(slices.Values(cluster.Hosts)))))
-	}
-	return memory.Check(name, bytes/float64(hosts))
 }

@@ -7,42 +7,50 @@ import (
 
 	"github.com/gongbench/gong/internal/memory"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/results"
 )
 
-// A forecast is all that a cell's predictions may use. No timing of the cell's program is among it.
-type forecast struct {
+// A predictor has all that a cell's interleaved predictions may use. No timing of the cell's program is among it.
+type predictor struct {
 	kernel kernels.Kernel
 	params kernels.Params
-	// counted serves a BSP program that has no formula.
-	counted models.BSPCost
-	// classic is bspbench's machine, and machine the calibrated one.
-	classic, machine *models.Machine
+	counts *models.Counts
+	// classic is bspbench's machine, machine the calibrated one, and saved that of the cell's forecast, if it has one.
+	classic, machine, saved *models.Machine
 	// gate is what the start gate adds to a timed region.
 	gate float64
 }
 
 // predictEach saves the predictions for each of so many samples that lay between the probes. Only the first keeps
 // its machine, which is long, and a slow replay is not repeated.
-func (f forecast) predictEach(ctx context.Context, probes *calibration, samples int, save func(results.Calibration) error) (err error) {
+func (p predictor) predictEach(
+	ctx context.Context, probes *calibration, samples int, save func(results.Calibration) error,
+) (err error) {
 	const slowReplay = 50 * time.Millisecond
 	// Left to itself, the collector would clear up after the replays during the next cell's samples.
 	defer runtime.GC()
 	replays := true
 	for sample := range samples {
-		near := probes.around(sample)
-		f.machine, f.gate = near.machine(f.classic), near.gate()
-		f.machine.Uneven = near.uneven()
-		c, start := f.formulas(), time.Now()
-		if replays {
-			if c.Predicted.Replay, err = f.replay(ctx); err != nil {
+		near := *probes
+		near.observations = probes.around(sample)
+		if p.machine, err = near.machine(ctx, p.classic); err != nil {
+			return err
+		}
+		p.machine.Uneven, p.gate = near.uneven(), near.gate()
+		c, err := p.formulas(ctx)
+		if err != nil {
+			return err
+		}
+		if start := time.Now(); replays {
+			if c.Predicted.Replay, err = p.replay(ctx); err != nil {
 				return err
 			}
 			replays = time.Since(start) < slowReplay
 		}
-		if sample > 0 {
+		if c.Drift = p.drift(); sample > 0 {
 			c.Machine = models.Machine{}
 		}
 		if err := save(c); err != nil {
@@ -52,42 +60,70 @@ func (f forecast) predictEach(ctx context.Context, probes *calibration, samples 
 	return nil
 }
 
-// formulas returns the predictions that are arithmetic.
-func (f forecast) formulas() results.Calibration {
-	c := results.Calibration{Machine: *f.machine}
-	program, _ := f.kernel.Program(f.params.Runner) // The cell is settled.
-	if program.Link != nil && f.machine.Link != nil {
-		c.Predicted.Link = new(f.gate + predict.Link(program, f.params, f.machine).Sum().Total())
+// formulas returns the predictions that do not run the program.
+func (p predictor) formulas(_ context.Context) (results.Calibration, error) {
+	c := results.Calibration{Machine: *p.machine}
+	c.Machine.Probed = nil
+	program, _ := p.kernel.Program(p.params.Runner) // The cell is settled.
+	if program.Link != nil && p.machine.Link != nil {
+		c.Predicted.Link = new(p.gate + predict.Link(program, p.params, p.machine).Sum().Total())
 	}
-	if f.params.Runner != "bsp" || f.machine.BSP == nil {
-		return c
+	if !runners.Named(p.params.Runner).Supersteps || p.machine.BSP == nil {
+		return c, nil
 	}
-	cost := f.counted
+	cost := p.counts.Supersteps
 	if program.BSP != nil {
-		cost = program.BSP(f.params)
+		cost = program.BSP(p.params)
 	}
 	// The gate is shared out over the syncs, so that r, g and l alone give the prediction.
-	withGate := f.machine.Clone()
+	withGate := p.machine.Clone()
 	if _, _, syncs := cost.Totals(); syncs > 0 {
-		withGate.BSP.L += f.gate / syncs
+		withGate.BSP.L += p.gate / syncs
 	}
-	split, values := predict.BSP(cost, withGate, f.params.P)
-	c.Predicted.Classic, c.Predicted.BSP = new(predict.Classic(cost, f.classic).Total()), new(split.Total())
+	split, values := predict.BSP(cost, withGate, p.params.P)
+	c.Predicted.Classic, c.Predicted.BSP = new(predict.Classic(cost, p.classic).Total()), new(split.Total())
 	if values.R > 0 {
 		c.BSP = &values
 	}
-	return c
+	return c, nil
 }
 
 // replay runs the program in virtual time. It returns nil for one too large to run beside the ranks.
-func (f forecast) replay(ctx context.Context) (*float64, error) {
-	if f.kernel.Memory != nil && 2*f.kernel.Memory(f.params) > memory.Total() {
+func (p predictor) replay(ctx context.Context) (*float64, error) {
+	if p.kernel.Memory != nil && 2*(p.kernel.Memory(p.params)+memory.Ranks("sim", p.params.P)) > memory.Total() {
 		return nil, nil
 	}
-	prediction, err := predict.Target{Machine: f.machine, Model: "link"}.Replay(ctx, f.kernel, f.params)
+	prediction, err := predict.Target{Machine: p.machine, Model: "link"}.Replay(ctx, p.kernel, p.params)
 	if err != nil {
 		return nil, err
 	}
-	// Where ranks share cores, the simulated gate has already let them go in turn.
-	return new(prediction.Time + max(0, f.gate-simulatedGate(f.machine, f.params.P))), nil
+	return new(prediction.Time + predict.GateBeyondReplay(p.machine, p.params.P, p.gate)), nil
+}
+
+// drift prices the cell's counted work and messages on both machines. It uses no timing of the cell.
+func (p predictor) drift() *results.Drift {
+	if p.saved == nil {
+		return nil
+	}
+	change := func(cost func(*models.Machine) float64) *float64 {
+		if before := cost(p.saved); before > 0 {
+			return new(cost(p.machine)/before - 1)
+		}
+		return nil
+	}
+	return &results.Drift{
+		Compute: change(func(m *models.Machine) float64 { return computeTime(m, p.counts.Work) }),
+		Link: change(func(m *models.Machine) (time float64) {
+			for _, size := range p.counts.Sizes {
+				time += size.Y * (m.Link.Over(1, size.X).Total() + m.Link.Barrier*syncsPerMessage(p.counts))
+			}
+			return time
+		}),
+	}
+}
+
+// syncsPerMessage shares a program's syncs out over its messages, since the probes cannot tell their times well apart.
+func syncsPerMessage(counts *models.Counts) float64 {
+	_, _, syncs := counts.Supersteps.Totals()
+	return syncs / float64(counts.Messages)
 }

@@ -1,24 +1,33 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"time"
 
-	"github.com/gongbench/gong/bench/internal/linkprobe"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/fit"
+	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/transport/launch"
 )
 
 const (
 	mebibyteWords = 1 << 17
-	// Steps are probed from smallestSet to largestSet bytes: from inside the first cache to beyond most last ones.
-	smallestSet, largestSet = 1 << 8, 1 << 25
-	probePasses             = 5
+	// DefaultLaunches is the number of times that the ranks are started for a machine that is to be saved.
+	DefaultLaunches = 12
+	// DefaultPatience keeps those launches within a minute and a half, unless three of them take longer.
+	DefaultPatience = 75 * time.Second
+	fewestLaunches  = 3
+	// QuickLaunches is enough for a summary.
+	QuickLaunches = 5
+	// ProbeStages is the number of times that Probe reports progress.
+	ProbeStages = QuickLaunches
 )
 
 // A Probe is a measured machine.
@@ -31,172 +40,283 @@ type Probe struct {
 	Classic models.Machine `json:"classic"`
 }
 
-// A Summary is a machine's headline figures, in seconds. Those that need two ranks are nil on one.
-type Summary struct {
-	// Sync is an empty superstep or a barrier, and Put each further put or message of 8 bytes: nil if noise hid it.
-	Sync float64  `json:"sync"`
-	Put  *float64 `json:"put"`
-	// Latency is 8 bytes one way, and Bandwidth the bytes a second of 1 MiB one way.
-	Latency   *float64 `json:"latency"`
-	Bandwidth *float64 `json:"bandwidth"`
-	// Flops is the DAXPY rate.
-	Flops float64 `json:"flops"`
-	// Transmit (T) is a packet's time at that bandwidth, and Process (P) the rest of the latency, less the overheads.
-	Transmit *float64 `json:"transmit"`
-	Process  *float64 `json:"process"`
-	// Send and Receive are the software overheads of 8 bytes.
-	Send    *float64 `json:"send"`
-	Receive *float64 `json:"receive"`
+// A ProbePlan says what to probe.
+type ProbePlan struct {
+	// Experiments give the transports, ranks and networks. Of their params only P counts.
+	Experiments []Experiment
+	Runners     []string
+	// Kernels names those whose steps are probed; none means all.
+	Kernels []string
+	// Launches is the number of times that each experiment's ranks are started.
+	Launches int
+	// Patience, if not 0, is the time after which no further round of launches starts, once there have been three.
+	Patience time.Duration
 }
 
-// CheckProbe refuses, as bad input, an experiment on which Probe would pass a limit.
-func CheckProbe(e Experiment) error {
-	// In the largest h-relation a rank has each message three times: leaving, arriving and in its place.
-	eachRank := 3 * 8 * mebibyteWords * linkprobe.Neighbours(e.P)
-	return checkLimits(e, fmt.Sprintf("a probe at p = %d", e.P), float64(e.P)*float64(eachRank))
-}
+// Stages returns the number of times that ProbeAll reports progress, if its patience lasts.
+func (p ProbePlan) Stages() int { return p.Launches * len(p.Experiments) }
 
 // Probe measures the machine for each of the runners, on the transport, ranks and network of the experiment.
 // It calls progress ProbeStages times.
-func (h *Harness) Probe(ctx context.Context, e Experiment, runners []string, progress func()) (probes []Probe, err error) {
-	workers := h.newCrew(e.Transport, e.P)
-	defer func() { err = errors.Join(err, workers.close()) }()
-	classicPasses := probePasses
-	if e.Options.Delay > 0 {
-		classicPasses = 1 // each takes long, and the delay repeats well
-	}
-	classic, err := workers.bspbench(ctx, e.Options, classicPasses)
+func (h *Harness) Probe(ctx context.Context, e Experiment, runners []string, progress func()) ([]Probe, error) {
+	return h.ProbeAll(ctx, ProbePlan{Experiments: []Experiment{e}, Runners: runners, Launches: ProbeStages}, progress)
+}
+
+// ProbeAll measures the machine for each of the plan's experiments and runners. The experiments take turns, so that
+// each is spread over the whole time. After a failure it also returns the machines that can be made of what it has.
+func (h *Harness) ProbeAll(ctx context.Context, plan ProbePlan, progress func()) ([]Probe, error) {
+	s, err := h.newSurvey(plan)
 	if err != nil {
 		return nil, err
 	}
-	layout := workers.workers.Layout(e.Options)
-	// The steps are the same on every runner, so they are probed once.
-	steps := &calibration{runner: "bsp", options: e.Options, layout: layout, steps: h.everyStep(e.P, runners)}
-	var links []*calibration
-	for _, runner := range runners {
-		c := &calibration{runner: runner, options: e.Options, layout: layout}
-		if e.P > 1 {
-			c.sizes, c.creates = logUniform(1, c.largestMessage(), 12), c.runner == "mpascal"
-		}
-		links = append(links, c)
-	}
-	for pass := range probePasses {
-		for _, c := range links {
-			if err := c.probe(ctx, workers); err != nil {
-				return nil, err
-			}
-			if err := c.probeDelay(ctx, workers); err != nil {
-				return nil, err
-			}
-		}
-		// Large inputs take long to make, and steps vary less than links.
-		if pass%2 == 0 {
-			if err := steps.record(ctx, workers, launch.Options{P: e.P, Placement: e.Options.Placement, Timeout: e.Options.Timeout}, steps.steps); err != nil {
-				return nil, err
-			}
-		}
-		progress()
-	}
-	for i, c := range links {
-		m := c.machine(&classic.Machine)
-		m.Runner, m.Cores = runners[i], layout.Cores
-		steps.fitSteps(m)
-		probe := Probe{Machine: *m, Summary: c.summary(m, m.Link, slices.Max(c.distances())), Classic: classic.Machine}
-		if len(c.distances()) > 1 {
-			probe.WithinNode = new(c.summary(m, m.Link.Node, 1))
-		}
-		probes = append(probes, probe)
-	}
-	return probes, nil
+	err = s.run(ctx, progress)
+	probes, fitErr := s.probes(context.WithoutCancel(ctx))
+	return probes, errors.Join(err, fitErr)
 }
 
-// ProbeStages is the number of times that Probe reports progress.
-const ProbeStages = probePasses
-
-// largestMessage keeps bsp's h-relations short, since they wait for any delay that is added to each packet.
-func (c *calibration) largestMessage() int {
-	const patience = 0.02
-	if c.runner != "bsp" || c.options.Delay == 0 {
-		return mebibyteWords
-	}
-	return int(min(mebibyteWords, max(2, models.DefaultPacket*patience/c.options.Delay.Seconds())))
+// A survey is a probe in progress.
+type survey struct {
+	*Harness
+	ProbePlan
+	chosen []kernels.Kernel
+	sites  []*site
+	// record is what all the machines have in common.
+	record models.Probed
 }
 
-// latencyTask is the ping-pong of one word. Under a delay it has fewer rounds than the undelayed one, so the two stay apart.
-func (c *calibration) latencyTask(distance int) task {
-	t := c.pattern(linkprobe.PingPong, 1, distance)
-	if c.options.Delay > 0 {
-		t.Params.Batch /= 2
-	}
-	return t
+// A site is one experiment's probes.
+type site struct {
+	Experiment
+	layout launch.Layout
+	// links has a calibration for each runner. They share their observations, and so the probes that they both need.
+	links []*calibration
+	observations
+	bspbench []measurement
+	// steps may be shared with other sites, since a step's time does not depend on the transport.
+	steps    *stepSurvey
+	launches int
 }
 
-// probeDelay adds what a summary needs on a delayed network. A mebibyte would take too long, so that goes undelayed.
-func (c *calibration) probeDelay(ctx context.Context, workers *crew) error {
-	if c.options.Delay == 0 || len(c.sizes) == 0 {
-		return nil
+func (h *Harness) newSurvey(plan ProbePlan) (*survey, error) {
+	s := &survey{Harness: h, ProbePlan: plan, record: predict.Here()}
+	var err error
+	if s.chosen, err = chooseKernels(h.kernels, plan.Kernels); err != nil {
+		return nil, err
 	}
-	for _, distance := range c.distances() {
-		if err := c.record(ctx, workers, c.options, []task{c.latencyTask(distance)}); err != nil {
-			return err
+	for _, e := range plan.Experiments {
+		s.sites = append(s.sites, &site{Experiment: e, observations: observations{}})
+	}
+	return s, nil
+}
+
+func (s *survey) run(ctx context.Context, progress func()) error {
+	start, load := time.Now(), watchLoad()
+	s.record.When = start.UTC().Truncate(time.Second)
+	defer func() { s.record.Busy = load.others() }()
+	// One rank borrows the steps of more, if there are any.
+	order := slices.SortedStableFunc(slices.Values(s.sites), func(a, b *site) int {
+		return cmp.Compare(min(2, b.P), min(2, a.P))
+	})
+	for round := range s.Launches {
+		if round >= fewestLaunches && s.Patience > 0 && time.Since(start) > s.Patience {
+			break
 		}
-		if err := c.record(ctx, workers, c.withoutDelay(), []task{c.pattern(linkprobe.PingPong, mebibyteWords, distance)}); err != nil {
-			return err
+		for _, site := range order {
+			if err := s.launch(ctx, site); err != nil {
+				return err
+			}
+			progress()
 		}
 	}
 	return nil
 }
 
-// everyStep probes each kernel's steps once at each of a range of working sets.
-func (h *Harness) everyStep(p int, runners []string) []task {
-	var tasks []task
-	for _, kernel := range h.kernels {
-		for _, runner := range runners {
-			params, err := kernel.Settle(kernels.Params{Runner: runner, P: p, N: max(kernel.Sizes.Default, kernel.Sizes.Large), Seed: 1})
-			if err != nil {
-				continue
-			}
-			for _, step := range h.stepsOf(params) {
-				if slices.ContainsFunc(tasks, func(t task) bool { return t.Step == nameOf(step) }) {
-					continue
-				}
-				for _, bytes := range logUniform(smallestSet, largestSet, 8) {
-					tasks = append(tasks, task{Params: params, Step: nameOf(step), Bytes: bytes, Seconds: settlingTime(bytes)})
-				}
+// launch starts a site's ranks, and runs each of its probes once.
+func (s *survey) launch(ctx context.Context, site *site) (err error) {
+	workers := s.newWorkers(site.Transport, site.P)
+	defer func() { err = errors.Join(err, workers.close()) }()
+	if site.links == nil {
+		if err := s.prepare(ctx, site, workers); err != nil {
+			return err
+		}
+	}
+	// Under a delay each pass of bspbench takes long, and the delay repeats well.
+	if site.bspbench == nil || site.Options.Delay == 0 {
+		measured, _, err := workers.measure(ctx, site.Options, bspbenchTasks(site.P)...)
+		if err != nil {
+			return err
+		}
+		site.bspbench = append(site.bspbench, measured...)
+	}
+	if err := site.observe(ctx, workers, site.Options, delayedLast(site.due(site.tasks(), site.launches))); err != nil {
+		return err
+	}
+	if err := site.steps.observeAt(ctx, site, workers); err != nil {
+		return err
+	}
+	site.launches++
+	return nil
+}
+
+// due shuffles the probes, so that a slow spell does not fall on neighbouring sizes. One that takes long is left out of
+// some launches: it has averaged over more of the machine's spells.
+func (o observations) due(tasks []task, launch int) []task {
+	const short, longestPeriod = 0.010, 3
+	var due []task
+	for i, t := range tasks {
+		if o[t] == nil || (launch+i)%min(longestPeriod, 1+int(o[t][0].Elapsed/short)) == 0 {
+			due = append(due, t)
+		}
+	}
+	rand.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
+	return due
+}
+
+func (s *site) tasks() (tasks []task) {
+	for _, c := range s.links {
+		tasks = slices.Concat(tasks, c.tasks(), c.summaryTasks())
+		for _, words := range c.sizes {
+			if words >= copiedWords {
+				tasks = append(tasks, copyTask(words))
 			}
 		}
 	}
-	return tasks
+	return distinct(tasks)
 }
 
-// logUniform returns both ends, and a size drawn from each of so many equal stretches of the logarithm between them.
-// Powers of two alone would land on the special cases of buffers and caches.
+// prepare chooses a site's probes, now that the layout of its ranks is known.
+func (s *survey) prepare(ctx context.Context, site *site, workers *workerGroup) error {
+	if err := workers.start(ctx); err != nil {
+		return err
+	}
+	site.layout = workers.running.Layout(site.Options)
+	sizes, err := site.messageSizes(ctx, workers)
+	if err != nil {
+		return err
+	}
+	for _, name := range s.Runners {
+		c := site.calibration(runners.Named(name))
+		if site.P > 1 {
+			c.sizes, c.creates = sizesFor(c, sizes), c.runner.Creates
+		}
+		site.links = append(site.links, c)
+	}
+	for _, other := range s.sites {
+		if other.steps != nil && other.steps.serves(site) {
+			site.steps = other.steps
+		}
+	}
+	if site.steps == nil {
+		site.steps = newStepSurvey(s.chosen, s.Runners, site)
+	}
+	site.steps.join(site)
+	return nil
+}
+
+// calibration has every kind of traffic. The first is the usual benchmark's: many messages in a row.
+func (s *site) calibration(runner kernels.Runner) *calibration {
+	c := &calibration{runner: runner, options: s.Options, layout: s.layout, observations: s.observations}
+	patterns := []string{kernels.PingPong, kernels.Exchange, kernels.Stream}
+	if s.layout.Oversubscribed {
+		patterns = []string{kernels.Exchange}
+	}
+	for _, pattern := range patterns {
+		c.traffics = append(c.traffics,
+			models.Traffic{Pattern: pattern, Rounds: predict.MostRounds}, models.Traffic{Pattern: pattern, Rounds: 1})
+	}
+	return c
+}
+
+// messageSizes goes beyond a mebibyte, and so beyond a core's own caches, where the ranks are few and that is quick.
+func (s *site) messageSizes(ctx context.Context, workers *workerGroup) ([]int, error) {
+	const fewRanks, quick = 16, 0.002
+	sizes := slices.Compact(append(logUniform(1, 1<<10, 6), logUniform(1<<10, mebibyteWords, 8)...))
+	if s.P == 1 || s.P > fewRanks {
+		return sizes, nil
+	}
+	c := s.calibration(kernels.Runner{})
+	trial := c.bandwidthTask(slices.Max(c.distances()))
+	if err := s.observe(ctx, workers, s.Options, []task{trial}); err != nil || s.time(trial) > 2*quick {
+		return sizes, err
+	}
+	return append(sizes, 300_000, 800_000), nil
+}
+
+// sizesFor keeps h-relations short under a delay, since they wait for it at each packet.
+func sizesFor(c *calibration, sizes []int) []int {
+	const patience = 0.02
+	if !c.runner.Supersteps || c.options.Delay == 0 {
+		return sizes
+	}
+	return logUniform(1, int(min(mebibyteWords, max(2, models.DefaultPacket*patience/c.options.Delay.Seconds()))), 12)
+}
+
+// logUniform returns both ends, and a size drawn from the middle half of each of so many equal stretches of the
+// logarithm between them. Powers of two alone would land on the special cases of buffers and caches.
 func logUniform(low, high, stretches int) []int {
 	random := rand.New(rand.NewPCG(uint64(low), uint64(high)))
 	sizes := []int{low}
 	for i := range stretches {
-		sizes = append(sizes, int(float64(low)*math.Pow(float64(high)/float64(low), (float64(i)+random.Float64())/float64(stretches))))
+		place := (float64(i) + 0.25 + random.Float64()/2) / float64(stretches)
+		sizes = append(sizes, int(float64(low)*math.Pow(float64(high)/float64(low), place)))
 	}
 	return slices.Compact(append(sizes, high))
 }
 
-// summary describes the link between ranks that are so far apart.
-func (c *calibration) summary(m *models.Machine, link *models.Link, distance int) Summary {
-	s := Summary{Sync: c.round(c.pattern(linkprobe.Sync, 1, 1)), Flops: m.Rate}
-	if m.BSP != nil && m.BSP.G > 0 {
-		s.Put = &m.BSP.G
+// probes returns the machines of the sites that have had a whole launch.
+func (s *survey) probes(ctx context.Context) (probes []Probe, err error) {
+	for _, site := range s.sites {
+		if site.launches == 0 {
+			continue
+		}
+		classic := fitBSPBench(site.Transport, site.P, site.bspbench).Machine
+		for _, c := range site.links {
+			m, err := s.machine(ctx, site, c, &classic)
+			if err != nil {
+				return probes, err
+			}
+			probe := Probe{Machine: *m, Summary: c.summary(m, m.Link, slices.Max(c.distances())), Classic: classic}
+			if len(c.distances()) > 1 {
+				probe.WithinNode = new(c.summary(m, m.Link.Node, 1))
+			}
+			probes = append(probes, probe)
+		}
 	}
-	if len(c.sizes) == 0 {
-		return s
+	return probes, nil
+}
+
+func (s *survey) machine(ctx context.Context, site *site, c *calibration, classic *models.Machine) (*models.Machine, error) {
+	m, probed := classic.Clone(), s.record
+	probed.P, probed.Launches, probed.Gate = site.P, site.launches, c.gate()
+	site.steps.fit(m, &probed)
+	if err := c.fitCommunication(ctx, m); err != nil {
+		return nil, err
 	}
-	delay := m.Link.Transmit * (1 + m.Link.Packets(mebibyteWords))
-	s.Latency = new(c.round(c.latencyTask(distance)) / 2)
-	s.Bandwidth = new(8 * mebibyteWords / (c.round(c.pattern(linkprobe.PingPong, mebibyteWords, distance))/2 + delay))
-	s.Transmit = new(8 * models.DefaultPacket / *s.Bandwidth)
-	s.Send, s.Receive = new(link.Send.At(1)), new(link.Receive.At(1))
-	s.Process = new(max(0, *s.Latency-*s.Send-*s.Receive-*s.Transmit))
-	if m.BSP == nil {
-		s.Put = new(c.round(c.pattern(linkprobe.Stream, 1, distance)))
+	for _, sent := range c.messages(1) {
+		if len(c.sizes) == 0 {
+			break
+		}
+		link, err := c.probedLink(ctx, m, sent.Traffic, sent.distance)
+		if err != nil {
+			return nil, err
+		}
+		probed.Links = append(probed.Links, link)
 	}
-	return s
+	probed.LinkScatter = c.scatter(c.tasks())
+	m.Cores, m.Probed = site.layout.Cores, &probed
+	m.Spread.Link, m.Spread.Compute = min(1, probed.LinkScatter), min(1, probed.ComputeScatter)
+	return m, nil
+}
+
+// scatter returns the median, over the tasks, of the standard deviation of the logarithm of a task's time. It goes by
+// the quartiles, as for a normal distribution, so that an interruption does not count.
+func (o observations) scatter(tasks []task) float64 {
+	const quartilesApart = 1.349
+	var each []float64
+	for _, t := range tasks {
+		if times := o.times(t); len(times) > 1 && slices.Min(times) > 0 {
+			each = append(each, math.Log(fit.Quantile(times, 0.75)/fit.Quantile(times, 0.25))/quartilesApart)
+		}
+	}
+	return median(each)
 }

@@ -3,8 +3,10 @@ package bench
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/transport/launch"
@@ -19,20 +21,27 @@ type Outcome struct {
 	// Time is that of one execution of the timed region: the mean over the Repetitions. On sim it is virtual.
 	Time        float64
 	Repetitions int
+	// Sequential is the virtual time of the kernel's sequential program on the same machine. It is set on sim, unless
+	// the kernel has no speed-up.
+	Sequential *float64
 	// Observations has the counts, and whatever else the experiment's options asked for.
 	launch.Observations
 }
 
 // Run counts, times and verifies one cell. Each observer gets an execution of its own, so that none slows the timed one.
 func (h *Harness) Run(ctx context.Context, e Experiment) (outcome Outcome, err error) {
-	workers := h.newCrew(e.Transport, e.P)
+	workers := h.newWorkers(e.Transport, e.P)
 	defer func() { err = errors.Join(err, workers.close()) }()
 	if outcome, err = workers.count(ctx, e); err != nil {
 		return outcome, err
 	}
 	plain := e.Options
 	plain.Trace, plain.Profile = false, false
-	if !e.Simulated() {
+	if e.Simulated() {
+		if outcome.Sequential, err = workers.sequentialTime(ctx, e); err != nil {
+			return outcome, err
+		}
+	} else {
 		const runSeconds = 5 * sampleSeconds
 		timed, _, err := workers.measure(ctx, plain, task{Params: e.Params, Seconds: runSeconds})
 		if err != nil {
@@ -64,24 +73,47 @@ func (h *Harness) Run(ctx context.Context, e Experiment) (outcome Outcome, err e
 	return outcome, nil
 }
 
+// sequentialTime simulates the kernel's sequential program. A kernel with none has its sequential work priced.
+func (w *workerGroup) sequentialTime(ctx context.Context, e Experiment) (*float64, error) {
+	kernel := w.kernelOf(e.Params)
+	if baseline, exists := baselineOf(kernel, e); exists {
+		timed, _, err := w.measure(ctx, baseline.Options, task{Params: baseline.Params})
+		if err != nil {
+			return nil, fmt.Errorf("the sequential program: %w", err)
+		}
+		return &timed[0].Seconds, nil
+	}
+	if !hasSpeedUp(kernel) || kernel.Work == nil || e.Options.Machine == nil {
+		return nil, nil
+	}
+	return new(computeTime(e.Options.Machine, kernel.Work(e.Params))), nil
+}
+
+func computeTime(m *models.Machine, works []models.Work) (time float64) {
+	for _, work := range works {
+		time += m.Compute(work)
+	}
+	return time
+}
+
 // count executes the cell once, with the counters on.
-func (c *crew) count(ctx context.Context, e Experiment) (Outcome, error) {
+func (w *workerGroup) count(ctx context.Context, e Experiment) (Outcome, error) {
 	options := e.Options
 	options.Count, options.Trace, options.Profile = true, false, false
-	measured, seen, err := c.measure(ctx, options, task{Params: e.Params})
+	measured, seen, err := w.measure(ctx, options, task{Params: e.Params})
 	if err != nil {
 		return Outcome{}, err
 	}
-	layout := c.workers.Layout(options)
+	layout := w.running.Layout(options)
 	outcome := Outcome{Time: measured[0].Seconds, Repetitions: 1, Observations: seen, Check: results.Check{
 		Answer:         measured[0].Answer,
 		Counts:         results.Counts{Messages: seen.Counts.Messages, Words: seen.Counts.Words, Hops: seen.Counts.Hops},
-		Operations:     operations(c.kernelOf(e.Params), e.Params),
+		Operations:     operations(w.kernelOf(e.Params), e.Params),
 		Oversubscribed: layout.Oversubscribed && !e.Simulated(),
 	}}
-	if e.Runner == "bsp" {
-		w, h, s := seen.Counts.Supersteps.Totals()
-		outcome.Check.Counts.W, outcome.Check.Counts.H, outcome.Check.Counts.S = &w, &h, &s
+	if runners.Named(e.Runner).Supersteps {
+		work, h, s := seen.Counts.Supersteps.Totals()
+		outcome.Check.Counts.W, outcome.Check.Counts.H, outcome.Check.Counts.S = &work, &h, &s
 	}
 	if launch.Allocation() != nil {
 		outcome.Hosts = layout.Hosts

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -10,19 +11,23 @@ import (
 	"github.com/gongbench/gong/transport"
 )
 
-// stepsOf returns the steps that a cell's program may charge, with bspbench's DAXPY.
-func (h *Harness) stepsOf(params kernels.Params) []kernels.Prober {
-	kernel := h.kernelOf(params)
-	program, _ := kernel.Program(params.Runner) // A runner that the kernel lacks has no steps.
-	return slices.Concat(kernel.Steps, program.Steps, []kernels.Prober{kernels.DAXPY})
+// copyStep is the part of receiving that a rank's own cache would need to copy a message out. An operation is one word.
+var copyStep = kernels.Step[*kernels.PatternShare]{
+	Name: "copy a message out",
+	Do:   func(s *kernels.PatternShare) (operations, bytes int) { return copy(s.In, s.Out), 16 * s.Words },
+	Sample: func(_ kernels.Params, bytes int) func() *kernels.PatternShare {
+		s := kernels.NewPatternShare(kernels.Pattern{Words: max(1, bytes/16)}, 0, 1)
+		return func() *kernels.PatternShare {
+			s.Restore()
+			return s
+		}
+	},
 }
-
-func nameOf(step kernels.Prober) string { return step.Work(0, 0).Step }
 
 // stepOf returns the task's step, or nil if it cannot be probed.
 func (h *Harness) stepOf(t task) kernels.Prober {
-	for _, step := range h.stepsOf(t.Params) {
-		if nameOf(step) == t.Step {
+	for _, step := range append(h.kernelOf(t.Params).StepsOn(t.Params.Runner), kernels.DAXPY, &copyStep) {
+		if kernels.NameOf(step) == t.Step {
 			return step
 		}
 	}
@@ -40,14 +45,21 @@ func timeStep(ep transport.Endpoint, step kernels.Prober, t task, busy int) meas
 	} else {
 		ep.Barrier(0)
 	}
-	for _, theirs := range kernels.Gather(kernels.NewGroup(ep), []float64{own.Seconds}) {
-		own.Seconds = max(own.Seconds, theirs[0])
-		if busy == ep.Size() {
-			own.Ranks = append(own.Ranks, theirs[0])
-		}
+	everyones := kernels.Gather(kernels.NewGroup(ep), []float64{own.Seconds, own.Undisturbed})
+	if ep.Rank() != 0 {
+		return measurement{}
+	}
+	for _, theirs := range everyones {
+		own.Seconds, own.Undisturbed = max(own.Seconds, theirs[0]), max(own.Undisturbed, theirs[1])
+	}
+	for _, theirs := range everyones[:busy] {
+		own.Shares = append(own.Shares, max(theirs[1], tiny)/max(own.Undisturbed, tiny))
 	}
 	return own
 }
+
+// tiny stands for a time that was too short for the clock.
+const tiny = 1e-15
 
 // severalCalls times a few calls of a small step together, each on its own input. A program's calls overlap in the
 // processor, which reading the clock between them would prevent. Ranks that take turns on a core get a call each,
@@ -84,7 +96,8 @@ func repeatStep(ep transport.Endpoint, prepare func(), perform func() models.Wor
 		now = ep.Now()
 		times, operations, m.Bytes = append(times, max(0, now-start-cost)), operations+work.Operations, m.Bytes+work.Bytes
 	}
-	m.Seconds, m.Bytes = undisturbed(times)*float64(len(times))/max(1, operations), m.Bytes/float64(m.Repetitions)
+	each := max(1, operations) / float64(len(times))
+	m.Seconds, m.Undisturbed, m.Bytes = mean(times)/each, undisturbed(times)/each, m.Bytes/float64(m.Repetitions)
 	return m
 }
 
@@ -111,7 +124,7 @@ func (h *Harness) stepTasks(params kernels.Params, counted []models.Work) []task
 // typicalSizes picks up to five of the sizes (X), spread over their weights (Y). It goes by the weights' roots,
 // because small sizes cost more for each unit of weight.
 func typicalSizes(weighted []models.Point) []int {
-	weighted = slices.SortedFunc(slices.Values(weighted), func(a, b models.Point) int { return int(math.Copysign(1, a.X-b.X)) })
+	weighted = slices.SortedFunc(slices.Values(weighted), func(a, b models.Point) int { return cmp.Compare(a.X, b.X) })
 	var total, below float64
 	for _, point := range weighted {
 		total += math.Sqrt(point.Y)
@@ -119,7 +132,8 @@ func typicalSizes(weighted []models.Point) []int {
 	var sizes []int
 	for _, point := range weighted {
 		above := below + math.Sqrt(point.Y)
-		if slices.ContainsFunc([]float64{0.05, 0.25, 0.5, 0.75, 0.95}, func(q float64) bool { return below <= q*total && q*total < above }) {
+		within := func(quantile float64) bool { return below <= quantile*total && quantile*total < above }
+		if slices.ContainsFunc([]float64{0.05, 0.25, 0.5, 0.75, 0.95}, within) {
 			sizes = append(sizes, max(1, int(math.Round(point.X))))
 		}
 		below = above

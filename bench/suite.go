@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/transport/launch"
 )
-
-// passes is the number of times that a run goes round its cells, each time with new workers.
-const passes = 3
 
 // DefaultSamples is the number of samples of each cell, unless the user asks for another.
 const DefaultSamples = 12
@@ -21,12 +19,24 @@ const DefaultSamples = 12
 type Suite struct {
 	Experiments []Experiment
 	Samples     int
+	// Saved, if set, is written to the result file before the first sample.
+	Saved *Forecasts
 }
 
-func (s Suite) passes() int { return min(passes, s.Samples) }
+// passes returns the number of times that a run goes round its cells, each time with new workers. A machine's slow
+// spells outlast a few samples, so a pass takes no more than two unless there are over twelve.
+func (s Suite) passes() int {
+	const least, most = 3, 6
+	return min(s.Samples, most, max(least, s.Samples/2))
+}
+
+// Stages returns the number of times that Measure reports progress.
+func (s Suite) Stages() int { return s.passes() * len(s.Experiments) }
 
 // Visits returns the number of times that Measure reports progress.
-func (s Suite) Visits() int { return s.passes() * len(s.Experiments) }
+//
+// Deprecated: Use Stages.
+func (s Suite) Visits() int { return s.Stages() }
 
 // Header starts the suite's result file.
 func (s Suite) Header(label string, command []string) results.Header {
@@ -37,6 +47,9 @@ func (s Suite) Header(label string, command []string) results.Header {
 	if launch.Allocation() != nil {
 		header.Launches = 1
 	}
+	if s.Saved != nil {
+		header.Saved = &s.Saved.SavedMachine
+	}
 	for _, e := range s.Experiments {
 		header.Plan = append(header.Plan, e.Cell)
 		if e.Simulated() && header.Simulated == nil {
@@ -46,8 +59,8 @@ func (s Suite) Header(label string, command []string) results.Header {
 	return header
 }
 
-// A ledger appends to the result file, and knows what it holds of each cell.
-type ledger struct {
+// A recorder appends to the result file, and knows what it holds of each cell.
+type recorder struct {
 	file  *results.File
 	cells []tally
 }
@@ -60,44 +73,73 @@ type tally struct {
 // errNotSaved marks a failure of the file, which ends the run: going on would lose what is measured.
 var errNotSaved = errors.New("cannot save the results")
 
-func (l *ledger) append(record results.Record) error {
-	if err := l.file.Append(record); err != nil {
+func (r *recorder) append(record results.Record) error {
+	if err := r.file.Append(record); err != nil {
 		return fmt.Errorf("%w: %w", errNotSaved, err)
 	}
-	l.note(record)
+	r.note(record)
 	return nil
 }
 
-func (l *ledger) note(record results.Record) {
+func (r *recorder) note(record results.Record) {
 	switch {
 	case record.Sample != nil:
-		l.cells[record.Sample.Cell].samples++
+		r.cells[record.Sample.Cell].samples++
 	case record.Calibration != nil:
-		l.cells[record.Calibration.Cell].calibrations++
+		r.cells[record.Calibration.Cell].calibrations++
 	case record.Check != nil:
-		l.cells[record.Check.Cell].checked = true
+		r.cells[record.Check.Cell].checked = true
 	case record.Failure != nil:
-		l.cells[record.Failure.Cell].failed = true
+		r.cells[record.Failure.Cell].failed = true
 	}
 }
 
-// Measure appends to the file whatever it lacks of the suite, and calls visited after each visit to a cell, with the
-// cell's failure if it had one. A failed cell is recorded and the rest go on. The run ends early, and can be
+// Measure appends to the file whatever it lacks of the suite, and calls progress after each pass's samples of a cell,
+// with the cell's failure if it had one. A failed cell is recorded and the rest go on. The run ends early, and can be
 // resumed, only if the context ends, a rank is lost or the file cannot be written.
-func (h *Harness) Measure(ctx context.Context, suite Suite, file *results.File, visited func(results.Cell, error)) error {
-	r := &suiteRun{Harness: h, Suite: suite, visited: visited, ledger: ledger{file, make([]tally, len(suite.Experiments))}}
-	r.counted = make([]*Outcome, len(suite.Experiments))
+func (h *Harness) Measure(ctx context.Context, suite Suite, file *results.File, progress func(results.Cell, error)) error {
+	r := &suiteRun{Harness: h, Suite: suite, progress: progress, counted: make([]*Outcome, len(suite.Experiments))}
+	r.recorder = recorder{file, make([]tally, len(suite.Experiments))}
 	for _, record := range file.Run().Records {
 		r.note(record)
 	}
-	for r.pass = range suite.passes() {
+	if err := r.saveForecasts(); err != nil {
+		return err
+	}
+	err := r.measurePasses(ctx)
+	if err == nil || errors.Is(err, errNotSaved) {
+		return err
+	}
+	reason := err.Error()
+	if ctx.Err() != nil {
+		reason = "interrupted"
+	}
+	return errors.Join(err, r.append(results.Record{Stop: &results.Stop{Reason: reason}}))
+}
+
+// saveForecasts writes them only to a file with no samples and no forecasts, so that none is made after the event.
+func (r *suiteRun) saveForecasts() error {
+	if r.Saved == nil || slices.ContainsFunc(r.file.Run().Records, func(record results.Record) bool {
+		return record.Sample != nil || record.Forecast != nil
+	}) {
+		return nil
+	}
+	records := make([]results.Record, len(r.Saved.Cells))
+	for i := range records {
+		records[i].Forecast = &r.Saved.Cells[i]
+	}
+	return r.file.Append(records...)
+}
+
+func (r *suiteRun) measurePasses(ctx context.Context) error {
+	for r.pass = range r.passes() {
 		// Shuffling spreads the machine's slow spells over all cells.
 		type ranks struct {
 			transport, placement string
 			p                    int
 		}
-		for _, group := range results.GroupBy(rand.Perm(len(suite.Experiments)), func(i int) ranks {
-			return ranks{suite.Experiments[i].Transport, suite.Experiments[i].Placement, suite.Experiments[i].P}
+		for _, group := range results.GroupBy(rand.Perm(len(r.Experiments)), func(i int) ranks {
+			return ranks{r.Experiments[i].Transport, r.Experiments[i].Placement, r.Experiments[i].P}
 		}) {
 			if err := r.measureGroup(ctx, group); err != nil {
 				return err
@@ -110,33 +152,34 @@ func (h *Harness) Measure(ctx context.Context, suite Suite, file *results.File, 
 type suiteRun struct {
 	*Harness
 	Suite
-	ledger
-	visited func(results.Cell, error)
-	pass    int
-	counted []*Outcome
+	recorder
+	progress func(results.Cell, error)
+	pass     int
+	counted  []*Outcome
 }
 
-// measureGroup visits cells that can share one launch.
+// measureGroup measures cells that can share one launch.
 func (r *suiteRun) measureGroup(ctx context.Context, cells []int) (err error) {
 	first := r.Experiments[cells[0]]
-	v := &visit{suiteRun: r, workers: r.newCrew(first.Transport, first.P)}
-	defer func() { err = errors.Join(err, v.workers.close()) }()
-	for _, v.cell = range cells {
-		v.Experiment = r.Experiments[v.cell]
-		failure := v.measure(ctx)
+	c := &cellRun{suiteRun: r, workers: r.newWorkers(first.Transport, first.P)}
+	defer func() { err = errors.Join(err, c.workers.close()) }()
+	for _, c.cell = range cells {
+		c.Experiment = r.Experiments[c.cell]
+		failure := c.measure(ctx)
 		switch {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case errors.Is(failure, errNotSaved):
 			return failure
 		case errors.Is(failure, launch.ErrAllocationLost), errors.Is(failure, launch.ErrWorkerLost):
-			return fmt.Errorf("%v: %w", v.Cell, failure)
+			return fmt.Errorf("%v: %w", c.Cell, failure)
 		case failure != nil:
-			if err := r.append(results.Record{Failure: &results.Failure{Cell: v.cell, Launch: r.launch(), Error: failure.Error()}}); err != nil {
+			failed := results.Failure{Cell: c.cell, Launch: r.launch(), Error: failure.Error()}
+			if err := r.append(results.Record{Failure: &failed}); err != nil {
 				return err
 			}
 		}
-		r.visited(v.Cell, failure)
+		r.progress(c.Cell, failure)
 	}
 	return nil
 }

@@ -5,11 +5,13 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/montanaflynn/stats"
 
-	"github.com/gongbench/gong/bench/internal/linkprobe"
+	"github.com/gongbench/gong/internal/memory"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/models/fit"
 	"github.com/gongbench/gong/transport"
 )
@@ -20,37 +22,54 @@ const mostRepetitions = 4096
 // A request is one job: tasks that the ranks perform in order.
 type request struct {
 	Tasks []task
-	// SharedClock means that the ranks are on one host, and Virtual that their clock costs nothing to read.
-	SharedClock, Virtual bool
+	// Program is that of the harness which sent the request.
+	Program string `json:",omitempty"`
+	// OnHost is the number of ranks on the host of rank 0. If that is all of them, they share a clock.
+	OnHost int
+	// Virtual means that the clock costs nothing to read.
+	Virtual bool
 	// OneProcess means that the ranks share a heap.
 	OneProcess bool
 	// Busy is the number of ranks that can compute at once.
 	Busy int
 }
 
-// A task times a program, or else one of its steps.
+// A task times a kernel's program, or else one of the probes: a step, a pattern or a burst.
 type task struct {
+	// Params are those of the program or of the step's cell. A pattern has only the runner.
 	Params kernels.Params
 	// Seconds is the time to spend on repetitions; 0 means one execution.
 	Seconds float64
 	// Step and Bytes name the step and its working set.
-	Step  string `json:",omitempty"`
-	Bytes int    `json:",omitempty"`
+	Step    string          `json:",omitempty"`
+	Bytes   int             `json:",omitempty"`
+	Pattern kernels.Pattern `json:",omitzero"`
+	// Burst is the seconds for which every rank keeps its core, and sends nothing.
+	Burst float64 `json:",omitempty"`
+	// Delayed says that the probe is to see any delay that is added to the links.
+	Delayed bool `json:",omitempty"`
 }
+
+// footprint estimates the bytes that one rank allocates for a probe.
+func (t task) footprint() int { return 2*t.Bytes + 48*t.Pattern.Words }
 
 // A measurement is a task's result. Other ranks than 0 report only Wrong.
 type measurement struct {
-	// Seconds is the time of one execution, or of one of a step's operations.
+	// Seconds is the mean time of one execution, or of one of a step's operations.
 	Seconds float64 `json:",omitempty"`
-	// RankZero is the part of an execution until rank 0 was done.
+	// Undisturbed is Seconds without the interruptions.
+	Undisturbed float64 `json:",omitempty"`
+	// RankZero is the share of an execution that passed until rank 0 was done.
 	RankZero    float64 `json:",omitempty"`
 	Repetitions int     `json:",omitempty"`
-	// Ranks has a step's Seconds on each rank that ran it.
-	Ranks []float64 `json:",omitempty"`
+	// Shares has each rank's share of a step's time, which is the slowest's.
+	Shares []float64 `json:",omitempty"`
 	// Bytes is the working set that a step really had.
-	Bytes  float64        `json:",omitempty"`
-	Answer kernels.Answer `json:",omitempty"`
-	Wrong  string         `json:",omitempty"`
+	Bytes float64 `json:",omitempty"`
+	// Elapsed is the seconds that the whole task took.
+	Elapsed float64        `json:",omitempty"`
+	Answer  kernels.Answer `json:",omitempty"`
+	Wrong   string         `json:",omitempty"`
 }
 
 // ballast is never touched. It puts the next garbage collection off, so that making a task's inputs does not start one
@@ -59,27 +78,65 @@ var ballast = sync.OnceValue(func() []byte { return make([]byte, 32<<20) })
 
 // perform runs on every rank.
 func (h *Harness) perform(ep transport.Endpoint, r request) []measurement {
+	if r.Program != "" {
+		sweep, err := loadProgram(r.Program)
+		if err != nil {
+			ep.Abort(err)
+		}
+		h = &Harness{kernels: []kernels.Kernel{sweep.Kernel}}
+	}
+	if !r.OneProcess {
+		memory.Confine(r.OnHost)
+	} else if ep.Rank() == 0 {
+		memory.Confine(1)
+	}
 	if !r.Virtual && (ep.Rank() == 0 || !r.OneProcess) {
 		defer runtime.KeepAlive(ballast())
 		runtime.GC()
 	}
 	measurements := make([]measurement, len(r.Tasks))
 	for i, t := range r.Tasks {
+		start := time.Now()
 		if t.Step != "" {
 			measurements[i] = timeStep(ep, h.stepOf(t), t, r.Busy)
 		} else {
-			measurements[i] = timeProgram(ep, h.kernelOf(t.Params), t, r)
+			measurements[i] = timeRegion(ep, h.execute(ep, t), r)
+		}
+		if ep.Rank() == 0 {
+			measurements[i].Elapsed = time.Since(start).Seconds()
 		}
 	}
 	return measurements
 }
 
-func timeProgram(ep transport.Endpoint, kernel kernels.Kernel, t task, r request) measurement {
+func (h *Harness) execute(ep transport.Endpoint, t task) kernels.Execution {
 	repetitions := mostRepetitions
 	if t.Seconds == 0 {
 		repetitions = 1
 	}
-	execution := kernel.ExecuteFor(ep, t.Params, repetitions, t.Seconds)
+	switch {
+	case t.Burst > 0:
+		return kernels.Pattern{}.Execute(ep, bursting(t.Burst), repetitions, t.Seconds)
+	case t.Pattern.Name != "":
+		return t.Pattern.Execute(ep, runners.Named(t.Params.Runner), repetitions, t.Seconds)
+	}
+	return h.kernelOf(t.Params).ExecuteFor(ep, t.Params, repetitions, t.Seconds)
+}
+
+// bursting returns a runner whose every probe keeps the core for so many seconds.
+func bursting(seconds float64) kernels.Runner {
+	return kernels.Runner{Probe: func(ep transport.Endpoint, _ *kernels.PatternShare, region *kernels.Region) {
+		for region.Next() {
+			for end := ep.Now() + seconds; ep.Now() < end; {
+				continue
+			}
+		}
+	}}
+}
+
+// timeRegion joins the ranks' times on rank 0.
+func timeRegion(ep transport.Endpoint, execution kernels.Execution, r request) measurement {
+	const resolution = 1e-9
 	// The first quarter warms the caches and the buffers up.
 	spans := execution.Spans[(len(execution.Spans)+2)/4:]
 	everyones := kernels.Gather(kernels.NewGroup(ep), transport.Values[float64](transport.Bytes(spans)))
@@ -90,17 +147,28 @@ func timeProgram(ep transport.Endpoint, kernel kernels.Kernel, t task, r request
 	m.Answer, m.Repetitions = execution.Answer, len(spans)
 	wholes, owns := make([]float64, len(spans)), make([]float64, len(spans))
 	for i, own := range spans {
-		wholes[i], owns[i] = duration(everyones, i, r.SharedClock), own.Stop-own.Start
+		wholes[i], owns[i] = duration(everyones, i, r.OnHost == ep.Size()), own.Stop-own.Start
 	}
-	if m.Seconds = stat.Mean(wholes, nil); t.Params.Kernel == linkprobe.Kernel.Name {
-		m.Seconds, m.RankZero = undisturbed(wholes), undisturbed(owns)
-	}
+	var cost, least float64
 	if !r.Virtual {
-		const resolution = 1e-9
-		cost := clockCost(ep)
-		m.Seconds, m.RankZero = max(resolution, m.Seconds-cost), max(resolution, m.RankZero-cost)
+		cost, least = clockCost(ep), resolution
+	}
+	m.Seconds, m.Undisturbed = max(least, mean(wholes)-cost), max(least, undisturbed(wholes)-cost)
+	if m.Undisturbed > 0 {
+		m.RankZero = max(least, undisturbed(owns)-cost) / m.Undisturbed
 	}
 	return m
+}
+
+// mean and median are 0 for no values, as for a probe that was not made.
+func mean(values []float64) float64   { return orZero(stats.Mean(values)) }
+func median(values []float64) float64 { return orZero(stats.Median(values)) }
+
+func orZero(statistic float64, empty error) float64 {
+	if empty != nil {
+		return 0
+	}
+	return statistic
 }
 
 // undisturbed returns the mean of a probe's times, each cut off at a few times the usual one. A probe is so short that

@@ -10,6 +10,9 @@ import (
 	"github.com/gongbench/gong/internal/listflag"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
+	"github.com/gongbench/gong/models/excerpt"
+	"github.com/gongbench/gong/transport/launch"
 )
 
 // maxCount bounds p, n and the other counts, so that each is exact as a float64.
@@ -35,8 +38,8 @@ func (c *cellFlags) register(flags *pflag.FlagSet, names ...string) {
 	all := pflag.NewFlagSet("", pflag.ContinueOnError)
 	all.Var(listOf(&c.kernels, parseName), "kernel", "`kernels`, as gong list shows them")
 	all.Var(listOf(&c.variants, parseName), "variant", "`variants` of the kernels")
-	all.Var(listOf(&c.runners, parseName), "runner", "`runners`: bsp, mpascal, pfortran, ng, sequential")
-	all.Var(listOf(&c.transports, parseName), "transport", "`transports`: goroutine, tcp, sim, mpi")
+	all.Var(listOf(&c.runners, parseName), "runner", "`runners`: "+joinNames(append(runners.Names(), kernels.Sequential)))
+	all.Var(listOf(&c.transports, parseName), "transport", "`transports`: "+joinNames(launch.Transports()))
 	all.Var(listOf(&c.ps, parseCount), "p", "numbers of `ranks`")
 	all.Var(listOf(&c.sizes, parseSize), "n", "problem `sizes`, such as 1000,1e6 or lu=8000,dot=1000000")
 	all.Var(listOf(&c.seeds, parseSeed), "seed", "`seeds` of the inputs (default 1)")
@@ -79,7 +82,7 @@ func parseName(text string) (string, error) {
 func parseCount(text string) (int, error) {
 	count, err := strconv.ParseFloat(text, 64)
 	if err != nil || count != math.Trunc(count) || count < 1 || count > maxCount {
-		return 0, usage.Errorf("%q is not a whole number from 1 to %g", text, maxCount)
+		return 0, usage.Errorf("%s is not a whole number from 1 to %g", excerpt.Quote(text), maxCount)
 	}
 	return int(count), nil
 }
@@ -95,7 +98,7 @@ func parseSize(text string) (s size, err error) {
 func parseSeed(text string) (uint64, error) {
 	seed, err := strconv.ParseUint(text, 10, 64)
 	if err != nil {
-		return 0, usage.Errorf("%q is not a whole number from 0 to 2^64-1", text)
+		return 0, usage.Errorf("%s is not a whole number from 0 to 2^64-1", excerpt.Quote(text))
 	}
 	return seed, nil
 }

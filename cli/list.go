@@ -9,6 +9,7 @@ import (
 
 	"github.com/gongbench/gong/internal/machineflags"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/results/table"
 )
@@ -17,6 +18,7 @@ import (
 type listing struct {
 	Kernels  []listedKernel   `json:"kernels"`
 	Machines []models.Machine `json:"machines"`
+	runners  []string
 }
 
 type listedKernel struct {
@@ -38,16 +40,16 @@ func (a *app) listCommand() *cobra.Command {
 	command := &cobra.Command{Use: "list", Short: "Show the kernels, variants and runners, and the preset machines", Args: cobra.NoArgs}
 	format := addFormatFlag(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		l := listing{Machines: models.Presets()}
+		l := listing{Machines: models.Presets(), runners: runners.Names(a.kernels...)}
 		for _, kernel := range a.kernels {
-			l.Kernels = append(l.Kernels, listKernel(kernel))
+			l.Kernels = append(l.Kernels, listKernel(kernel, l.runners))
 		}
 		return printAs(command, format, l, l.tables()...)
 	}
 	return command
 }
 
-func listKernel(kernel kernels.Kernel) listedKernel {
+func listKernel(kernel kernels.Kernel, allRunners []string) listedKernel {
 	listed := listedKernel{Name: kernel.Name, Summary: kernel.Summary, N: kernel.Sizes.Default, Settings: append([]string{}, kernel.Settings...)}
 	for _, variant := range kernel.AllVariants() {
 		v := listedVariant{Name: variant, Runners: []string{}, Gaps: map[string]string{}}
@@ -66,12 +68,12 @@ func listKernel(kernel kernels.Kernel) listedKernel {
 func (l listing) tables() []table.Table {
 	// Notes wrap to the terminal, as cells do not.
 	problems := table.Table{Title: "Kernels"}
-	variants := table.Table{Title: "Variants, each kernel's default first", Columns: slices.Concat(table.Left("kernel", "variant"), table.Left(allRunners...), table.Right("default n"))}
+	variants := table.Table{Title: "Variants, each kernel's default first", Columns: slices.Concat(table.Left("kernel", "variant"), table.Left(l.runners...), table.Right("default n"))}
 	for _, kernel := range l.Kernels {
 		problems.Notes = append(problems.Notes, kernel.Name+": "+cmp.Or(kernel.Summary, "no summary"))
 		for _, v := range kernel.Variants {
 			row := []table.Cell{table.Text(kernel.Name), table.Text(v.Name)}
-			for _, runner := range allRunners {
+			for _, runner := range l.runners {
 				offered := "yes"
 				if gap, missing := v.Gaps[runner]; missing {
 					offered, variants.Notes = "no", append(variants.Notes, fmt.Sprintf("No %s %s on %s: %s.", v.Name, kernel.Name, runner, gap))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,19 +12,24 @@ import (
 	"github.com/gongbench/gong/internal/outfile"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/excerpt"
 	"github.com/gongbench/gong/models/formats"
+	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/results/table"
 	"github.com/gongbench/gong/transport/launch"
 )
 
-var allRunners = []string{"bsp", "mpascal", "pfortran", "ng"}
+var allRunners = runners.Names()
 
 type probeOptions struct {
 	*app
 	runFlags
-	format *formatFlag
-	out    string
+	format   *formatFlag
+	out      string
+	launches int
 }
 
 // A probeReport is the output of probe. Its Summary is the first machine's.
@@ -38,64 +44,124 @@ func (a *app) probeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "probe",
 		Short: "Measure this machine's parameters, for predict --machine",
-		Long: "Measure this machine's parameters, for predict --machine: bspbench's r, g and l, the links by\n" +
-			"message size, and the kernels' local steps by working set. --runner, --transport and --p take lists.\n" +
-			"Unless flags say otherwise it measures every runner, with a goroutine rank for each core.",
-		Example: "  gong probe --transport goroutine,tcp --p 2,4 --out laptop.json\n" +
-			"  predict --machine laptop.json --p 2 --kernel lu",
+		Long: "Measure this machine's parameters, for the forecasts of predict --machine and gong bench --machine:\n" +
+			"bspbench's r, g and l, the links by message size and traffic, and the kernels' local steps by shape and\n" +
+			"working set. --kernel, --runner, --transport and --p take lists. Unless flags say otherwise it measures\n" +
+			"every runner with a rank for each core, on goroutines and, if there is an --out, also over TCP.",
+		Example: "  gong probe --out laptop.json\n" +
+			"  predict --machine laptop.json --kernel lu --n 900\n" +
+			"  gong probe --transport tcp --p 2,4 --runner bsp",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return o.run(command) },
 	}
 	o.format = addFormatFlag(command)
 	command.Flags().StringVar(&o.out, "out", "", "save the machine in this `file`")
-	o.register(command, "runner", "transport", "p")
+	command.Flags().IntVar(&o.launches, "launches", 0, fmt.Sprintf(
+		"`number` of times to start the ranks (default: %d with --out, else %d)", bench.DefaultLaunches, bench.QuickLaunches))
+	o.register(command, "kernel", "runner", "transport", "p")
+	command.Flags().Lookup("kernel").Usage = "probe only these `kernels`' steps, and add them to what --out already has"
+	completeFlag(command, "kernel", a.kernelNames()...)
 	return command
 }
 
 func (o *probeOptions) run(command *cobra.Command) error {
-	experiments, err := o.plan(command)
+	plan, err := o.plan(command)
 	if err != nil {
 		return err
 	}
-	warnOfShortDelays(command, experiments...)
-	if slices.ContainsFunc(experiments, func(e bench.Experiment) bool { return e.P > 1 && e.Delay > 0 }) {
+	older, err := o.older()
+	if err != nil {
+		return err
+	}
+	warnOfShortDelays(command, plan.Experiments...)
+	if slices.ContainsFunc(plan.Experiments, func(e bench.Experiment) bool { return e.P > 1 && e.Delay > 0 }) {
 		warn(command, "under --delay the latency is measured, but the bandwidth has the delay added by formula")
 	}
-	report := probeReport{Environment: bench.Environment()}
-	bar := newProgress("Probing", len(experiments)*bench.ProbeStages)
-	for _, e := range experiments {
-		probes, err := o.harness.Probe(command.Context(), e, o.runners, func() { _ = bar.Add(1) })
-		report.Probes = append(report.Probes, probes...)
-		if err == nil {
-			// Saved as it goes, so that a failure loses nothing that was measured.
-			err = o.save(report)
-		}
-		if err != nil {
-			_ = bar.Clear()
-			return err
-		}
-	}
-	report.Summary = report.Probes[0].Summary
-	if slices.ContainsFunc(report.Probes, func(p bench.Probe) bool { return p.Classic.BSP.G == 0 || p.Classic.BSP.L == 0 }) {
-		warn(command, "noise has hidden g or l, which is given as 0: probe again on an idle machine")
+	report, err := probeInto(command, o.harness, plan, o.out, older)
+	if err != nil {
+		return err
 	}
 	if o.out != "" {
-		defer fmt.Fprintln(command.ErrOrStderr(), "Saved, with the steps and the costs by size, for: predict --machine", o.out)
+		defer fmt.Fprintln(command.ErrOrStderr(),
+			"Saved, with the steps and the costs by size, for: predict --machine", o.out)
 	}
 	return printAs(command, o.format, report, report.tables()...)
 }
 
-func (o *probeOptions) plan(command *cobra.Command) (experiments []bench.Experiment, err error) {
+// probeInto saves the machine in the file, if one is named, with what it lacks of the older ones. It does so even after
+// a failure or an interruption, so that nothing measured is lost.
+func probeInto(
+	command *cobra.Command, harness *bench.Harness, plan bench.ProbePlan, out string, older []models.Machine,
+) (probeReport, error) {
+	report := probeReport{Environment: bench.Environment()}
+	if err := outfile.Check(out); err != nil {
+		return report, err
+	}
+	bar := newProgress("Probing", plan.Stages())
+	probes, err := harness.ProbeAll(command.Context(), plan, func() { _ = bar.Add(1) })
+	_ = bar.Clear()
+	if len(probes) == 0 {
+		return report, err
+	}
+	report.Probes, report.Summary = probes, probes[0].Summary
+	file := formats.MachineFile{Environment: report.Environment.String()}
+	for _, probe := range probes {
+		file.Machines = append(file.Machines, probe.Machine)
+	}
+	file.Keep(older)
+	if err != nil && out != "" {
+		warn(command, fmt.Sprintf("the probe ended early: %s has only the launches that were finished", out))
+	}
+	if busy := probes[0].Machine.Probed.Busy; busy > predict.BusyShare {
+		warn(command, fmt.Sprintf("the machine was busy: other programs took %.0f%% of its cores. "+
+			"Stop them and probe again, or the forecasts will be too slow", 100*busy))
+	}
+	if slices.ContainsFunc(probes, func(p bench.Probe) bool { return p.Classic.BSP.G == 0 || p.Classic.BSP.L == 0 }) {
+		warn(command, "noise has hidden g or l, which is given as 0: probe again on an idle machine")
+	}
+	return report, errors.Join(err, outfile.Write(out, file.Write))
+}
+
+// older returns the machines to which --kernel adds its steps.
+func (o *probeOptions) older() ([]models.Machine, error) {
+	if o.runFlags.kernels == nil {
+		return nil, nil
+	}
+	return bench.ReadSaved(o.out)
+}
+
+func (o *probeOptions) plan(command *cobra.Command) (plan bench.ProbePlan, err error) {
+	const mostLaunches = 1000
+	plan = bench.ProbePlan{Runners: o.runners, Kernels: o.runFlags.kernels, Launches: o.launches}
+	switch given := command.Flags().Changed("launches"); {
+	case given && (o.launches < 1 || o.launches > mostLaunches):
+		return plan, usage.Errorf("--launches is %d: it must be from 1 to %d", o.launches, mostLaunches)
+	case !given && o.out != "":
+		plan.Launches, plan.Patience = bench.DefaultLaunches, bench.DefaultPatience
+	case !given:
+		plan.Launches, plan.Patience = bench.QuickLaunches, bench.DefaultPatience
+	}
+	known := runners.Names(o.app.kernels...)
+	if plan.Runners == nil {
+		plan.Runners = known
+	}
+	for _, runner := range plan.Runners {
+		if !slices.Contains(known, runner) {
+			return plan, usage.Errorf("unknown runner %s: choose from %s", excerpt.Quote(runner), joinNames(known))
+		}
+	}
+	if plan.Experiments, err = o.experiments(command); err != nil {
+		return plan, err
+	}
+	return plan, outfile.Check(o.out)
+}
+
+func (o *probeOptions) experiments(command *cobra.Command) (experiments []bench.Experiment, err error) {
 	if err := refuseLists(command, "a machine file has one network", "topology", "delay", "congestion", "placement"); err != nil {
 		return nil, err
 	}
-	if len(o.runners) == 0 {
-		o.runners = allRunners
-	}
-	for _, runner := range o.runners {
-		if !slices.Contains(allRunners, runner) {
-			return nil, usage.Errorf("unknown runner %q: choose from %s", runner, joinNames(allRunners))
-		}
+	if o.transports == nil && o.out != "" {
+		o.transports = bench.DefaultTransports()
 	}
 	selection, err := o.selection()
 	if err != nil {
@@ -117,15 +183,7 @@ func (o *probeOptions) plan(command *cobra.Command) (experiments []bench.Experim
 			experiments = append(experiments, e)
 		}
 	}
-	return experiments, outfile.Check(o.out)
-}
-
-func (o *probeOptions) save(report probeReport) error {
-	file := formats.MachineFile{Environment: report.Environment.String()}
-	for _, probe := range report.Probes {
-		file.Machines = append(file.Machines, probe.Machine)
-	}
-	return outfile.Write(o.out, file.Write)
+	return experiments, nil
 }
 
 func (r probeReport) tables() []table.Table {
@@ -156,9 +214,26 @@ func (r probeReport) tables() []table.Table {
 		}
 	}
 	if within.Rows == nil {
-		return []table.Table{classic, links}
+		return []table.Table{classic, links, r.forecastTable()}
 	}
-	return []table.Table{classic, links, within}
+	return []table.Table{classic, links, within, r.forecastTable()}
+}
+
+func (r probeReport) forecastTable() table.Table {
+	t := table.Table{
+		Title: "What a forecast also uses",
+		Columns: slices.Concat(table.Left("runner", "transport"), table.Right("p", "exchange", "gate", "launches"),
+			table.Grouped("scatter", table.Right("steps", "links"))),
+		Notes: []string{"exchange: 8 bytes each way at once. gate: how far apart the ranks start. " +
+			"scatter: the standard deviation of a probe's time between launches."},
+	}
+	for _, probe := range r.Probes {
+		m := probe.Machine
+		t.Add(table.Text(m.Runner), table.Text(m.Transport), table.Count(m.P),
+			table.Optional(probe.Summary.Exchange, table.Seconds), table.Seconds(probe.Summary.Gate),
+			table.Count(m.Probed.Launches), table.Percent(m.Probed.ComputeScatter), table.Percent(m.Probed.LinkScatter))
+	}
+	return t
 }
 
 func summaryCells(s bench.Summary) []table.Cell {

@@ -10,6 +10,7 @@ import (
 	"github.com/gongbench/gong/internal/outfile"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/results"
 )
 
@@ -125,7 +126,7 @@ func (o *runOptions) experiment(command *cobra.Command, kernel string) (e bench.
 	switch {
 	case e.Options.Profile && e.Simulated():
 		return e, usage.Errorf("--profile does not apply to sim, whose time is virtual: it reports its own split")
-	case o.detail && e.Runner != "bsp" && !e.Simulated():
+	case o.detail && !runners.Named(e.Runner).Supersteps && !e.Simulated():
 		return e, usage.Errorf("--detail lists supersteps or simulated ranks: it applies to --runner bsp and to --transport sim")
 	}
 	return e, outfile.Check(o.trace, o.profile)

@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/gongbench/gong/bench"
 	"github.com/gongbench/gong/internal/machineflags"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/transport/launch"
@@ -28,6 +30,9 @@ type runFlags struct {
 	congestion         []bool
 	timeout            time.Duration
 	machine            *machineflags.Flags
+	// machineFlag is --machine, and forecasts says that it may also serve the cells that run by the clock.
+	machineFlag *pflag.Flag
+	forecasts   bool
 	// statement says what machine sim was given, and warnings what to distrust in it.
 	statement, warnings []string
 }
@@ -44,7 +49,7 @@ func (f *runFlags) register(command *cobra.Command, cell ...string) {
 	flags.Var(listOf(&f.placements, oneOf(string(launch.Packed), string(launch.Spread))), "placement", "`how` to choose --p of a launcher's ranks: packed (default) or spread")
 	flags.DurationVar(&f.timeout, "timeout", 10*time.Minute, "fail if one sample takes longer than this `time`; 0 means never")
 	completeFlag(command, "transport", launch.Transports()...)
-	completeFlag(command, "runner", allRunners...)
+	completeFlag(command, "runner", runners.Names()...)
 	completeFlag(command, "topology", strings.Split(joinNames(models.Topologies()), ", ")...)
 }
 
@@ -55,6 +60,18 @@ func (f *runFlags) registerCells(command *cobra.Command, first ...string) {
 	flags.Var(listOf(&f.orders, oneOf("latin", kernels.NaiveOrder)), "order", "`orders` in which a BSP sync sends: latin (default) or naive")
 	flags.Var(listOf(&f.paces, parsePace), "pace", "limit each BSP rank's sending to so many `bytes` a second")
 	f.machine = machineflags.Register(flags)
+	f.machineFlag = flags.Lookup("machine")
+}
+
+// machineName returns the value of --machine, or "" if it is not given.
+func (f *runFlags) machineName() string {
+	if !f.machineFlag.Changed {
+		return ""
+	}
+	if list, ok := f.machineFlag.Value.(pflag.SliceValue); ok {
+		return first(list.GetSlice())
+	}
+	return f.machineFlag.Value.String()
 }
 
 // selection refuses what no list of cells could make sense of.
@@ -74,8 +91,12 @@ func (f *runFlags) selection() (bench.Selection, error) {
 	case f.machine == nil:
 	case slices.Contains(f.transports, "sim"):
 		s.Simulate = f.simulate
-	case len(f.machine.Given()) > 0:
-		return s, usage.Errorf("%s describes a simulated machine: it applies only with --transport sim", f.machine.Given()[0])
+	default:
+		for _, flag := range f.machine.Given() {
+			if flag != "--machine" || !f.forecasts {
+				return s, usage.Errorf("%s describes a simulated machine: it applies only with --transport sim", flag)
+			}
+		}
 	}
 	return s, nil
 }

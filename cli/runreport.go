@@ -8,6 +8,7 @@ import (
 
 	"github.com/gongbench/gong/bench"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/results/table"
@@ -44,8 +45,9 @@ type superstep struct {
 
 // simulated has the times of a run on sim, in the machine's unit.
 type simulated struct {
-	VirtualTime    float64   `json:"virtual_time"`
-	SequentialTime float64   `json:"sequential_time"`
+	VirtualTime float64 `json:"virtual_time"`
+	// SequentialTime is the sequential program's. A collective has none, and so no Speedup.
+	SequentialTime *float64  `json:"sequential_time"`
 	Speedup        *float64  `json:"speedup"`
 	Utilisation    []float64 `json:"utilisation"`
 	abstract       bool
@@ -57,13 +59,13 @@ func newRunReport(e bench.Experiment, outcome bench.Outcome) (runReport, error) 
 		Cell: e.Cell, Verified: true, Answer: outcome.Answer, Seconds: &outcome.Time, Repetitions: outcome.Repetitions,
 		Counts: outcome.Check.Counts, Oversubscribed: outcome.Oversubscribed, Hosts: outcome.Hosts,
 	}
-	if e.Runner == "bsp" {
+	if runners.Named(e.Runner).Supersteps {
 		for _, s := range outcome.Observations.Counts.Supersteps {
 			r.Supersteps = append(r.Supersteps, superstep{s.Name, s.W(), s.H, s.Syncs})
 		}
 	}
 	if outcome.Simulation != nil {
-		r.simulated, r.Seconds = newSimulated(outcome.Simulation, e.Options.Machine), nil
+		r.simulated, r.Seconds = newSimulated(outcome.Simulation, outcome.Sequential, e.Options.Machine), nil
 		if seconds, known := e.Options.Machine.Seconds(r.VirtualTime); known {
 			r.Seconds = &seconds
 		}
@@ -79,11 +81,13 @@ func newRunReport(e bench.Experiment, outcome bench.Outcome) (runReport, error) 
 	return r, err
 }
 
-func newSimulated(run *models.Simulation, machine *models.Machine) *simulated {
-	s := &simulated{VirtualTime: run.Time, SequentialTime: run.Sequential, abstract: machine.Abstract, ranks: run.Ranks}
+func newSimulated(run *models.Simulation, sequential *float64, machine *models.Machine) *simulated {
+	s := &simulated{VirtualTime: run.Time, SequentialTime: sequential, abstract: machine.Abstract, ranks: run.Ranks}
 	s.Utilisation = make([]float64, len(run.Ranks))
 	if run.Time > 0 {
-		s.Speedup = new(run.Sequential / run.Time)
+		if sequential != nil {
+			s.Speedup = new(*sequential / run.Time)
+		}
 		for i, rank := range run.Ranks {
 			s.Utilisation[i] = rank.Computation / run.Time
 		}
@@ -111,7 +115,10 @@ func (r runReport) facts() []fact {
 		facts = append(facts, fact{name, table.Number(value, r.Answer[name].String())})
 	}
 	if r.simulated != nil {
-		facts = append(facts, fact{"virtual time", r.time(r.VirtualTime)}, fact{"sequential time", r.time(r.SequentialTime)},
+		facts = append(facts, fact{"virtual time", r.time(r.VirtualTime)})
+	}
+	if r.simulated != nil && r.SequentialTime != nil {
+		facts = append(facts, fact{"sequential time", r.time(*r.SequentialTime)},
 			fact{"speed-up", table.Optional(r.Speedup, table.Real)})
 	}
 	if r.Seconds != nil {

@@ -29,7 +29,7 @@ func Create(path string, header Header) (*File, error) {
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o644)
 	if errors.Is(err, fs.ErrExist) {
-		return nil, usage.Errorf("%s exists: choose another --out, or finish that run with --resume", path)
+		return nil, errExists(path)
 	}
 	if err != nil {
 		return nil, usage.Errorf("cannot create the result file: %w", err)
@@ -42,6 +42,18 @@ func Create(path string, header Header) (*File, error) {
 		return nil, errors.Join(err, file.Close(), os.Remove(path))
 	}
 	return f, nil
+}
+
+// CheckNew refuses, as Create would, a path that exists.
+func CheckNew(path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return errExists(path)
+	}
+	return nil
+}
+
+func errExists(path string) error {
+	return usage.Errorf("%s exists: choose another --out, or finish that run with --resume", path)
 }
 
 // Reopen opens an interrupted run's file, less any last record that was cut short. It refuses the file,

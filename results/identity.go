@@ -45,6 +45,8 @@ func (h Header) differenceFrom(other Header) string {
 		return "it simulates another machine" + remedy
 	case !slices.Equal(h.Plan, other.Plan):
 		return "it has another plan of cells" + remedy
+	case h.Saved == nil && other.Saved != nil:
+		return "it has no forecasts, and none can be made once it has been measured" + remedy
 	case h.Samples != other.Samples || h.Launches != other.Launches:
 		return fmt.Sprintf("its plan has %d samples from %d launches%s", h.Samples, h.Launches, remedy)
 	}

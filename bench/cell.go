@@ -1,0 +1,177 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/predict"
+	"github.com/gongbench/gong/results"
+	"github.com/gongbench/gong/transport/launch"
+)
+
+// A cellRun takes one pass's samples of a cell, each between the probes that will predict it.
+type cellRun struct {
+	*suiteRun
+	workers *workerGroup
+	// classic is what bspbench measured on this launch.
+	classic *models.Machine
+
+	cell int
+	Experiment
+}
+
+func (r *cellRun) measure(ctx context.Context) error {
+	done := &r.cells[r.cell]
+	due := (r.pass + 1) * r.Samples / r.passes()
+	calibrations := due
+	switch {
+	case r.Simulated():
+		// Virtual time repeats exactly.
+		due, calibrations = 1, 1
+	case r.Runner == kernels.Sequential:
+		calibrations = 0
+	}
+	if done.failed || done.samples >= due && done.calibrations >= calibrations {
+		return nil
+	}
+	counted, err := r.check(ctx)
+	if err != nil {
+		return err
+	}
+	p := predictor{kernel: r.kernelOf(r.Params), params: r.Params, counts: counted.Observations.Counts}
+	switch {
+	case r.Simulated():
+		return r.simulated(ctx, p, counted)
+	case calibrations == 0:
+		return r.sampleUpTo(ctx, due)
+	}
+	return r.calibrated(ctx, p, due)
+}
+
+// check counts the cell, once in a run, and records its answer.
+func (r *cellRun) check(ctx context.Context) (*Outcome, error) {
+	if r.counted[r.cell] == nil {
+		outcome, err := r.workers.count(ctx, r.Experiment)
+		if err != nil {
+			return nil, err
+		}
+		outcome.Cell, r.counted[r.cell] = r.cell, &outcome
+	}
+	if r.cells[r.cell].checked {
+		return r.counted[r.cell], nil
+	}
+	return r.counted[r.cell], r.append(results.Record{Check: &r.counted[r.cell].Check})
+}
+
+// sampleUpTo takes samples until the cell has so many.
+func (r *cellRun) sampleUpTo(ctx context.Context, due int) error {
+	for r.cells[r.cell].samples < due {
+		timed, _, err := r.workers.measure(ctx, r.Options, task{Params: r.Params, Seconds: sampleSeconds})
+		if err != nil {
+			return err
+		}
+		if err := r.saveSample(timed[0].Seconds, timed[0].Repetitions); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *cellRun) saveSample(seconds float64, repetitions int) error {
+	sample := results.Sample{Cell: r.cell, Launch: r.launch(), Seconds: seconds, Repetitions: repetitions}
+	return r.append(results.Record{Sample: &sample})
+}
+
+func (r *cellRun) saveCalibration(c results.Calibration) error {
+	c.Cell, c.Launch = r.cell, r.launch()
+	return r.append(results.Record{Calibration: &c})
+}
+
+// simulated sets the formulas beside the virtual time, on the same machine.
+func (r *cellRun) simulated(ctx context.Context, p predictor, counted *Outcome) error {
+	if r.cells[r.cell].samples == 0 {
+		if err := r.saveSample(counted.Time, 1); err != nil {
+			return err
+		}
+	}
+	if p.classic, p.machine = r.Options.Machine, r.Options.Machine; p.machine == nil {
+		return r.saveCalibration(results.Calibration{})
+	}
+	c, err := p.formulas(ctx)
+	if err != nil {
+		return err
+	}
+	return r.saveCalibration(c)
+}
+
+// calibrated gives each sample a calibration of its own, from the probes on either side of it.
+func (r *cellRun) calibrated(ctx context.Context, p predictor, due int) (err error) {
+	if p.classic, err = r.textbook(ctx); err != nil {
+		return err
+	}
+	probes := r.calibrationFor(r.Experiment, r.workers.running.Layout(r.Options), p.counts)
+	if saved := r.Saved.machineOf(r.cell); saved != nil {
+		p.saved = predict.Specialise(saved, p.kernel, r.Params, probes.traffics[0])
+	}
+	first := r.cells[r.cell].calibrations
+	if err := probes.probe(ctx, r.workers); err != nil {
+		return err
+	}
+	for sample := first; sample < due; sample++ {
+		if err := r.sampleUpTo(ctx, sample+1); err != nil {
+			return err
+		}
+		if err := probes.probe(ctx, r.workers); err != nil {
+			return err
+		}
+	}
+	return p.predictEach(ctx, probes, due-first, r.saveCalibration)
+}
+
+// textbook runs bspbench on the cell's network. The plain network's figures are recorded, and serve the whole launch.
+func (r *cellRun) textbook(ctx context.Context) (*models.Machine, error) {
+	const passes = 3
+	options := plainNetwork(r.Options)
+	if r.classic == nil {
+		probe, err := r.workers.bspbench(ctx, options, passes)
+		if err != nil {
+			return nil, fmt.Errorf("measuring r, g and l: %w", err)
+		}
+		r.classic = &probe.Machine
+		if err := r.append(results.Record{Probe: &probe}); err != nil {
+			return nil, err
+		}
+	}
+	if r.Options == options || !runners.Named(r.Runner).Supersteps {
+		return r.classic, r.workers.start(ctx)
+	}
+	probe, err := r.workers.bspbench(ctx, r.Options, 1)
+	return &probe.Machine, err
+}
+
+// plainNetwork returns the options for the same ranks with no topology and no delay.
+func plainNetwork(options launch.Options) launch.Options {
+	return launch.Options{P: options.P, Placement: options.Placement, Timeout: options.Timeout}
+}
+
+// calibrationFor chooses the probes for a cell from what it was counted to do.
+func (h *Harness) calibrationFor(e Experiment, layout launch.Layout, counts *models.Counts) *calibration {
+	c := &calibration{
+		runner: runners.Named(e.Runner), options: e.Options, layout: layout, observations: observations{},
+		steps: h.stepTasks(e.Params, counts.Work), traffics: []models.Traffic{predict.TrafficOf(counts, e.P, layout.Oversubscribed)},
+	}
+	if e.P == 1 {
+		c.traffics[0].Rounds = predict.MostRounds
+		return c
+	}
+	program, _ := h.kernelOf(e.Params).Program(e.Runner) // The cell is settled.
+	c.sizes, c.inPlace, c.creates = typicalSizes(counts.Sizes), program.InPlace, counts.Creations > 0 && c.runner.Creates
+	if c.runner.Interprets && !slices.Contains(c.sizes, 1) {
+		c.sizes = slices.Insert(c.sizes, 0, 1)
+	}
+	return c
+}

@@ -1,0 +1,103 @@
+package bench
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gongbench/gong/transport/launch"
+)
+
+// observations has all that each probe has measured, in order.
+type observations map[task][]measurement
+
+// observe runs each probe once more. The delayed ones see the options' delay, and the others do not.
+func (o observations) observe(ctx context.Context, workers *workerGroup, options launch.Options, tasks []task) error {
+	undelayed := options
+	undelayed.Delay, undelayed.Congestion = 0, false
+	for len(tasks) > 0 {
+		job := nextJob(tasks, options != undelayed, workers.heapSharers())
+		network := undelayed
+		if job[0].Delayed {
+			network = options
+		}
+		measured, _, err := workers.measure(ctx, network, job...)
+		if err != nil {
+			return err
+		}
+		for i, m := range measured {
+			o[job[i]] = append(o[job[i]], m)
+		}
+		tasks = tasks[len(job):]
+	}
+	return nil
+}
+
+// heapSharers returns the number of ranks that allocate from one heap.
+func (w *workerGroup) heapSharers() int {
+	if w.config.Isolate {
+		return w.config.Workers
+	}
+	return 1
+}
+
+// nextJob returns as many of the first tasks as need the same network, and make too little garbage to start a
+// collection, which would disturb them.
+func nextJob(tasks []task, delays bool, heapSharers int) []task {
+	const mostBytes = 24 << 20
+	bytes := 0
+	for i, t := range tasks {
+		if bytes += heapSharers * t.footprint(); i > 0 && (bytes > mostBytes || delays && t.Delayed != tasks[0].Delayed) {
+			return tasks[:i]
+		}
+	}
+	return tasks
+}
+
+// around returns the observations just before and after a sample, counted from 0.
+func (o observations) around(sample int) observations {
+	near := observations{}
+	for t, all := range o {
+		near[t] = all[sample : sample+2]
+	}
+	return near
+}
+
+// values returns one figure from each of the task's measurements.
+func (o observations) values(t task, figure func(measurement) float64) []float64 {
+	var values []float64
+	for _, m := range o[t] {
+		values = append(values, figure(m))
+	}
+	return values
+}
+
+// enoughToOutvote is the number of measurements among which typical leaves an interrupted one out.
+const enoughToOutvote = 4
+
+// times returns the task's times. Where they are many they are whole, as samples are. Where they are few, one
+// interruption would outweigh the rest, so interruptions are left out of each.
+func (o observations) times(t task) []float64 {
+	if len(o[t]) < enoughToOutvote {
+		return o.values(t, func(m measurement) float64 { return m.Undisturbed })
+	}
+	return o.values(t, func(m measurement) float64 { return m.Seconds })
+}
+
+// time returns the task's typical time, or 0 if it was not probed.
+func (o observations) time(t task) float64 { return typical(o.times(t)) }
+
+// typical returns the mean of the middle half. Like a median it ignores outliers, but it does not jump between the
+// fast and the slow spells of a machine that has both.
+func typical(values []float64) float64 {
+	outer := (len(values) + 1) / enoughToOutvote
+	return mean(slices.Sorted(slices.Values(values))[outer : len(values)-outer])
+}
+
+func distinct[T comparable](all []T) (each []T) {
+	for _, item := range all {
+		if !slices.Contains(each, item) {
+			each = append(each, item)
+		}
+	}
+	return each
+}
