@@ -68,5 +68,5 @@ func (c *calibration) replayProbe(
 	if err != nil {
 		return 0, fmt.Errorf("replaying the %s probe of %s: %w", pattern.Name, c.runner.Name, err)
 	}
-	return run.Time + predict.GateBeyondReplay(&machine, ranks, c.gate()), nil
+	return run.Time + predict.GateBeyond(predict.ByReplay, &machine, ranks, c.gate()), nil
 }

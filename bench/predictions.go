@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"time"
 
@@ -25,14 +26,14 @@ type predictor struct {
 }
 
 // predictEach saves the predictions for each of so many samples that lay between the probes. Only the first keeps
-// its machine, which is long, and a slow replay is not repeated.
+// its machine, which is long, and a slow prediction is not repeated.
 func (p predictor) predictEach(
 	ctx context.Context, probes *calibration, samples int, save func(results.Calibration) error,
 ) (err error) {
-	const slowReplay = 50 * time.Millisecond
+	const slow = 20 * time.Millisecond
 	// Left to itself, the collector would clear up after the replays during the next cell's samples.
 	defer runtime.GC()
-	replays := true
+	predictions := []prediction{predictor.link, predictor.bsp, predictor.replay}
 	for sample := range samples {
 		near := *probes
 		near.observations = probes.around(sample)
@@ -40,64 +41,93 @@ func (p predictor) predictEach(
 			return err
 		}
 		p.machine.Uneven, p.gate = near.uneven(), near.gate()
-		c, err := p.formulas(ctx)
-		if err != nil {
-			return err
+		c := results.Calibration{Drift: p.drift()}
+		if sample == 0 {
+			c.Machine = *p.machine
 		}
-		if start := time.Now(); replays {
-			if c.Predicted.Replay, err = p.replay(ctx); err != nil {
+		var quick []prediction
+		for _, add := range predictions {
+			start := time.Now()
+			if err := add(p, ctx, &c); err != nil {
 				return err
 			}
-			replays = time.Since(start) < slowReplay
-		}
-		if c.Drift = p.drift(); sample > 0 {
-			c.Machine = models.Machine{}
+			if time.Since(start) < slow {
+				quick = append(quick, add)
+			}
 		}
 		if err := save(c); err != nil {
 			return err
 		}
+		predictions = quick
 	}
 	return nil
 }
 
-// formulas returns the predictions that do not run the program.
-func (p predictor) formulas(_ context.Context) (results.Calibration, error) {
+// A prediction adds itself to a calibration, if it applies to the cell.
+type prediction func(predictor, context.Context, *results.Calibration) error
+
+// formulas returns the predictions of the cost models.
+func (p predictor) formulas(ctx context.Context) (results.Calibration, error) {
 	c := results.Calibration{Machine: *p.machine}
 	c.Machine.Probed = nil
-	program, _ := p.kernel.Program(p.params.Runner) // The cell is settled.
-	if program.Link != nil && p.machine.Link != nil {
-		c.Predicted.Link = new(p.gate + predict.Link(program, p.params, p.machine).Sum().Total())
+	err := errors.Join(p.link(ctx, &c), p.bsp(ctx, &c))
+	return c, err
+}
+
+func (p predictor) link(ctx context.Context, c *results.Calibration) error {
+	if !predict.HasFormula(p.kernel, p.params.Runner, "link") || p.machine.Link == nil {
+		return nil
 	}
+	priced, err := predict.Target{Machine: p.machine, Model: "link"}.Price(ctx, p.kernel, p.params)
+	if err == nil {
+		c.Predicted.Link = new(priced.Time + predict.GateBeyond(priced.Method, p.machine, p.params.P, p.gate))
+	}
+	return err
+}
+
+// bsp adds the textbook's prediction too. A program with no formula is priced by its counts.
+func (p predictor) bsp(ctx context.Context, c *results.Calibration) error {
 	if !runners.Named(p.params.Runner).Supersteps || p.machine.BSP == nil {
-		return c, nil
+		return nil
 	}
+	program, _ := p.kernel.Program(p.params.Runner) // The cell is settled.
 	cost := p.counts.Supersteps
 	if program.BSP != nil {
 		cost = program.BSP(p.params)
 	}
 	// The gate is shared out over the syncs, so that r, g and l alone give the prediction.
-	withGate := p.machine.Clone()
+	target := predict.Target{Machine: p.machine.Clone(), Model: "bsp"}
 	if _, _, syncs := cost.Totals(); syncs > 0 {
-		withGate.BSP.L += p.gate / syncs
+		target.Machine.BSP.L += p.gate / syncs
 	}
-	split, values := predict.BSP(cost, withGate, p.params.P)
+	split, values := predict.BSP(cost, target.Machine, p.params.P)
 	c.Predicted.Classic, c.Predicted.BSP = new(predict.Classic(cost, p.classic).Total()), new(split.Total())
+	if program.BSP != nil {
+		target.Machine.Uneven = nil
+		priced, err := target.Price(ctx, p.kernel, p.params)
+		if err != nil {
+			return err
+		}
+		if priced.Effective != nil {
+			c.Predicted.BSP, values = &priced.Time, *priced.Effective
+		}
+	}
 	if values.R > 0 {
 		c.BSP = &values
 	}
-	return c, nil
+	return nil
 }
 
-// replay runs the program in virtual time. It returns nil for one too large to run beside the ranks.
-func (p predictor) replay(ctx context.Context) (*float64, error) {
+// replay runs the program in virtual time, unless it is too large to run beside the ranks.
+func (p predictor) replay(ctx context.Context, c *results.Calibration) error {
 	if p.kernel.Memory != nil && 2*(p.kernel.Memory(p.params)+memory.Ranks("sim", p.params.P)) > memory.Total() {
-		return nil, nil
+		return nil
 	}
-	prediction, err := predict.Target{Machine: p.machine, Model: "link"}.Replay(ctx, p.kernel, p.params)
-	if err != nil {
-		return nil, err
+	priced, err := predict.Target{Machine: p.machine, Model: "link"}.Replay(ctx, p.kernel, p.params)
+	if err == nil {
+		c.Predicted.Replay = new(priced.Time + predict.GateBeyond(priced.Method, p.machine, p.params.P, p.gate))
 	}
-	return new(prediction.Time + predict.GateBeyondReplay(p.machine, p.params.P, p.gate)), nil
+	return err
 }
 
 // drift prices the cell's counted work and messages on both machines. It uses no timing of the cell.

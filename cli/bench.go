@@ -66,6 +66,7 @@ func (a *app) benchCommand() *cobra.Command {
 }
 
 func (o *benchOptions) run(command *cobra.Command) error {
+	survivePipes()
 	suite, err := o.plan(command)
 	if err != nil {
 		return err

@@ -49,10 +49,13 @@ func TestInterruptedBenchKeepsItsSamplesAndResumes(t *testing.T) {
 			if !late.Stop() || cmd.ProcessState.ExitCode() != c.status || !strings.Contains(output.String(), c.says) {
 				t.Fatalf("it ended late, or with %v:\n%s", cmd.ProcessState, output)
 			}
-			if left := read(b.path("run.jsonl")); left != saved {
+			// A run that can still write says why it stopped.
+			left := read(b.path("run.jsonl"))
+			added, kept := strings.CutPrefix(left, saved)
+			if stopped := strings.HasPrefix(added, `{"stop":`); !kept || stopped != (c.status > 0) {
 				t.Errorf("the file was:\n%s\nand is:\n%s", saved, left)
 			}
-			b.resumeAfterTornWrite(saved)
+			b.resumeAfterTornWrite(left)
 		})
 	}
 }

@@ -106,7 +106,7 @@ func (f forecaster) traffic(ctx context.Context) (models.Traffic, error) {
 // price takes the mean over both orders of faster and slower cores, since the probe cannot know which will be which.
 func (f forecaster) price(ctx context.Context, m *models.Machine) (Prediction, error) {
 	if !f.replays() {
-		return f.target(m).Formula(f.kernel, f.params)
+		return f.target(m).Price(ctx, f.kernel, f.params)
 	}
 	p, err := f.target(m).Replay(ctx, f.kernel, f.params)
 	if err != nil || len(m.Uneven) == 0 || f.params.P == 1 || m.Sharing(f.params.P) > 1 {
@@ -122,20 +122,17 @@ func (f forecaster) price(ctx context.Context, m *models.Machine) (Prediction, e
 }
 
 func (f forecaster) gate(method string) float64 {
-	switch probed := f.saved.Probed; {
-	case probed == nil, f.params.P == 1 && probed.P > 1:
+	probed := f.saved.Probed
+	if probed == nil || f.params.P == 1 && probed.P > 1 {
 		return 0
-	case method == "replay":
-		return GateBeyondReplay(f.saved, f.params.P, probed.Gate)
-	default:
-		return probed.Gate
 	}
+	return GateBeyond(method, f.saved, f.params.P, probed.Gate)
 }
 
-// GateBeyondReplay returns the part of a measured start gate that a replay on p ranks lacks. Where ranks share cores,
-// the simulated gate has already let them go in turn.
-func GateBeyondReplay(m *models.Machine, p int, gate float64) float64 {
-	if m.Sharing(p) == 1 {
+// GateBeyond returns the part of a measured start gate that a prediction for p ranks by the method lacks. Where ranks
+// share cores, a simulated gate has already let them go in turn.
+func GateBeyond(method string, m *models.Machine, p int, gate float64) float64 {
+	if m.Sharing(p) == 1 || method == ByFormula || method == ByEstimate {
 		return gate
 	}
 	return max(0, gate-(m.Elapsed(float64(p)*m.Switch)-m.Switch))
@@ -154,7 +151,7 @@ func (f forecaster) halfBand(p Prediction) float64 {
 	if f.saved.Sharing(f.params.P) > 1 {
 		miss = math.Hypot(miss, missOfSharing)
 	}
-	if p.Method != "replay" {
+	if p.Method != ByReplay {
 		miss = math.Hypot(miss, missOfFormula)
 	}
 	if f.params.P != probed.P && f.params.P > 1 {
