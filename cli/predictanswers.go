@@ -3,229 +3,146 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
-	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/results/table"
 )
 
-// The default reach of a search.
-const (
-	searchedRanks = 1 << 20
-	searchedSize  = 1_000_000_000
-)
-
-// refuseQuestions checks that --best, --crossover and the flags that qualify a formula apply to some cell.
-func (p *predictor) refuseQuestions(cells []pricedCell, model string) error {
-	some := func(is func(pricedCell) bool) bool { return slices.ContainsFunc(cells, is) }
-	replays := func(c pricedCell) bool { return p.replays(c, model) }
-	switch {
-	case slices.ContainsFunc(p.best, func(s string) bool { return s != "p" && s != "grid" }):
-		return usage.Errorf("--best takes p, grid or both")
-	case slices.ContainsFunc(p.crossover, func(s string) bool { return s != "p" && s != "n" }):
-		return usage.Errorf("--crossover takes n, p or both")
-	case len(p.best) > 0 && len(p.crossover) > 0:
-		return usage.Errorf("ask for --best and --crossover one at a time")
-	case len(p.best)+len(p.crossover) > 0 && some(replays):
-		return usage.Errorf("--best and --crossover search formulas, not replays: compare replays with lists of --p and --n")
-	case len(p.cells.grids) > 0 && (len(p.best) > 0 || slices.Contains(p.crossover, "p")):
-		return usage.Errorf("--grid fixes what the search would vary: leave it out")
-	case slices.Contains(p.best, "grid") && !some(func(c pricedCell) bool { return c.kernel.Takes("grid") }):
-		return usage.Errorf("--best grid applies to none of the chosen kernels")
-	case len(p.cells.seeds) > 0 && !some(replays):
-		return usage.Errorf("--seed does not apply to a formula: add --replay")
-	case p.terms && !some(func(c pricedCell) bool { return !replays(c) }):
-		return usage.Errorf("--terms does not apply to a replay, which has no formula")
-	case p.classic && (model != "bsp" || !p.command.Flags().Changed("machine")):
-		return usage.Errorf("--classic applies to the bsp model on a probed --machine")
-	}
-	return nil
-}
-
-// timeOf prices a cell by its formula, for a search.
-func (p *predictor) timeOf(cell pricedCell, model string) (float64, error) {
-	if err := p.command.Context().Err(); err != nil {
-		return 0, err
-	}
-	target, _, err := p.resolve(p.requestFor(cell, model))
-	if err != nil {
-		return 0, err
-	}
-	params, err := predict.Settle(cell.kernel, cell.params)
-	if err != nil {
-		return 0, err
-	}
-	return target.Time(cell.kernel, params)
-}
-
-// searchRanks returns a list of --p as it is, and otherwise a ladder up to the one --p, or the machine's p.
-func (p *predictor) searchRanks(runner string, perDoubling int) ([]int, error) {
-	if len(p.cells.ps) > 1 {
-		return p.cells.ps, nil
-	}
-	target, _, err := p.resolve(p.request(0, runner))
-	if err != nil {
-		return nil, err
-	}
-	var topology models.Topology
-	if target.Model == "link" {
-		topology = target.Machine.Link.Topology
-	}
-	return predict.RankLadder(topology, min(predict.MaxRanks, cmp.Or(orZero(p.cells.ps)[0], target.Machine.P, searchedRanks)), perDoubling), nil
-}
-
-// findBest returns the cell with the p and the grid that --best asks for, and a sentence about them.
-func (p *predictor) findBest(cell pricedCell, model string) (best pricedCell, answer string, err error) {
-	varyP, varyGrid := slices.Contains(p.best, "p"), slices.Contains(p.best, "grid") && cell.kernel.Takes("grid")
-	if !varyP && !varyGrid {
-		return cell, "", nil
-	}
-	counts := []int{cell.params.P}
-	if varyP {
-		const perDoubling = 4
-		if counts, err = p.searchRanks(cell.params.Runner, perDoubling); err != nil {
-			return cell, "", err
-		}
-	}
-	lowest := math.Inf(1)
-	for _, cell.params.P = range counts {
-		grids := []kernels.Grid{{}}
-		if varyGrid {
-			grids = predict.Grids(min(cell.params.P, predict.MaxRanks))
-		}
-		for _, cell.params.Grid = range grids {
-			var time float64
-			if time, err = p.timeOf(cell, model); err == nil && time < lowest {
-				best, lowest = cell, time
+func (p *predictor) optimumSentences() (sentences []string) {
+	for _, optimum := range p.grid.Optima {
+		r := &p.grid.Points[optimum.Point]
+		where := predict.Coordinates{r.At("n")}
+		for _, axis := range p.grid.Axes {
+			if !slices.Contains([]string{"subject", "p", "n"}, axis) {
+				where = append(where, r.At(axis))
 			}
 		}
-	}
-	if math.IsInf(lowest, 1) {
-		return cell, "", err
-	}
-	return best, p.describeBest(best, lowest, counts, model), nil
-}
-
-func (p *predictor) describeBest(best pricedCell, time float64, counts []int, model string) string {
-	c := best.params
-	answer := fmt.Sprintf("%s %s, n = %s: ", best.kernel.Name, c.Variant, table.Count(c.N).Text)
-	if len(counts) > 1 {
-		answer += fmt.Sprintf("the best of the p tried up to %s is %s", table.Count(slices.Max(counts)).Text, table.Count(c.P).Text)
-	} else {
-		answer += "p = " + table.Count(c.P).Text
-	}
-	if c.Grid == (kernels.Grid{}) {
-		return answer + "."
-	}
-	answer += fmt.Sprintf(", where the best grid is %v", c.Grid)
-	best.params.Grid = kernels.SquarestGrid(c.P)
-	if usual, err := p.timeOf(best, model); err == nil && usual > time {
-		answer += fmt.Sprintf("; %v takes %s longer", best.params.Grid, table.Percent(usual/time-1).Text)
-	}
-	return answer + "."
-}
-
-// A crossoverAnswer compares two variants as n or p grows, while the other stays fixed.
-type crossoverAnswer struct {
-	Kernel   string         `json:"kernel"`
-	Runner   string         `json:"runner"`
-	Variants [2]string      `json:"variants"`
-	In       string         `json:"in"`
-	P        int            `json:"p,omitempty"`
-	N        int            `json:"n,omitempty"`
-	UpTo     int            `json:"up_to"`
-	Leads    []predict.Lead `json:"leads"`
-}
-
-func (p *predictor) findCrossovers(placed []pricedCell, model string) error {
-	var sentences []string
-	for _, in := range p.crossover {
-		var cells []pricedCell
-		for _, cell := range placed {
-			// The size that grows, and the defaults that follow from it, are left open.
-			c := &cell.params
-			if in == "n" {
-				c.N = 0
-			} else {
-				c.P, c.Grid = 0, kernels.Grid{}
-			}
-			c.Block, c.Batch = c.Block*min(1, len(p.cells.blocks)), c.Batch*min(1, len(p.cells.batches))
-			if !slices.ContainsFunc(cells, func(other pricedCell) bool { return other.params == *c }) {
-				cells = append(cells, cell)
-			}
+		sentence := strings.Join(append([]string{r.Subject}, wordsFor(where)...), ", ") + ": "
+		if optimum.UpTo > 0 {
+			sentence += fmt.Sprintf("the best of the p tried up to %s is ", table.Count(optimum.UpTo).Text)
+		} else {
+			sentence += "p = "
 		}
-		for i, cell := range cells {
-			for _, rival := range cells[i+1:] {
-				twin := rival.params
-				if twin.Variant = cell.params.Variant; twin != cell.params {
-					continue
-				}
-				answer, err := p.crossOver(cell, rival.params.Variant, in, model)
-				if err != nil {
-					return err
-				}
-				p.output.Crossovers, sentences = append(p.output.Crossovers, answer), append(sentences, answer.sentence())
-			}
+		sentence += table.Count(r.P).Text
+		if r.Params != nil && r.Grid != (kernels.Grid{}) && slices.Contains(p.best, "grid") {
+			sentence += fmt.Sprintf(", where the best grid is %v", r.Grid)
 		}
+		if optimum.Squarest > 0 {
+			sentence += fmt.Sprintf("; %v takes %s longer", kernels.SquarestGrid(r.P), table.Percent(optimum.Squarest).Text)
+		}
+		sentences = append(sentences, sentence+".")
 	}
-	if len(p.crossover) > 0 && len(sentences) == 0 {
-		return usage.Errorf("--crossover needs two variants of a kernel on one runner")
-	}
-	p.say(sentences...)
-	return p.command.Context().Err()
+	return sentences
 }
 
-func (p *predictor) crossOver(cell pricedCell, rival, in, model string) (answer crossoverAnswer, err error) {
-	c := cell.params
-	answer = crossoverAnswer{Kernel: c.Kernel, Runner: c.Runner, Variants: [2]string{c.Variant, rival}, In: in, P: c.P, N: c.N}
-	size, sizes := &cell.params.N, predict.Ladder(slices.Max(append(p.cells.sizesOf(c.Kernel), searchedSize)), 1)
-	if in == "p" {
-		size = &cell.params.P
-		if sizes, err = p.searchRanks(c.Runner, 1); err != nil {
-			return answer, err
+func crossoverSentences(crossovers []predict.Crossover) (sentences []string) {
+	for _, c := range crossovers {
+		fixed := wordsFor(c.Where)
+		if c.P > 0 {
+			fixed = slices.Insert(fixed, 0, "p = "+table.Count(c.P).Text)
+		} else if c.N > 0 {
+			fixed = slices.Insert(fixed, 0, "n = "+table.Count(c.N).Text)
 		}
-		sizes = slices.Sorted(slices.Values(sizes))
+		opening := cmp.Or(c.Kernel, "Formulas")
+		if len(fixed) > 0 {
+			opening += " at " + strings.Join(fixed, ", ")
+		}
+		sentences = append(sentences, fmt.Sprintf("%s, %s against %s: %s.", opening, c.Variants[0], c.Variants[1], verdict(c)))
 	}
-	answer.UpTo = slices.Max(sizes)
-	bisect := in == "n" || len(p.cells.ps) < 2
-	answer.Leads = append([]predict.Lead{}, predict.Crossovers(answer.Variants, sizes, bisect, func(at int) (times [2]float64, err error) {
-		*size = at
-		for i := range times {
-			cell.params.Variant = answer.Variants[i]
-			if times[i], err = p.timeOf(cell, model); err != nil {
-				break
-			}
-		}
-		return times, err
-	})...)
-	return answer, nil
+	return sentences
 }
 
-func (a crossoverAnswer) sentence() string {
-	fixed := "p = " + table.Count(a.P).Text
-	if a.In == "p" {
-		fixed = "n = " + table.Count(a.N).Text
-	}
-	subject := fmt.Sprintf("%s at %s, %s against %s: ", a.Kernel, fixed, a.Variants[0], a.Variants[1])
-	limit := fmt.Sprintf("at any %s tried, up to %s", a.In, shortCount(a.UpTo).Text)
-	switch len(a.Leads) {
+func verdict(c predict.Crossover) string {
+	limit := fmt.Sprintf("at any %s tried, up to %s", c.In, shortCount(c.UpTo).Text)
+	switch len(c.Leads) {
 	case 0:
-		return subject + "they take the same time " + limit + "."
+		return "they take the same time " + limit
 	case 1:
-		return subject + a.Leads[0].Faster + " is never slower " + limit + "."
+		return c.Leads[0].Faster + " is never slower " + limit
 	}
 	const shown = 4
 	var leads []string
-	for _, lead := range a.Leads[1:min(len(a.Leads), shown)] {
-		leads = append(leads, fmt.Sprintf("%s from %s = %s", lead.Faster, a.In, table.Count(lead.From).Text))
+	for _, lead := range c.Leads[1:min(len(c.Leads), shown)] {
+		leads = append(leads, fmt.Sprintf("%s from %s = %s", lead.Faster, c.In, table.Count(lead.From).Text))
 	}
-	if more := len(a.Leads) - shown; more > 0 {
+	if more := len(c.Leads) - shown; more > 0 {
 		leads = append(leads, fmt.Sprintf("and %d more changes", more))
 	}
-	return subject + a.Leads[0].Faster + " is faster at first, then " + strings.Join(leads, ", ") + "."
+	return c.Leads[0].Faster + " is faster at first, then " + strings.Join(leads, ", ")
+}
+
+func (p *predictor) tabulateIsoefficiencies() {
+	answers := p.grid.Isoefficiencies
+	if len(answers) == 0 || len(p.rows)+len(p.columns) > 0 && len(p.grid.Points) > 0 {
+		return
+	}
+	axes := slices.DeleteFunc(slices.Clone(p.grid.Axes), func(axis string) bool { return axis == "subject" || axis == "p" })
+	t := table.Table{Title: "The smallest n that gives an efficiency of " + table.Percent(p.isoefficiency).Text,
+		Columns: slices.Concat(table.Left("subject"), table.Left(axes...), table.Right("p", "n", "n/p"))}
+	for _, answer := range answers {
+		cells := []table.Cell{table.Text(answer.Subject)}
+		for _, axis := range axes {
+			cells = append(cells, coordinateCell(answer.Where.At(axis)))
+		}
+		n, each := table.Unknown(), table.Unknown()
+		if answer.N != nil {
+			n, each = shortCount(*answer.N), shortFigure(float64(*answer.N)/float64(answer.P))
+		} else {
+			t.Notes = appendNew(t.Notes, fmt.Sprintf("A dash for %s means that no n up to %s reaches it.",
+				answer.Subject, shortCount(answer.UpTo).Text))
+		}
+		t.Add(append(cells, shortCount(answer.P), n, each)...)
+	}
+	p.tables = append(p.tables, t)
+}
+
+// tabulateSensitivities has a row for each parameter of each point, and one for each latency that it tolerates.
+func (p *predictor) tabulateSensitivities() {
+	var points []predict.Point
+	for _, s := range p.grid.Sensitivities {
+		points = append(points, p.grid.Points[s.Point])
+	}
+	if len(points) == 0 {
+		return
+	}
+	shared, labels, _ := p.labelColumns(points)
+	if points[0].Message != nil {
+		shared, labels = "one message", append(labels, axisColumn("words"))
+	}
+	named, csv := pointTable("", points, labels, true), p.format.name == "csv"
+	ranking := table.Table{Title: strings.TrimSuffix("Sensitivity of "+shared, " of "),
+		Columns: slices.Concat(named.Columns, table.Left("parameter"), table.Right("elasticity", "gain if halved")),
+		Notes:   []string{"The elasticity is the percentage that the time grows by when the parameter's cost grows by 1%."}}
+	latency := p.grid.Sensitivities[0].Latency.Name
+	tolerated := table.Table{Title: fmt.Sprintf("The latency (%s) at which the time has grown", latency)}
+	tolerated.Columns = slices.Concat(named.Columns, table.Right("now"))
+	for _, tolerance := range p.grid.Sensitivities[0].Tolerances {
+		tolerated.Columns = append(tolerated.Columns, table.Right("by "+shareCell(tolerance.Slowdown).Text)...)
+	}
+	for i, s := range p.grid.Sensitivities {
+		show := map[bool]func(float64) table.Cell{false: shortFigure, true: shortSeconds}[s.Latency.Unit == "s"]
+		latencies := []table.Cell{show(s.Latency.Value)}
+		for _, tolerance := range s.Tolerances {
+			latencies = append(latencies, table.Optional(tolerance.Latency, show))
+			if tolerance.Latency == nil {
+				tolerated.Notes = []string{"A dash means that the time does not depend on the latency."}
+			}
+		}
+		tolerated.Add(slices.Concat(named.Rows[i], latencies)...)
+		for _, influence := range s.Parameters {
+			elasticity := table.Number(influence.Elasticity, fmt.Sprintf("%.2f", influence.Elasticity))
+			row := slices.Concat(named.Rows[i], []table.Cell{table.Text(influence.Name), elasticity, table.Real(influence.Gain)})
+			if csv {
+				row = append(row, latencies...)
+			}
+			ranking.Add(row...)
+		}
+	}
+	if csv {
+		ranking.Columns = append(ranking.Columns, table.Grouped(latency, tolerated.Columns[len(named.Columns):])...)
+	}
+	p.tables = append(p.tables, ranking, tolerated)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -36,9 +35,9 @@ func shortExponent(value float64, decimals int) string {
 	return strings.NewReplacer("e+0", "e", "e+", "e").Replace(strconv.FormatFloat(value, 'e', decimals, 64))
 }
 
-// machineTime shows a time in the machine's unit.
-func machineTime(target predict.Target, time float64) table.Cell {
-	if target.Machine.Abstract {
+// machineTime shows a time in the unit of a point's machine.
+func machineTime(r *predict.Point, time float64) table.Cell {
+	if r.Setup.Machine.Abstract || r.Setup.Unitless {
 		return shortFigure(time)
 	}
 	return shortSeconds(time)
@@ -52,9 +51,9 @@ func shortSeconds(seconds float64) table.Cell {
 }
 
 // partColumns shows the counts or the delays of whatever term the function picks.
-func partColumns(target predict.Target, pick func(*predict.Prediction) predict.Term) []predictColumn {
+func partColumns(model string, pick func(*predict.Point) predict.Term) []predictColumn {
 	count := func(name string, of func(*predict.Counts) float64) predictColumn {
-		return predictColumn{name, func(r *predict.Prediction) table.Cell {
+		return predictColumn{name, func(r *predict.Point) table.Cell {
 			if counts := pick(r).Counts; counts != nil {
 				return shortFigure(of(counts))
 			}
@@ -62,9 +61,9 @@ func partColumns(target predict.Target, pick func(*predict.Prediction) predict.T
 		}}
 	}
 	delay := func(name string, of func(*predict.Delays) float64) predictColumn {
-		return predictColumn{name, func(r *predict.Prediction) table.Cell {
-			if delays := pick(r).Delays; delays != nil && (name != "compute" || target.Machine.Computes()) {
-				return machineTime(target, of(delays))
+		return predictColumn{name, func(r *predict.Point) table.Cell {
+			if delays := pick(r).Delays; delays != nil && (name != "compute" || r.Setup.Machine.Computes()) {
+				return machineTime(r, of(delays))
 			}
 			return table.Unknown()
 		}}
@@ -74,7 +73,7 @@ func partColumns(target predict.Target, pick func(*predict.Prediction) predict.T
 		count("H", func(c *predict.Counts) float64 { return c.H }),
 		count("S", func(c *predict.Counts) float64 { return c.S }),
 	}
-	if target.Model != "link" {
+	if model != "link" {
 		return columns
 	}
 	return append(columns,
@@ -83,49 +82,110 @@ func partColumns(target predict.Target, pick func(*predict.Prediction) predict.T
 		delay("overhead", func(d *predict.Delays) float64 { return d.Overhead }))
 }
 
-func priceColumns(target predict.Target, complete bool) []predictColumn {
-	columns := partColumns(target, (*predict.Prediction).Sum)
-	if complete || target.Model == "bsp" || target.Machine.Abstract {
-		columns = append(columns, predictColumn{"cost", func(r *predict.Prediction) table.Cell { return table.Optional(r.Cost, shortFigure) }})
-	}
-	name := "time"
+// priceColumns has, for people, a cost only where it is not the time itself.
+func priceColumns(complete bool) []predictColumn {
 	if complete {
-		name = "seconds"
+		return []predictColumn{{"cost", costCell}, {"seconds", secondsCell}, {"band", bandCell}}
 	}
-	return append(columns,
-		predictColumn{name, func(r *predict.Prediction) table.Cell { return table.Optional(r.Seconds, shortSeconds) }},
-		predictColumn{"band", bandCell})
+	return []predictColumn{
+		{"cost", func(r *predict.Point) table.Cell {
+			if r.Setup.Model != "bsp" && !r.Setup.Machine.Abstract || r.Setup.Unitless || r.Forecast {
+				return table.Unknown()
+			}
+			return costCell(r)
+		}},
+		{"time", func(r *predict.Point) table.Cell {
+			if r.Setup.Unitless {
+				return shortFigure(r.Time)
+			}
+			return secondsCell(r)
+		}},
+		{"band", bandCell},
+	}
 }
 
-func bandCell(r *predict.Prediction) table.Cell {
+func costCell(r *predict.Point) table.Cell       { return table.Optional(r.Cost, shortFigure) }
+func secondsCell(r *predict.Point) table.Cell    { return table.Optional(r.Seconds, shortSeconds) }
+func speedupCell(r *predict.Point) table.Cell    { return table.Optional(r.Speedup, shortFigure) }
+func efficiencyCell(r *predict.Point) table.Cell { return table.Optional(r.Efficiency, table.Percent) }
+func gainCell(r *predict.Point) table.Cell       { return table.Optional(r.Gain, table.Real) }
+
+// bandCell shows both ends of a lopsided band.
+func bandCell(r *predict.Point) table.Cell {
 	if r.Band == nil {
 		return table.Unknown()
 	}
-	cell := table.Percent(r.Band.High/r.Time - 1)
+	above, below := r.Band.High/r.Time-1, r.Band.Low/r.Time-1
+	cell := table.Percent(above)
+	if cell.Text != table.Percent(-below).Text {
+		return table.Number(above, table.SignedPercent(below).Text+" to "+table.SignedPercent(above).Text)
+	}
 	cell.Text = "±" + cell.Text
 	return cell
 }
 
-func splitColumns(target predict.Target) []predictColumn {
+func shareCell(fraction float64) table.Cell {
+	return table.Number(fraction, strconv.FormatFloat(100*fraction, 'f', 0, 64)+"%")
+}
+
+func splitColumns(model string) []predictColumn {
 	share := func(name string, of func(predict.Split) float64) predictColumn {
-		return predictColumn{name, func(r *predict.Prediction) table.Cell {
-			if name == "sync" && r.Method == "formula" && target.Model != "bsp" || name == "compute" && !target.Machine.Computes() {
+		return predictColumn{name, func(r *predict.Point) table.Cell {
+			if name == "sync" && r.Method == "formula" && model != "bsp" ||
+				name == "compute" && !r.Setup.Machine.Computes() && r.Split.Computation == 0 {
 				return table.Unknown()
 			}
-			fraction := of(r.Split) / r.Split.Total()
-			return table.Number(fraction, fmt.Sprintf("%.0f%%", 100*fraction))
+			return shareCell(of(r.Split) / r.Split.Total())
 		}}
 	}
-	dominant := map[string]string{"computation": "compute", "communication": "comm", "synchronisation": "sync"}
-	if target.Model == "bsp" {
-		dominant = map[string]string{"computation": "W", "communication": "H·g", "synchronisation": "S·l"}
-	}
+	inWords := map[string]string{"computation": "compute", "communication": "comm", "synchronisation": "sync"}
+	inTerms := map[string]string{"computation": "W", "communication": "H·g", "synchronisation": "S·l"}
 	return []predictColumn{
 		share("compute", func(s predict.Split) float64 { return s.Computation }),
 		share("comm", func(s predict.Split) float64 { return s.Communication }),
 		share("sync", func(s predict.Split) float64 { return s.Synchronisation }),
-		{"dominant", func(r *predict.Prediction) table.Cell { return table.Text(dominant[r.Dominant]) }},
-		{"speed-up", func(r *predict.Prediction) table.Cell { return table.Optional(r.Speedup, shortFigure) }},
-		{"efficiency", func(r *predict.Prediction) table.Cell { return table.Optional(r.Efficiency, table.Percent) }},
+		{"dominant", func(r *predict.Point) table.Cell {
+			if model == "bsp" && !r.Forecast {
+				return table.Text(inTerms[r.Dominant])
+			}
+			return table.Text(inWords[r.Dominant])
+		}},
+		{"speed-up", speedupCell},
+		{"efficiency", efficiencyCell},
+	}
+}
+
+func coordinateCell(at predict.Coordinate) table.Cell {
+	switch {
+	case at.Value == nil:
+		return table.Text(at.Text)
+	case at.Unit == "" && *at.Value >= 1 && *at.Value <= maxCount && *at.Value == math.Trunc(*at.Value):
+		return shortCount(int(*at.Value))
+	}
+	return table.Number(*at.Value, at.Text)
+}
+
+func axisColumn(axis string) predictColumn {
+	return predictColumn{axis, func(r *predict.Point) table.Cell { return coordinateCell(r.At(axis)) }}
+}
+
+// messageColumns describes one message.
+func messageColumns() []predictColumn {
+	return []predictColumn{
+		{"from", func(r *predict.Point) table.Cell { return table.Count(r.From) }},
+		{"to", func(r *predict.Point) table.Cell { return table.Count(r.To) }},
+		{"words", func(r *predict.Point) table.Cell { return table.Count(r.Words) }},
+		{"hops", func(r *predict.Point) table.Cell {
+			if r.Hops == nil {
+				return table.Unknown()
+			}
+			return table.Count(*r.Hops)
+		}},
+		{"packets", func(r *predict.Point) table.Cell {
+			if link := r.Setup.Machine.Link; link != nil && link.Transmit+link.Process == 0 {
+				return table.Unknown()
+			}
+			return table.Optional(r.Packets, table.Count)
+		}},
 	}
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/gongbench/gong/internal/machineflags"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models/excerpt"
 	"github.com/gongbench/gong/models/formats"
 	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/results/table"
@@ -22,174 +22,147 @@ type timingsFit struct {
 	predict.Study
 }
 
-func (p *predictor) fitFile() error {
+func (p *predictor) fitFiles() error {
+	path, err := only(p.fits, "fit", "a table of timings")
+	if err != nil {
+		return err
+	}
 	// The file may be a pipe, so it is read once for both readers.
-	content, err := readInput(p.fit, func(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, formats.MaxBytes+1)) })
+	content, err := readInput(path, func(r io.Reader) ([]byte, error) {
+		return io.ReadAll(io.LimitReader(r, formats.MaxBytes+1))
+	})
 	if err != nil {
 		return err
 	}
+	withFormula := p.given("kernel") || p.given("formula")
 	found, err := formats.Read(bytes.NewReader(content))
-	if err == nil && len(found.Tables) > 0 && len(found.Machines) > 0 && len(p.cells.kernels) == 0 {
-		return p.fitLink(found)
+	if err == nil && len(found.LinkPoints()) > 0 && len(found.Machines) > 0 && !withFormula {
+		return p.fitLink(path, found)
 	}
-	timings, err := formats.ReadTimings(bytes.NewReader(content), p.columns)
+	timings, err := p.readSeries(content)
 	if err != nil {
-		return usage.Errorf("%s: %w", p.fit, err)
+		return usage.Errorf("%s: %w", path, err)
 	}
-	for _, warning := range timings.Warnings {
-		p.warn("%s: %s", p.fit, warning)
+	return p.fitMachine(predict.Fitting{Name: path, Timings: timings, UpTo: p.fitUpTo})
+}
+
+// readSeries returns the file's only series of timings, or the one that --series names.
+func (p *predictor) readSeries(content []byte) (*formats.Timings, error) {
+	all, err := formats.ReadSeries(bytes.NewReader(content), p.timings)
+	if err != nil {
+		return nil, err
 	}
-	cell, err := p.fittedCell(timings)
+	var names []string
+	for _, timings := range all {
+		_, value, _ := strings.Cut(timings.Name, "=")
+		if strings.EqualFold(timings.Name, p.series) || strings.EqualFold(value, p.series) && value != "" {
+			return timings, nil
+		}
+		names = append(names, timings.Name)
+	}
+	switch {
+	case len(all) == 1 && p.series == "":
+		return all[0], nil
+	case len(all) == 1:
+		return nil, usage.Errorf("--series applies to nothing: the file has only one")
+	}
+	return nil, usage.Errorf("the rows are of different experiments, which cannot be fitted together: "+
+		"choose with --series from %s", excerpt.List(names))
+}
+
+// fitMachine fits r, g and l to timings of a kernel or a formula, and prices it on that machine.
+func (p *predictor) fitMachine(fitting predict.Fitting) error {
+	sweep, err := p.newSweep()
 	if err != nil {
 		return err
 	}
-	observations, err := predict.Observe(p.command.Context(), cell.kernel, cell.params, timings.Rows)
+	if err := p.machines.Require(machineflags.BSP, "--fit"); err != nil {
+		return err
+	}
+	_, subjects, err := p.parseFormulas()
+	c := p.cells
+	switch {
+	case err != nil:
+		return err
+	case len(subjects)+len(c.kernels) > 1 || len(subjects)+len(c.kernels) == 0 && len(p.kernels) > 1:
+		return usage.Errorf("--fit takes one --kernel or one --formula, with one value for each variable")
+	case max(len(c.variants), len(c.blocks), len(c.batches), len(c.seeds)) > 1:
+		return usage.Errorf("--fit takes one --variant, --block, --batch and --seed, not lists")
+	case len(subjects) == 1:
+		sweep.Subjects = subjects
+		err = p.allowOnly("a formula", "fit formula set model"+timingFlags+sweepFlags+searchFlags, false)
+	default:
+		err = p.addKernels(&sweep, machineflags.BSP, false)
+	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", p.fit, err)
+		return err
 	}
-	study, err := predict.FitBSP(observations, p.fitUpTo)
-	if err != nil {
-		return fmt.Errorf("%s: %w", p.fit, err)
+	fitted := &timingsFit{}
+	if p.grid, fitted.Study, err = fitting.Machine(p.command.Context(), sweep); err != nil {
+		return err
 	}
-	p.output.Fit = &timingsFit{Study: study}
-	if timings.Columns.Unit != "" {
-		p.output.Fit.Unit = new("seconds")
-	} else {
-		p.warn("%s does not give the unit of %q, so times are in its own unit: add --unit ms, or the like, for seconds", p.fit, timings.Columns.Time)
+	if p.output.Fit = fitted; !fitting.Unitless() {
+		fitted.Unit = new("seconds")
 	}
-	if p.tabulateFit(cell.params); p.format.name == "csv" && len(p.cells.ps) > 0 {
-		p.tables = nil
-	}
-	return p.extrapolate(cell)
+	title := fmt.Sprintf("%s fitted to %s: time = W/r + H·g + S·l", sweep.Subjects[0].Name, fitting.Name)
+	return p.tabulateAfterFit(fitted.table(title, fitting))
 }
 
-// fittedCell returns the kernel and variant that the table timed, with whatever the flags add to its rows.
-func (p *predictor) fittedCell(timings *formats.Timings) (pricedCell, error) {
-	switch model := p.command.Flags().Lookup("model").Value.String(); {
-	case model != "" && !strings.EqualFold(model, machineflags.BSP):
-		return pricedCell{}, usage.Errorf("--fit fits the bsp model, not %s", model)
-	case len(p.cells.kernels) != 1 && len(p.kernels) > 1:
-		return pricedCell{}, usage.Errorf("--fit needs one --kernel, whose formula is fitted")
-	case max(len(p.cells.variants), len(p.cells.blocks), len(p.cells.batches), len(p.cells.seeds)) > 1:
-		return pricedCell{}, usage.Errorf("--fit takes one --variant, --block, --batch and --seed, not lists")
-	case timings.Columns.N == "" && len(p.cells.sizes) == 0:
-		return pricedCell{}, usage.Errorf("%s has no column for n: give its size with --n, or its heading with --n-column", p.fit)
+// tabulateAfterFit leaves CSV with one table: the fit's, unless the flags ask for predictions.
+func (p *predictor) tabulateAfterFit(fitted table.Table) error {
+	asked := slices.ContainsFunc(strings.Fields(sweepFlags+"terms best isoefficiency"), p.given)
+	if p.format.name != "csv" || !asked {
+		p.tables = append(p.tables, fitted)
 	}
-	cells, err := p.plan(machineflags.BSP)
-	if err != nil {
-		return pricedCell{}, err
+	if p.format.name == "csv" && !asked {
+		return nil
 	}
-	if _, err := cells[0].kernel.Program("bsp"); err != nil {
-		return pricedCell{}, usage.Errorf("--fit needs a program on bsp: %w", err)
-	}
-	cells[0].params.Kernel, cells[0].params.Grid = cells[0].kernel.Name, kernels.Grid{}
-	return cells[0], nil
+	return p.tabulate()
 }
 
-func (f *timingsFit) show(time float64) table.Cell {
-	if f.Unit == nil {
-		return shortFigure(time)
+// fittedTime returns the way to show the times of a fitting.
+func fittedTime(fitting predict.Fitting) func(float64) table.Cell {
+	if fitting.Unitless() {
+		return shortFigure
 	}
-	return shortSeconds(time)
+	return shortSeconds
 }
 
-func (p *predictor) tabulateFit(c kernels.Params) {
-	f := p.output.Fit
-	t := table.Table{
-		Title:   fmt.Sprintf("%s %s fitted to %s: time = W/r + H·g + S·l", c.Kernel, c.Variant, p.fit),
-		Columns: slices.Concat(table.Right("n", "p"), table.Left("grid"), table.Right("block", "measured", "fitted", "error", "held out", "held-out error")),
+var fitColumns = table.Right("measured", "fitted", "error", "held out", "held-out error")
+
+func fitCells(show func(float64) table.Cell, used bool, measured, fitted, heldOut float64) []table.Cell {
+	cells := []table.Cell{show(measured), show(fitted), table.SignedPercent(fitted/measured - 1),
+		show(heldOut), table.SignedPercent(heldOut/measured - 1)}
+	if !used {
+		cells[1], cells[2] = table.Unknown(), table.Unknown()
 	}
+	return cells
+}
+
+func accuracyNotes(heldOut predict.Accuracy, larger *predict.Accuracy) []string {
+	notes := []string{"Held-out error " + accuracyPhrase(heldOut, "points")}
+	if larger != nil {
+		notes = append(notes, "Error at larger p than were fitted, "+accuracyPhrase(*larger, "points"))
+	}
+	return notes
+}
+
+func (f *timingsFit) table(title string, fitting predict.Fitting) table.Table {
+	t, show := table.Table{Title: title, Columns: table.Right("n", "p")}, fittedTime(fitting)
+	settings := f.Points[0].Grid != (kernels.Grid{}) || f.Points[0].Block > 0
+	if settings {
+		t.Columns = slices.Concat(t.Columns, table.Left("grid"), table.Right("block"))
+	}
+	t.Columns = append(t.Columns, fitColumns...)
 	for _, o := range f.Points {
-		fitted, fitError := f.show(o.Fitted), table.SignedPercent(o.Fitted/o.Measured-1)
-		if !o.Used {
-			fitted, fitError = table.Unknown(), table.Unknown()
+		cells := []table.Cell{shortCount(o.N), shortCount(o.P)}
+		if settings {
+			cells = append(cells, table.Text(o.Grid.String()), table.Count(o.Block))
 		}
-		t.Add(shortCount(o.N), shortCount(o.P), table.Text(o.Grid.String()), table.Count(o.Block),
-			f.show(o.Measured), fitted, fitError, f.show(o.HeldOut), table.SignedPercent(o.HeldOut/o.Measured-1))
-	}
-	if first := f.Points[0]; first.Grid == (kernels.Grid{}) && first.Block == 0 {
-		t.Columns = slices.Delete(t.Columns, 2, 4)
-		for i := range t.Rows {
-			t.Rows[i] = slices.Delete(t.Rows[i], 2, 4)
-		}
+		t.Add(append(cells, fitCells(show, o.Used, o.Measured, o.Fitted, o.HeldOut)...)...)
 	}
 	times := map[bool]string{true: " × log₂ p"}
-	t.Notes = []string{
-		fmt.Sprintf("An operation takes %s, a word %s%s, and a sync %s%s.",
-			f.show(f.Operation).Text, f.show(f.Word).Text, times[f.WordGrows], f.show(f.Sync).Text, times[f.SyncGrows]),
-		"Held-out error " + accuracyPhrase(f.HeldOut, "points"),
-	}
-	if f.Larger != nil {
-		t.Notes = append(t.Notes, "Error at larger p than were fitted, "+accuracyPhrase(*f.Larger, "points"))
-	}
-	p.tables = append(p.tables, t)
-}
-
-// extrapolate prices the kernel on the fitted machine: at --p and --n, or else at twice and four times the largest p
-// and at the largest n.
-func (p *predictor) extrapolate(cell pricedCell) error {
-	f := p.output.Fit
-	largest := f.Points[len(f.Points)-1].Params
-	for _, point := range f.Points {
-		largest.P = max(largest.P, point.P)
-	}
-	counts := []int{min(2*largest.P, predict.MaxRanks), min(4*largest.P, predict.MaxRanks)}
-	if len(p.cells.ps)+len(p.cells.grids) > 0 {
-		var err error
-		if counts, err = p.rankCounts("bsp"); err != nil {
-			return err
-		}
-	}
-	var target predict.Target
-	for _, n := range orZero(p.cells.sizesOf(cell.kernel.Name)) {
-		for _, cell.params.Grid = range orZero(p.cells.grids) {
-			for _, c := range p.ranksOf(cell, counts) {
-				var err error
-				c.params.N = cmp.Or(n, largest.N)
-				target = predict.Target{Machine: f.Machine(c.params.P), Model: machineflags.BSP}
-				if c.params, err = p.settle(target, c); err != nil {
-					return err
-				}
-				if c.params.P > largest.P || c.params.N > largest.N {
-					p.warn("the timings end at p = %d and n = %d: beyond them the band is no guarantee", largest.P, largest.N)
-				}
-				if err := p.addFitted(target, c); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	p.tabulateExtrapolation(target)
-	return nil
-}
-
-// addFitted prices a cell on a fitted machine, and withholds whatever needs a unit that the file did not give.
-func (p *predictor) addFitted(target predict.Target, cell pricedCell) error {
-	target.Machine.Name, target.Machine.Source = p.fit, "fitted"
-	prediction, err := p.price(target, cell)
-	used := newMachineUsed(target)
-	if p.output.Fit.Unit == nil {
-		prediction.Seconds, used.Unit, used.R, used.GSeconds, used.LSeconds = nil, "unknown", nil, nil, nil
-	}
-	p.output.Predictions = append(p.output.Predictions, prediction)
-	p.record(used)
-	return err
-}
-
-// tabulateExtrapolation leaves CSV with one table: the fit's, unless --p asks for this one.
-func (p *predictor) tabulateExtrapolation(target predict.Target) {
-	if p.format.name == "csv" && len(p.tables) > 0 {
-		return
-	}
-	all := p.output.Predictions
-	shared, labels, _ := labelColumns(all)
-	if p.format.name == "csv" {
-		labels = cellColumns()
-	}
-	time := predictColumn{"time", func(r *predict.Prediction) table.Cell { return p.output.Fit.show(r.Time) }}
-	columns := slices.Concat(labels, []predictColumn{time, {"band", bandCell}}, splitColumns(target))
-	p.tables = append(p.tables, predictTable("Extrapolated: "+shared, all, columns, false))
-	if p.terms && p.format.name != "csv" {
-		p.tabulateTerms(target)
-	}
+	t.Notes = append([]string{fmt.Sprintf("An operation takes %s, a word %s%s, and a sync %s%s.", show(f.Operation).Text,
+		show(f.Word).Text, times[f.WordGrows], show(f.Sync).Text, times[f.SyncGrows])}, accuracyNotes(f.HeldOut, f.Larger)...)
+	return t
 }

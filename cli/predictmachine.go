@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -26,9 +28,20 @@ type machineUsed struct {
 	*usedBSP
 	*models.Link
 	*models.LogGP
+	// The link and LogGP both have these three, which JSON would therefore leave out.
+	Eager        int64        `json:"eager,omitempty"`
+	RanksPerNode int          `json:"ranks_per_node,omitempty"`
+	Node         *machineNode `json:"node,omitempty"`
 	// Delay is the link's basic delay D, if its T and P are equal.
 	Delay  *float64      `json:"delay,omitempty"`
 	Spread models.Spread `json:"spread,omitzero"`
+}
+
+// A machineNode is the parameters within a node, under one of the models.
+type machineNode struct {
+	*usedBSP
+	*models.Link
+	*models.LogGP
 }
 
 // usedBSP has g and l in flops, and in seconds.
@@ -54,13 +67,20 @@ func newMachineUsed(t predict.Target) *machineUsed {
 	}
 	switch t.Model {
 	case machineflags.BSP:
-		used.usedBSP = &usedBSP{t.Flops(m.BSP.G), t.Flops(m.BSP.L), seconds(m.BSP.G), seconds(m.BSP.L)}
+		of := func(b *models.BSP) *usedBSP { return &usedBSP{t.Flops(b.G), t.Flops(b.L), seconds(b.G), seconds(b.L)} }
+		if used.usedBSP, used.RanksPerNode = of(m.BSP), m.BSP.RanksPerNode; m.BSP.Node != nil {
+			used.Node = &machineNode{usedBSP: of(m.BSP.Node)}
+		}
 	case machineflags.LogGP:
-		used.LogGP = m.LogGP
+		if used.LogGP, used.Eager, used.RanksPerNode = m.LogGP, m.LogGP.Eager, m.LogGP.RanksPerNode; m.LogGP.Node != nil {
+			used.Node = &machineNode{LogGP: m.LogGP.Node}
+		}
 	default:
-		used.Link = m.Link
-		if m.Link.Transmit == m.Link.Process && (m.Link.Transmit > 0 || len(m.Link.Wire) == 0) {
-			used.Delay = new(2 * m.Link.Transmit)
+		if used.Link, used.Eager, used.RanksPerNode = m.Link, m.Link.Eager, m.Link.RanksPerNode; m.Link.Node != nil {
+			used.Node = &machineNode{Link: m.Link.Node}
+		}
+		if m.Link.Transmit == m.Link.Process {
+			used.Delay = new(m.Link.Delay())
 		}
 	}
 	return used
@@ -76,54 +96,127 @@ func completeMachineFlags(command *cobra.Command) {
 	completeFlag(command, "topology", topologies...)
 }
 
-// request describes the machine wanted for so many ranks of a runner. Either may be left to the machine.
-func (p *predictor) request(ranks int, runner string) machineflags.Request {
-	request := machineflags.Request{P: ranks, Runner: runner, Network: p.machine.Network}
-	if len(p.cells.transports) > 0 {
-		request.Transport = p.cells.transports[0]
+// machineSources returns a machine for each combination of the flags' values. Formulas need only the named parameters.
+func (p *predictor) machineSources(only []string) ([]predict.MachineSource, error) {
+	lengths, count := p.machines.Lengths(), 1
+	if err := predict.CheckCount(lengths...); err != nil {
+		return nil, err
 	}
-	if runner != "" && runner != "bsp" {
-		request.Model = machineflags.Link
+	for _, length := range lengths {
+		count *= length
 	}
-	return request
+	sources := make([]predict.MachineSource, count)
+	for i := range sources {
+		p.machines.Select(i)
+		name, values := p.machines.Selected()
+		sources[i].Name = cmp.Or(name, predict.FromFlags)
+		for _, value := range values {
+			at := predict.Coordinate{Axis: value.Flag, Text: value.Text, Value: value.Number}
+			if value.Real {
+				at.Unit = "s"
+			}
+			sources[i].Settings = append(sources[i].Settings, at)
+		}
+		sources[i].Resolve = func(ranks int, needs predict.Needs) (predict.Setup, error) {
+			p.machines.Select(i)
+			return p.resolve(ranks, needs, only)
+		}
+	}
+	return sources, nil
 }
 
-// resolve returns the machine for a request without reporting it, as a search needs.
-func (p *predictor) resolve(request machineflags.Request) (predict.Target, machineflags.Resolved, error) {
-	resolved, err := p.machine.Resolve(request)
-	if err == nil && p.classic {
-		resolved.Machine = predict.Textbook(resolved.Machine)
-		resolved.Statement = slices.Concat(resolved.Statement[:1], machineflags.Describe(resolved.Machine, resolved.Model)[1:])
+func (p *predictor) resolve(ranks int, needs predict.Needs, only []string) (predict.Setup, error) {
+	request := machineflags.Request{P: ranks, Runner: needs.Runner, Transport: firstOf(p.cells.transports),
+		Network: p.machines.Network, MessagesOnly: needs.NoRate}
+	if needs.Formula {
+		request.Only, request.Runner = only, firstOf(p.cells.runners)
 	}
-	return predict.Target{Machine: resolved.Machine, Model: resolved.Model}, resolved, err
-}
-
-// use resolves a machine, and adds it and its warnings to the output. It returns the lines that state it.
-func (p *predictor) use(request machineflags.Request) (predict.Target, []string, error) {
-	target, resolved, err := p.resolve(request)
+	r, err := p.machines.Resolve(request)
 	if err != nil {
-		return target, nil, err
+		return predict.Setup{}, err
 	}
-	for _, warning := range resolved.Warnings {
-		p.warn("%s", warning)
+	if p.classic || needs.Formula && r.Model == machineflags.BSP && len(r.Statement) > 2 {
+		r.Machine = predict.Textbook(r.Machine)
+		r.Statement = slices.Concat(r.Statement[:1], machineflags.Describe(r.Machine, r.Model)[1:])
 	}
-	p.record(newMachineUsed(target))
-	return target, resolved.Statement, nil
+	if needs.Formula && len(only) == 0 && len(p.machines.Given()) == 0 {
+		r.Statement = nil
+	}
+	target := predict.Target{Machine: r.Machine, Model: r.Model}
+	return predict.Setup{Target: target, Statement: r.Statement, Warnings: r.Warnings}, nil
 }
 
-func (p *predictor) record(used *machineUsed) {
-	if !slices.ContainsFunc(p.output.Machines, func(m *machineUsed) bool { return m.P == used.P && m.Runner == used.Runner }) {
-		p.output.Machines = append(p.output.Machines, used)
+// machinesUsed gives each machine once, although subjects with different needs each have their own copy.
+func machinesUsed(setups []*predict.Setup) (machines []*machineUsed) {
+	seen := map[string]bool{}
+	for _, setup := range setups {
+		key := fmt.Sprint(setup.Machine.P, setup.Machine.Runner, setup.Statement)
+		if seen[key] || setup.Model == "" {
+			continue
+		}
+		used := newMachineUsed(setup.Target)
+		if setup.Unitless {
+			used.Unit, used.R, used.GSeconds, used.LSeconds = "unknown", nil, nil, nil
+		}
+		seen[key], machines = true, append(machines, used)
 	}
-	p.output.Machine = cmp.Or(p.output.Machine, used)
+	return machines
 }
 
-// single returns the request of a subject that takes one p and one runner.
-func (p *predictor) single(subject string) (machineflags.Request, error) {
-	ranks, err := only(p.cells.ps, "p", subject)
-	if err != nil {
-		return machineflags.Request{}, err
+var statedRanks = regexp.MustCompile(`: p = \d+, `)
+
+// statementsOf states each machine. Of one whose parameters take many values, it states the first.
+func statementsOf(grid *predict.Grid) (lines []string) {
+	var titles []string
+	byTitle := map[string][]*predict.Setup{}
+	for _, setup := range grid.Machines {
+		if len(setup.Statement) == 0 {
+			continue
+		}
+		title := setup.Statement[0]
+		if byTitle[title] == nil {
+			titles = append(titles, title)
+		}
+		byTitle[title] = append(byTitle[title], setup)
 	}
-	runner, err := only(p.cells.runners, "runner", subject)
-	return p.request(ranks, runner), err
+	for _, title := range titles {
+		lines = append(lines, mergeStatements(byTitle[title])...)
+	}
+	return lines
+}
+
+// mergeStatements gives each line once. It leaves p out if there are several and no parameter depends on it.
+func mergeStatements(setups []*predict.Setup) []string {
+	const mostLines = 12
+	var lines, withoutP []string
+	severalP := false
+	for _, setup := range setups {
+		severalP = severalP || setup.Machine.P != setups[0].Machine.P
+		for _, line := range setup.Statement {
+			withoutP = appendNew(withoutP, statedRanks.ReplaceAllString(line, ": "))
+			if len(lines) <= mostLines {
+				lines = appendNew(lines, line)
+			}
+		}
+		if len(withoutP) > mostLines {
+			break
+		}
+	}
+	ownP := slices.ContainsFunc(setups, func(s *predict.Setup) bool { return s.Machine.Source != "" })
+	if severalP && (!ownP || len(withoutP) == len(setups[0].Statement)) {
+		lines = withoutP
+	}
+	if len(lines) > mostLines {
+		return append(lines[:len(setups[0].Statement)], "That is the first of many: --format json has them all.")
+	}
+	return lines
+}
+
+func appendNew[T comparable](list []T, values ...T) []T {
+	for _, value := range values {
+		if !slices.Contains(list, value) {
+			list = append(list, value)
+		}
+	}
+	return list
 }

@@ -1,38 +1,34 @@
 package cli
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/results/table"
 )
 
-// A predictColumn shows one value of each prediction.
+// A predictColumn shows one value of each point.
 type predictColumn struct {
 	name string
-	cell func(*predict.Prediction) table.Cell
+	cell func(*predict.Point) table.Cell
 }
 
-// isLabel tells the columns that name a row from its settings.
-func (c predictColumn) isLabel() bool {
-	return slices.Contains([]string{"kernel", "variant", "p", "n"}, c.name)
-}
-
-// predictTable has the columns in which some prediction has a value, or all of them if complete is set.
-func predictTable(title string, predictions []predict.Prediction, columns []predictColumn, complete bool) table.Table {
-	t := table.Table{Title: title, Rows: make([][]table.Cell, len(predictions))}
+// pointTable has the columns in which some point has a value, or all of them if complete is set.
+func pointTable(title string, points []predict.Point, columns []predictColumn, complete bool) table.Table {
+	t := table.Table{Title: title, Rows: make([][]table.Cell, len(points))}
+	cells := make([]table.Cell, len(points))
 	for _, column := range columns {
-		cells := make([]table.Cell, len(predictions))
-		for i := range predictions {
-			cells[i] = column.cell(&predictions[i])
+		for i := range points {
+			cells[i] = column.cell(&points[i])
 		}
-		if !complete && !slices.ContainsFunc(cells, func(c table.Cell) bool { return c.Text != "" && !math.IsNaN(c.Value) }) {
+		known := slices.IndexFunc(cells, func(c table.Cell) bool { return c.Text != "" && !math.IsNaN(c.Value) })
+		if known < 0 && !complete {
 			continue
 		}
-		t.Columns = append(t.Columns, table.Column{Name: column.name, Right: cells[0].Numeric})
+		t.Columns = append(t.Columns, table.Column{Name: column.name, Right: cells[max(0, known)].Numeric})
 		for i, cell := range cells {
 			t.Rows[i] = append(t.Rows[i], cell)
 		}
@@ -40,65 +36,131 @@ func predictTable(title string, predictions []predict.Prediction, columns []pred
 	return t
 }
 
-// tabulate adds the tables of the kernels' predictions: one wide one for CSV, and otherwise up to three that fit a terminal.
-func (p *predictor) tabulate(target predict.Target) {
-	all := p.output.Predictions
+// tabulate adds the grid's tables. CSV has one: that of the question asked, or else a wide one of the points.
+func (p *predictor) tabulate() error {
+	points, first := p.grid.Points, len(p.tables)
+	shaped := len(p.rows)+len(p.columns) > 0 || p.metric != ""
+	switch {
+	case shaped && len(points) > 0:
+		if err := p.tabulatePivot(); err != nil {
+			return err
+		}
+	case p.format.name == "json":
+		return nil
+	case len(points) == 0 || p.isoefficiency > 0:
+	case len(points) == 1 && points[0].Finish != nil:
+		p.tabulateFinish(&points[0])
+	case p.format.name == "csv":
+		p.tables = append(p.tables, p.wideTable(points))
+	default:
+		p.tabulatePrices(points)
+	}
+	prices := len(p.tables)
+	p.tabulateIsoefficiencies()
+	p.tabulateSensitivities()
+	p.tabulateExplanations(shaped)
 	if p.format.name == "csv" {
-		if p.terms {
-			p.tables = append(p.tables, termsTable(all, cellColumns(), target))
-			return
+		if len(p.tables) > prices && !shaped {
+			p.tables = slices.Delete(p.tables, first, prices)
 		}
-		split := splitColumns(target)
-		for i := range split[:3] {
-			split[i].name += " share"
+		p.tables = p.tables[:min(len(p.tables), first+1)]
+	}
+	p.say(p.optimumSentences()...)
+	p.say(crossoverSentences(p.grid.Crossovers)...)
+	return nil
+}
+
+func (p *predictor) wideTable(points []predict.Point) table.Table {
+	model := points[0].Setup.Model
+	columns, split := p.identityColumns(points), splitColumns(model)
+	for i := range split[:3] {
+		split[i].name += " share"
+	}
+	if points[0].Message != nil {
+		columns, split = append(columns, messageColumns()...), nil
+	}
+	columns = slices.Concat(columns, partColumns(model, (*predict.Point).Sum), priceColumns(true), split)
+	if points[0].Setup.Unitless {
+		columns = append(columns, predictColumn{"time", func(r *predict.Point) table.Cell { return shortFigure(r.Time) }})
+	}
+	if slices.ContainsFunc(points, func(r predict.Point) bool { return r.Interval != nil }) {
+		columns = append(columns, intervalColumn("low"), intervalColumn("high"))
+	}
+	if len(p.whatIfs) > 0 {
+		columns = append(columns, predictColumn{"gain", gainCell})
+	}
+	return pointTable("", points, columns, true)
+}
+
+func intervalColumn(end string) predictColumn {
+	return predictColumn{end, func(r *predict.Point) table.Cell {
+		switch {
+		case r.Interval == nil:
+			return table.Unknown()
+		case end == "low":
+			return shortSeconds(r.Interval.Low)
 		}
-		p.tables = append(p.tables, predictTable("", all, slices.Concat(cellColumns(), priceColumns(target, true), split), true))
-		return
-	}
-	p.tabulatePrices(target, all)
-	const fewPredictions = 6
-	if p.terms || len(all) <= fewPredictions {
-		p.tabulateTerms(target)
-	} else {
-		p.tables[len(p.tables)-1].Notes = []string{"--terms shows each formula term by term; --crossover and --best search them."}
-	}
+		return shortSeconds(r.Interval.High)
+	}}
 }
 
 // tabulatePrices gives each kernel tables of its own if settings need columns, which would not fit beside its name.
-func (p *predictor) tabulatePrices(target predict.Target, all []predict.Prediction) {
-	shared, labels, notes := labelColumns(all)
-	end := slices.IndexFunc(all, func(r predict.Prediction) bool { return r.Kernel != all[0].Kernel })
-	if end > 0 && slices.ContainsFunc(labels, func(c predictColumn) bool { return !c.isLabel() }) {
-		p.tabulatePrices(target, all[:end])
-		p.tabulatePrices(target, all[end:])
+func (p *predictor) tabulatePrices(points []predict.Point) {
+	shared, labels, notes := p.labelColumns(points)
+	end := slices.IndexFunc(points, func(r predict.Point) bool { return r.Family != points[0].Family })
+	if end > 0 && slices.ContainsFunc(labels, predictColumn.isSetting) {
+		p.tabulatePrices(points[:end])
+		p.tabulatePrices(points[end:])
 		return
+	}
+	first := &points[0]
+	parts, split := partColumns(first.Setup.Model, (*predict.Point).Sum), splitColumns(first.Setup.Model)
+	prices := append(priceColumns(false), predictColumn{"gain", gainCell})
+	var where []table.Table
+	switch {
+	case first.Message != nil:
+		parts = slices.DeleteFunc(parts, func(c predictColumn) bool { return c.name == "W" || c.name == "compute" })
+		shared, prices = "One message", slices.Concat(messageColumns(), parts, prices)
+	case first.Formula != "":
+		prices = append(prices, split[len(split)-2:]...)
+	case first.Params == nil:
+		prices = slices.Concat(recordedParts(parts), prices, split)
+	default:
+		prices = append(parts, prices...)
+		names := slices.DeleteFunc(slices.Clone(labels), func(c predictColumn) bool { return c.name == "method" })
+		where = []table.Table{pointTable("Where the time goes", points, slices.Concat(names, split), false)}
 	}
 	if strings.HasPrefix(shared, "on ") {
 		shared = "Kernels " + shared
 	}
-	prices := predictTable(strings.TrimPrefix(shared+": "+costTitle(target), ": "), all, slices.Concat(labels, priceColumns(target, false)), false)
-	prices.Notes = append(notes, formulaNotes(all)...)
-	p.tables = append(p.tables, prices, predictTable("Where the time goes", all, slices.Concat(labels, splitColumns(target)), false))
+	t := pointTable(strings.TrimPrefix(shared+": "+costTitle(first), ": "), points, slices.Concat(labels, prices), false)
+	t.Notes = append(notes, notesOf(points)...)
+	p.tables = append(append(p.tables, t), where...)
 }
 
-// tabulateTerms gives each formula a table of its own, which leaves room for the terms' names.
-func (p *predictor) tabulateTerms(target predict.Target) {
-	for _, r := range p.output.Predictions {
-		r.Terms = slices.DeleteFunc(slices.Clone(r.Terms), func(t predict.Term) bool { return t.Time == 0 && t.Counts == nil })
-		if one := []predict.Prediction{r}; len(r.Terms) > 0 {
-			t := termsTable(one, nil, target)
-			name, _, _ := labelColumns(one)
-			t.Title = "Terms of " + name
-			p.tables = append(p.tables, t)
+// recordedParts shows W as a time where the machine has no rate to turn it into flops.
+func recordedParts(parts []predictColumn) []predictColumn {
+	inFlops := parts[0].cell
+	parts[0].cell = func(r *predict.Point) table.Cell {
+		if r.WorkTime != nil && r.W == 0 {
+			return machineTime(r, *r.WorkTime)
 		}
+		return inFlops(r)
 	}
+	return parts
 }
 
-func costTitle(target predict.Target) string {
-	switch {
-	case target.Model == "bsp" && target.Flops(1) != nil:
+func costTitle(r *predict.Point) string {
+	switch target := r.Setup.Target; {
+	case r.Forecast:
+		return "forecast time, with a 90% band"
+	case r.Setup.Unitless:
+		return "time in the file's unit"
+	case r.Formula != "" && r.Cost != nil && target.Model == "bsp":
+		return "cost in flops"
+	case target.Model == "bsp" && r.Cost != nil:
 		return "cost = W + H·g + S·l, in flops"
-	case target.Model == "bsp":
+	case target.Model == "bsp" && r.Split.Computation == 0:
 		return "time = H·g + S·l"
 	case target.Machine.Abstract:
 		return "cost in units of one operation"
@@ -106,109 +168,46 @@ func costTitle(target predict.Target) string {
 	return "predicted time"
 }
 
-// cellColumns has everything that names a cell.
-func cellColumns() []predictColumn {
-	setting := func(value int) table.Cell {
-		if value == 0 {
-			return table.Unknown()
+func notesOf(points []predict.Point) (notes []string) {
+	for i := range points {
+		r := &points[i]
+		name := r.Subject
+		if r.Params != nil {
+			name = r.Kernel
 		}
-		return table.Count(value)
-	}
-	return []predictColumn{
-		{"kernel", func(r *predict.Prediction) table.Cell { return table.Text(r.Kernel) }},
-		{"variant", func(r *predict.Prediction) table.Cell { return table.Text(r.Variant) }},
-		{"runner", func(r *predict.Prediction) table.Cell { return table.Text(r.Runner) }},
-		{"p", func(r *predict.Prediction) table.Cell { return shortCount(r.P) }},
-		{"n", func(r *predict.Prediction) table.Cell { return shortCount(r.N) }},
-		{"grid", func(r *predict.Prediction) table.Cell {
-			if r.Grid == (kernels.Grid{}) {
-				return table.Text("")
-			}
-			return table.Text(r.Grid.String())
-		}},
-		{"block", func(r *predict.Prediction) table.Cell { return setting(r.Block) }},
-		{"batch", func(r *predict.Prediction) table.Cell { return setting(r.Batch) }},
-		{"seed", func(r *predict.Prediction) table.Cell { return table.Count(r.Seed) }},
-		{"method", func(r *predict.Prediction) table.Cell { return table.Text(r.Method) }},
-	}
-}
-
-// labelColumns saves width. What all rows share goes to the title, and a setting goes to a note if the rows of each
-// kernel share it. The rest are columns.
-func labelColumns(all []predict.Prediction) (shared string, columns []predictColumn, notes []string) {
-	var parts, names []string
-	settings := map[string][]string{}
-	for _, column := range cellColumns() {
-		byKernel := map[string][]string{}
-		var values []string
-		for i := range all {
-			text := column.cell(&all[i]).Text
-			names, values = appendNew(names, all[i].Kernel), appendNew(values, text)
-			byKernel[all[i].Kernel] = appendNew(byKernel[all[i].Kernel], text)
-		}
-		varies := slices.ContainsFunc(names, func(name string) bool { return len(byKernel[name]) > 1 })
-		switch {
-		case len(values) == 1:
-			parts = append(parts, phrase(column.name, values[0])...)
-		case column.isLabel() || varies:
-			columns = append(columns, column)
-		default:
-			for _, name := range names {
-				settings[name] = append(settings[name], phrase(column.name, byKernel[name][0])...)
-			}
-		}
-	}
-	for _, name := range names {
-		if len(settings[name]) > 0 {
-			notes = append(notes, name+": "+strings.Join(settings[name], ", "))
-		}
-	}
-	if notes != nil {
-		notes = []string{strings.Join(notes, "; ") + "."}
-	}
-	return strings.ReplaceAll(strings.Join(parts, ", "), ", on ", " on "), columns, notes
-}
-
-// phrase words a column's value for a title, or returns nothing if it goes without saying.
-func phrase(column, value string) []string {
-	switch {
-	case value == "" || value == "-" || value == "formula" || value == "default" || column == "seed" && value == "1":
-		return nil
-	case column == "kernel" || column == "variant":
-		return []string{value}
-	case column == "runner":
-		return []string{"on " + value}
-	case column == "method":
-		return []string{"by " + value}
-	case column == "p" || column == "n":
-		return []string{column + " = " + value}
-	}
-	return []string{column + " " + value}
-}
-
-func formulaNotes(all []predict.Prediction) (notes []string) {
-	for _, r := range all {
 		if r.Note != "" {
-			notes = appendNew(notes, r.Kernel+": "+strings.TrimSuffix(r.Note, ".")+".")
+			notes = appendNew(notes, name+": "+strings.TrimSuffix(r.Note, ".")+".")
+		}
+		if r.Forecast {
+			notes = appendNew(notes, "A forecast prices each program by the probed steps and messages: "+
+				"--model bsp or link gives that model's formula.")
 		}
 	}
 	return notes
 }
 
-// termsTable has a row for each term of each formula.
-func termsTable(all []predict.Prediction, labels []predictColumn, target predict.Target) table.Table {
-	var rows []predict.Prediction
-	for _, r := range all {
-		for _, term := range r.Terms {
-			row := r
-			row.Terms = []predict.Term{term}
-			rows = append(rows, row)
+// tabulateFinish shows when each rank of a schedule ends.
+func (p *predictor) tabulateFinish(r *predict.Point) {
+	show := func(time float64) table.Cell {
+		if r.Setup.Machine.Abstract && time < 1e15 {
+			return table.Number(time, fmt.Sprintf("%.15g", time))
 		}
+		return machineTime(r, time)
 	}
-	term := func(r *predict.Prediction) predict.Term { return r.Terms[0] }
-	return predictTable("", rows, slices.Concat(labels,
-		[]predictColumn{{"term", func(r *predict.Prediction) table.Cell { return table.Text(term(r).Name) }}},
-		partColumns(target, term),
-		[]predictColumn{{"share", func(r *predict.Prediction) table.Cell { return table.Percent(term(r).Time / r.Time) }}},
-	), false)
+	finish := r.Finish
+	t := table.Table{Columns: table.Right("rank", "finish"),
+		Title: fmt.Sprintf("%s finishes at %s, on rank %d", r.Subject, show(r.Time).Text, slices.Index(finish, slices.Max(finish)))}
+	const shownRanks = 32
+	if len(finish) > shownRanks && p.format.name != "csv" {
+		t.Notes = []string{fmt.Sprintf("The first %d ranks of %d: --format csv or json gives all.", shownRanks, len(finish))}
+		finish = finish[:shownRanks]
+	}
+	for rank, time := range finish {
+		t.Add(table.Count(rank), show(time))
+	}
+	p.tables = append(p.tables, t)
+	if model := r.Setup.Model; p.format.name != "csv" {
+		columns := append(recordedParts(partColumns(model, (*predict.Point).Sum)), splitColumns(model)...)
+		p.tables = append(p.tables, pointTable("Where the time goes", p.grid.Points, columns, false))
+	}
 }

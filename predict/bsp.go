@@ -32,11 +32,8 @@ func BSP(cost models.BSPCost, m *models.Machine, p int) (Split, models.BSPValues
 }
 
 func priceSuperstep(s models.Superstep, m *models.Machine, p int) Split {
-	g := m.BSP.G
-	if len(m.BSP.Block) > 0 && s.Requests > 0 {
-		g = m.BSP.Block.At(s.H / s.Requests)
-	}
-	return Split{Computation: compute(m, s.Work) * m.Sharing(p), Communication: s.H * g, Synchronisation: s.Syncs * m.BSP.L}
+	b := m.BSP.On(p)
+	return Split{compute(m, s.Work) * m.Sharing(p), b.Transfer(s.H, s.Requests), s.Syncs * b.L}
 }
 
 func compute(m *models.Machine, works []models.Work) (time float64) {

@@ -13,6 +13,8 @@ type Grid struct {
 	// "g" or "block", and a formula's variables. Two points differ along at least one of them.
 	Axes   []string
 	Points []Point
+	// Measured has the timings to which the machine or the law was fitted, if it was.
+	Measured []Point
 	// Machines has each machine that priced a point, without any what-if.
 	Machines   []*Setup
 	Crossovers []Crossover
@@ -51,6 +53,8 @@ type Point struct {
 type Setup struct {
 	Target
 	Statement, Warnings []string
+	// Unitless marks a machine fitted to times of an unknown unit, so that no time is in seconds.
+	Unitless bool
 }
 
 // A Coordinate is a place along an axis.

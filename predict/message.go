@@ -1,6 +1,9 @@
 package predict
 
 import (
+	"context"
+	"slices"
+
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 )
@@ -20,7 +23,8 @@ type Message struct {
 func (t Target) Message(ranks int, message Message) (Prediction, error) {
 	from, to, words := message.From, message.To, message.Words
 	if min(from, to) < 0 || max(from, to) >= ranks {
-		return Prediction{}, usage.Errorf("there is no message from %d to %d: with p = %d the ranks are 0 to %d", from, to, ranks, ranks-1)
+		return Prediction{}, usage.Errorf("there is no message from %d to %d: with p = %d the ranks are 0 to %d",
+			from, to, ranks, ranks-1)
 	}
 	var p Prediction
 	switch t.Model {
@@ -31,18 +35,40 @@ func (t Target) Message(ranks int, message Message) (Prediction, error) {
 		}
 		p = t.bspPrediction(models.BSPCost{superstep}, ranks)
 	case "loggp":
-		g := t.Machine.LogGP
-		time := 2*g.Overhead + g.Latency + max(0, 8*words-1)*g.GapPerByte
+		time := t.Machine.LogGP.Message(from, to, 8*words)
 		p = t.newPrediction("formula", time, Split{Communication: time})
 	default:
-		link := t.Machine.Link.Alone()
+		link := t.Machine.Link
 		passage := link.Message(ranks, from, to, words)
-		p = t.linkPrediction(models.LinkCost{{Name: "message", Delay: passage.Delay, Overhead: passage.Send + passage.Receive}})
-		message.Hops, message.Packets = new(link.Topology.Hops(ranks, from, to)), new(link.Packets(words))
-		if link.Node != nil && from/link.RanksPerNode == to/link.RanksPerNode {
-			*message.Hops = min(1, *message.Hops)
-		}
+		term := models.LinkTerm{Name: "message", Delay: passage.Delay, Overhead: passage.Send + passage.Receive}
+		p = t.linkPrediction(models.LinkCost{term})
+		message.Hops, message.Packets = new(link.Hops(ranks, from, to)), new(link.Packets(words))
 	}
 	p.Message, p.Warnings = &message, t.outsideMessage(words)
 	return p, nil
+}
+
+// MessageSubjects returns a subject for a message of each size between two ranks.
+func MessageSubjects(from, to int, words []float64) (subjects []Subject) {
+	for _, size := range words {
+		s := Subject{Name: "message", Settings: Coordinates{numberAt("words", size)},
+			Needs: Needs{NoRate: true}, Sizes: []int{0}}
+		s.Estimate = func(t Target, at Size) (Prediction, error) {
+			return t.Message(at.P, Message{From: from, To: to, Words: size})
+		}
+		s.Price = func(_ context.Context, t Target, at Size) (Prediction, error) { return s.Estimate(t, at) }
+		s.OwnRanks = func(t Target) (int, error) { return t.ranksToReach(max(from, to, 1)) }
+		subjects = append(subjects, s)
+	}
+	return subjects
+}
+
+// ranksToReach returns the machine's own p, or just enough ranks if routes do not depend on their number.
+func (t Target) ranksToReach(rank int) (int, error) {
+	m := t.Machine
+	if t.Model == "link" && m.P == 0 &&
+		!slices.Contains([]models.Topology{"", models.Shared, models.FullConnect, models.Line}, m.Link.Topology) {
+		return 0, usage.Errorf("a %s needs its number of ranks: add --p", m.Link.Topology)
+	}
+	return max(m.P, min(rank, largestSize)+1), nil
 }

@@ -25,11 +25,21 @@ type Observation struct {
 
 // Observe counts the kernel at each different row, in order of n and p. Repeated rows give their median, and the
 // params give whatever a row lacks.
-func Observe(ctx context.Context, k kernels.Kernel, params kernels.Params, rows []formats.Timing) ([]Observation, error) {
+func Observe(ctx context.Context, k kernels.Kernel, params kernels.Params,
+	rows []formats.Timing,
+) ([]Observation, error) {
+	return observe(rows,
+		func(row formats.Timing) (kernels.Params, error) { return settleRow(k, params, row) },
+		func(settled kernels.Params) (Counts, error) { return count(ctx, k, settled) })
+}
+
+func observe(rows []formats.Timing, settle func(formats.Timing) (kernels.Params, error),
+	count func(kernels.Params) (Counts, error),
+) ([]Observation, error) {
 	var observations []Observation
 	times := map[kernels.Params][]float64{}
 	for _, row := range rows {
-		settled, err := settleRow(k, params, row)
+		settled, err := settle(row)
 		if err != nil {
 			return nil, usage.Errorf("%w", err)
 		}
@@ -41,11 +51,12 @@ func Observe(ctx context.Context, k kernels.Kernel, params kernels.Params, rows 
 		}
 	}
 	slices.SortFunc(observations, func(a, b Observation) int {
-		return cmp.Or(cmp.Compare(a.N, b.N), cmp.Compare(a.P, b.P), cmp.Compare(a.Grid.Rows, b.Grid.Rows), cmp.Compare(a.Block, b.Block))
+		return cmp.Or(cmp.Compare(a.N, b.N), cmp.Compare(a.P, b.P),
+			cmp.Compare(a.Grid.Rows, b.Grid.Rows), cmp.Compare(a.Block, b.Block))
 	})
 	for i := range observations {
 		o := &observations[i]
-		counts, err := count(ctx, k, o.Params)
+		counts, err := count(o.Params)
 		if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/engine"
 )
 
 // A Target is a machine, and the cost model under which it is priced: "bsp", "link" or "loggp".
@@ -75,6 +76,19 @@ type Prediction struct {
 	Efficiency *float64 `json:"efficiency"`
 	// Finish is the time at which each rank of a schedule ends.
 	Finish []float64 `json:"finish,omitempty"`
+
+	// Forecast marks the best estimate from a saved machine, which prices by its link whatever the model.
+	Forecast bool `json:"forecast,omitempty"`
+
+	// WorkTime is the time of a replay's W under the bsp model.
+	WorkTime *float64 `json:"work_time,omitempty"`
+	// Collectives has the algorithms of a replay's collectives, and Library the rules that chose them.
+	Collectives []engine.Choice `json:"collectives,omitempty"`
+	Library     string          `json:"mpi_library,omitempty"`
+	// CriticalPath, BusiestRank and BusiestLink are set for a replay that was asked to explain itself.
+	CriticalPath []Stretch       `json:"critical_path,omitempty"`
+	BusiestRank  *int            `json:"busiest_rank,omitempty"`
+	BusiestLink  *engine.Traffic `json:"busiest_link,omitempty"`
 
 	// Note says how a formula is approximate, and Warnings where the machine's measurements do not reach.
 	Note     string   `json:"note,omitempty"`

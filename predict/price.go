@@ -11,7 +11,6 @@ import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/engine"
-	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/launch"
 	"github.com/gongbench/gong/transport/sim"
 )
@@ -43,8 +42,7 @@ func (t Target) Method(k kernels.Kernel, params kernels.Params) (string, error) 
 		return "", err
 	}
 	// No closed form knows of congestion.
-	congested := t.Model == "link" && t.Machine.Link.Congestion
-	estimable := HasFormula(k, params.Runner, t.Model) && !congested
+	estimable := HasFormula(k, params.Runner, t.Model) && !t.congested()
 	if estimable && program.FormulaHolds(params, t.Machine, t.Model) {
 		return ByFormula, nil
 	}
@@ -52,8 +50,7 @@ func (t Target) Method(k kernels.Kernel, params kernels.Params) (string, error) 
 	if program.Skeleton != nil {
 		skeleton = program.Skeleton(params)
 	}
-	fits := sim.Check(params.P, t.Machine, t.Model) == nil &&
-		(k.LargestMessage == nil || k.LargestMessage(params) <= transport.MaxMessage)
+	fits := sim.Check(params.P, t.Machine, t.Model) == nil && checkMessages(k, params) == nil
 	switch {
 	case skeleton.Run != nil && (!estimable || fits && skeleton.Events <= mostSkeletonEvents):
 		return BySkeleton, nil
@@ -96,11 +93,16 @@ func (t Target) Price(ctx context.Context, k kernels.Kernel, params kernels.Para
 		p.Warnings = append(p.Warnings, "an estimate is a closed form for a cell that is too large to replay quickly: "+
 			"it can be out by half where ranks queue or fall out of step, and --replay runs the program instead")
 	}
+	t.addSpeedup(&p, k)
+	return p, nil
+}
+
+// addSpeedup compares a kernel's prediction with its best sequential program. A collective has none.
+func (t Target) addSpeedup(p *Prediction, k kernels.Kernel) {
 	p.Sequential, p.Speedup, p.Efficiency = nil, nil, nil
 	if k.Work != nil && !k.Collective {
-		p.compareWith(compute(t.Machine, k.Work(params)), params.P)
+		p.compareWith(compute(t.Machine, k.Work(*p.Params)), p.P)
 	}
-	return p, nil
 }
 
 func (t Target) replaySkeleton(

@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/gongbench/gong/internal/memory"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/launch"
@@ -23,11 +25,11 @@ func (t Target) Replay(ctx context.Context, k kernels.Kernel, params kernels.Par
 	}
 	p := t.Simulated(*seen.Simulation)
 	p.Params = &params
-	if params.Runner == "bsp" {
+	if runners.Named(params.Runner).Supersteps {
 		p.Counts = countsOf(seen.Counts.Supersteps)
 	}
-	if k.Work != nil {
-		p.compareWith(compute(t.Machine, k.Work(params)), params.P)
+	if k.Work != nil || k.Collective {
+		t.addSpeedup(&p, k)
 	}
 	p.Warnings = t.outsideCounts(*seen.Counts, p.Time*float64(params.P))
 	return p, nil
@@ -38,10 +40,20 @@ func (t Target) CheckReplay(k kernels.Kernel, params kernels.Params) error {
 	if err := sim.Check(params.P, t.Machine, t.Model); err != nil {
 		return usage.Errorf("%s on %s is priced by running it in virtual time: %w", k.Name, params.Runner, err)
 	}
-	if k.Memory == nil {
+	bytes := memory.Ranks("sim", params.P)
+	if k.Memory != nil {
+		bytes += k.Memory(params)
+	}
+	return cmp.Or(memory.Check(fmt.Sprintf("a replay of %s at n = %d, p = %d", k.Name, params.N, params.P), bytes),
+		checkMessages(k, params))
+}
+
+func checkMessages(k kernels.Kernel, params kernels.Params) error {
+	if k.LargestMessage == nil || k.LargestMessage(params) <= transport.MaxMessage {
 		return nil
 	}
-	return memory.Check(fmt.Sprintf("a replay of %s at n = %d, p = %d", k.Name, params.N, params.P), k.Memory(params))
+	return usage.Errorf("a replay of %s at n = %d, p = %d sends a message of about %.3g GiB, and the limit is %d GiB: "+
+		"lower --n", k.Name, params.N, params.P, k.LargestMessage(params)/(1<<30), transport.MaxMessage>>30)
 }
 
 func (t Target) simulate(ctx context.Context, k kernels.Kernel, params kernels.Params) (launch.Observations, error) {
@@ -67,7 +79,7 @@ func (t Target) Simulated(run models.Simulation) Prediction {
 	for _, a := range run.Ranks {
 		split = split.plus(Split{a.Computation / ranks, a.Communication / ranks, a.Synchronisation / ranks})
 	}
-	p := t.newPrediction("replay", run.Time, split)
+	p := t.newPrediction(ByReplay, run.Time, split)
 	if t.Model == "link" {
 		p.Communication = &split.Communication
 	}
@@ -76,12 +88,14 @@ func (t Target) Simulated(run models.Simulation) Prediction {
 }
 
 // Scheduled describes the finish times of a GOAL schedule's ranks, which say nothing of the split.
+//
+// Deprecated: Replayer.Schedule prices a schedule under any model, with its split.
 func (t Target) Scheduled(finish []float64) Prediction {
 	latest := 0.0
 	for _, time := range finish {
 		latest = max(latest, time)
 	}
-	p := t.newPrediction("replay", latest, Split{})
+	p := t.newPrediction(ByReplay, latest, Split{})
 	p.Finish = finish
 	return p
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/fit"
+	"github.com/gongbench/gong/models/formats"
 )
 
 // A Validation sets predicted seconds beside measured ones, by message size.
@@ -21,6 +22,8 @@ type ValidatedRow struct {
 	Measured  float64 `json:"measured"`
 	Predicted float64 `json:"predicted"`
 	Error     float64 `json:"error"`
+	// Algorithm is that of a collective.
+	Algorithm string `json:"algorithm,omitempty"`
 }
 
 // Validate prices each size in a table of seconds by bytes. Repeated sizes count as their median.
@@ -32,7 +35,7 @@ func Validate(measured []models.Point, price func(bytes float64) (seconds float6
 		if err != nil {
 			return v, err
 		}
-		row := ValidatedRow{point.X, point.Y, seconds, seconds/point.Y - 1}
+		row := ValidatedRow{Bytes: point.X, Measured: point.Y, Predicted: seconds, Error: seconds/point.Y - 1}
 		v.Rows, errors = append(v.Rows, row), append(errors, row.Error)
 	}
 	v.Accuracy = accuracyOf(errors)
@@ -49,8 +52,8 @@ func ValidateLinkFit(measured []models.Point) (Validation, error) {
 	for i, point := range points {
 		halves[i%2] = append(halves[i%2], point)
 	}
-	curve := fit.Pieces(halves[0])
-	return Validate(halves[1], func(bytes float64) (float64, error) { return curve.At(bytes), nil })
+	link := fit.Link(formats.Table{Points: halves[0]}.Words()).Link
+	return Validate(halves[1], func(bytes float64) (float64, error) { return link.Over(1, bytes/8).Total(), nil })
 }
 
 // Accuracy sums up the sizes of relative errors.

@@ -3,6 +3,7 @@ package machineflags
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,12 +36,22 @@ func Describe(m *models.Machine, model string) []string {
 		if len(m.BSP.Block) > 0 {
 			more = append(more, "g is for single words: blocks are priced at their measured cost")
 		}
+		if node := m.BSP.Node; node != nil {
+			more = append(more, withinNodes(m.BSP.RanksPerNode, "g = "+flops(m, node.G), "l = "+flops(m, node.L)))
+		}
+		more = append(more, describeSharing(m, "a card", m.BSP.Card)...)
 	case Link:
 		values = append(values, describeLink(m, m.Link)...)
 		more = describeNodes(m)
 	case LogGP:
 		g := m.LogGP
-		values = append(values, "L = "+timeOn(m, g.Latency), "o = "+timeOn(m, g.Overhead), "g = "+timeOn(m, g.Gap), "G = "+timeOn(m, g.GapPerByte))
+		values = append(values, describeLogGP(m, g)...)
+		if g.LatencyByBytes != nil {
+			more = append(more, "L is for short messages: longer ones take their measured time")
+		}
+		if g.RanksPerNode > 0 {
+			more = append(more, withinNodes(g.RanksPerNode, describeLogGP(m, cmp.Or(g.Node, g))...))
+		}
 	}
 	if len(m.Steps) > 0 {
 		more = append(more, "r is the DAXPY rate: calibrated steps are priced at their own rates")
@@ -90,6 +101,23 @@ func describeLink(m *models.Machine, link *models.Link) []string {
 			values = append(values, overhead.name+" "+timeOn(m, overhead.time))
 		}
 	}
+	if link.Eager > 0 {
+		values = append(values, fmt.Sprintf("eager up to %d bytes", link.Eager))
+	}
+	return values
+}
+
+func describeLogGP(m *models.Machine, g *models.LogGP) []string {
+	values := []string{
+		"L = " + timeOn(m, g.Latency), "o = " + timeOn(m, g.Overhead), "g = " + timeOn(m, g.Gap),
+		"G = " + timeOn(m, g.GapPerByte),
+	}
+	if g.OverheadPerByte > 0 {
+		values = append(values, "O = "+timeOn(m, g.OverheadPerByte))
+	}
+	if g.Eager > 0 {
+		values = append(values, fmt.Sprintf("eager up to %d bytes", g.Eager))
+	}
 	return values
 }
 
@@ -98,11 +126,19 @@ func describeNodes(m *models.Machine) []string {
 	if link.Node == nil {
 		return nil
 	}
-	lines := []string{fmt.Sprintf("Within each node of %d ranks: %s", link.RanksPerNode, strings.Join(describeLink(m, link.Node), ", "))}
-	if link.Card > 0 && !m.Abstract {
-		lines = append(lines, fmt.Sprintf("A node's ranks share a card of %.3g GB/s", 8/link.Card/1e9))
+	return slices.Concat([]string{withinNodes(link.RanksPerNode, describeLink(m, link.Node)...)},
+		describeSharing(m, "a card", link.Card), describeSharing(m, "a memory", link.Node.Card))
+}
+
+func withinNodes(ranks int, values ...string) string {
+	return fmt.Sprintf("Within each node of %d ranks: %s", ranks, strings.Join(values, ", "))
+}
+
+func describeSharing(m *models.Machine, what string, perWord float64) []string {
+	if perWord == 0 || m.Abstract {
+		return nil
 	}
-	return lines
+	return []string{fmt.Sprintf("A node's ranks share %s of %.3g GB/s", what, 8/perWord/1e9)}
 }
 
 func figure(value float64) string {
@@ -127,11 +163,15 @@ func timeOn(m *models.Machine, time float64) string {
 	if m.Abstract || time == 0 {
 		return figure(time)
 	}
+	return seconds(time, 4)
+}
+
+func seconds(time float64, figures int) string {
 	value, unit := time, "s"
 	for _, smaller := range []string{"ms", "µs", "ns"} {
-		if value < 1 {
+		if value > 0 && value < 1-1e-12 {
 			value, unit = value*1e3, smaller
 		}
 	}
-	return fmt.Sprintf("%.4g %s", value, unit)
+	return fmt.Sprintf("%.*g %s", figures, value, unit)
 }

@@ -30,14 +30,16 @@ type Flags struct {
 
 	set                                *pflag.FlagSet
 	model, machine, nodeMachine        string
-	machineTransport                   string
-	rate, cardBandwidth                float64
-	cores, ranksPerNode, packet        int
+	computeMachine, machineTransport   string
+	rate                               float64
+	cardBandwidth, memoryBandwidth     float64
+	cores, ranksPerNode, packet, eager int
 	g, l                               Time
 	transmit, process, barrier         Time
 	send, receive, transit             Time
 	creation, termination              Time
 	latency, overhead, gap, gapPerByte Time
+	overheadPerByte                    Time
 	sources                            map[string]*source
 }
 
@@ -64,6 +66,7 @@ func (f *Flags) timeFlags() []timeFlag {
 		{"overhead", LogGP, &f.overhead, "overhead o, a `time`"},
 		{"gap", LogGP, &f.gap, "`time` between messages, g"},
 		{"gap-per-byte", LogGP, &f.gapPerByte, "`time` for each byte, G"},
+		{"overhead-per-byte", LogGP, &f.overheadPerByte, "the processor's `time` for each byte, O"},
 	}
 }
 
@@ -73,11 +76,16 @@ func Register(flags *pflag.FlagSet) *Flags {
 	set.SortFlags = false
 	f := &Flags{set: set, sources: map[string]*source{}}
 	set.StringVar(&f.model, "model", "", "cost `model`: bsp, link or loggp (default: the one that the flags describe)")
-	set.StringVar(&f.machine, "machine", "", "a preset, or a `file` from gong probe, bspbench, OSU, IMB or NetPIPE")
-	set.StringVar(&f.machineTransport, "machine-transport", "", "whose parameters to take from a probe's file: a `transport`")
-	set.StringVar(&f.nodeMachine, "node-machine", "", "`file` with the link between ranks of one node")
+	set.Var(once{&f.machine}, "machine", "a preset, or a `file` from gong probe, bspbench, OSU, IMB or NetPIPE")
+	set.StringVar(&f.machineTransport, "machine-transport", "",
+		"whose parameters to take from a probe's file: a `transport`")
+	set.Var(once{&f.computeMachine}, "compute-machine", "`file` whose compute rates are joined to the network")
+	set.Var(once{&f.nodeMachine}, "node-machine", "`file` with the network between ranks of one node")
 	set.Var(positive[int]{&f.ranksPerNode}, "ranks-per-node", "consecutive `ranks` on each node of a cluster")
-	set.Var(positive[float64]{&f.cardBandwidth}, "card-bandwidth", "`GB/s` of the card that a node's ranks share (default: the link's)")
+	set.Var(positive[float64]{&f.cardBandwidth}, "card-bandwidth",
+		"`GB/s` of the card that a node's ranks share (default: the link's)")
+	set.Var(positive[float64]{&f.memoryBandwidth}, "memory-bandwidth",
+		"link: `GB/s` that all messages within a node share (default: no limit)")
 	set.Var(positive[int]{&f.cores}, "cores", "`number` of cores that all ranks share (default: the machine's)")
 	set.Var(positive[float64]{&f.rate}, "r", "compute rate in `Mflop/s`")
 	set.Var(positive[float64]{&f.rate}, "s", "the same as --r, in `Mflop/s`")
@@ -85,6 +93,8 @@ func Register(flags *pflag.FlagSet) *Flags {
 		set.Var(flag.value, flag.name, flag.model+": "+flag.help)
 	}
 	set.Var(positive[int]{&f.packet}, "packet", "link: `words` in a packet (default 3)")
+	set.Var(positive[int]{&f.eager}, "eager",
+		"link, loggp: `bytes` in the largest send that need not wait for its receive (loggp's default: 65535)")
 	flags.AddFlagSet(set)
 	return f
 }

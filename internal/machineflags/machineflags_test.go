@@ -91,7 +91,7 @@ func TestResolve(t *testing.T) {
 func TestResolveRefuses(t *testing.T) {
 	for line, cause := range map[string]string{
 		"--model pram":                              "unknown model",
-		"--g 1":                                     "both --g and --l",
+		"--g 1":                                     "lacks the bsp model's l",
 		"--g 1 --l 1 --topology ring":               "does not apply to bsp",
 		"--model link --gap 3":                      "does not apply to link",
 		"--topology hypercube":                      "8 and 16",
@@ -119,7 +119,7 @@ func TestTwoLevels(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for to, expected := range map[int]float64{3: 1e-6, 4: 10e-6 + 3*8e-6} {
+	for to, expected := range map[int]float64{3: 1e-6, 4: 10e-6} {
 		if got := r.Machine.Link.Message(16, 0, to, 1000).Total(); math.Abs(got/expected-1) > 1e-9 {
 			t.Errorf("to rank %d: %g, want %g", to, got, expected)
 		}

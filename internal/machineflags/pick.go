@@ -39,7 +39,7 @@ func (s *source) pick(request Request, ownCores bool, r *Resolved) (*models.Mach
 		return nil, err
 	}
 	if request.P == 0 && len(measured) > 1 {
-		r.warn("%s has runs at p = %s: the largest is used, and --p picks another", s.name, list(measured))
+		r.warn("%s has runs at p = %s: the largest is used, and --p picks another", s.name, commaList(measured))
 	}
 	var machine *models.Machine
 	switch {
@@ -55,7 +55,7 @@ func (s *source) pick(request Request, ownCores bool, r *Resolved) (*models.Mach
 		} else if p > measured[0] && p < slices.Max(measured) {
 			how = "are interpolated"
 		}
-		r.warn("%s was measured at p = %s: the parameters for other p %s", s.name, list(measured), how)
+		r.warn("%s was measured at p = %s: the parameters for other p %s", s.name, commaList(measured), how)
 	}
 	machine.Name, machine.Source = s.name, s.Format
 	if slices.ContainsFunc(measured, func(q int) bool { return len(byP[q]) > 1 }) {
@@ -73,7 +73,7 @@ func (s *source) refusals(p int, usable []int, r *Resolved) error {
 			return usage.Errorf("%s", problem)
 		case refusal.P != p:
 		case !slices.Contains(usable, p):
-			return usage.Errorf("%s. The file has usable runs at p = %s", problem, list(usable))
+			return usage.Errorf("%s. The file has usable runs at p = %s", problem, commaList(usable))
 		default:
 			r.warn("%s", problem)
 		}
@@ -81,7 +81,7 @@ func (s *source) refusals(p int, usable []int, r *Resolved) error {
 	return nil
 }
 
-func list(values []int) string {
+func commaList(values []int) string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ", ")
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/excerpt"
 )
 
 // A Request says what a machine is wanted for.
@@ -21,6 +22,8 @@ type Request struct {
 	Model string
 	// MessagesOnly means that no computation will be priced, so that a missing rate earns no warning.
 	MessagesOnly bool
+	// Only, unless it is nil, names the model's parameters that are needed, as formulas do. The others may be absent.
+	Only []string
 }
 
 // Resolved is the machine that the flags describe.
@@ -30,6 +33,9 @@ type Resolved struct {
 	Model   string
 	// Statement says what was used, a line each. Warnings are for standard error.
 	Statement, Warnings []string
+
+	// node is the machine of --node-machine.
+	node *models.Machine
 }
 
 func (r *Resolved) warn(format string, args ...any) {
@@ -51,12 +57,13 @@ func (f *Flags) Resolve(request Request) (Resolved, error) {
 		if r.Machine, err = f.pick(f.machine, request, &r); err != nil {
 			return r, err
 		}
-	} else if request.Transport != "" {
+	} else if request.Transport != "" && f.computeMachine == "" {
 		return r, usage.Errorf("the transport picks parameters from a file saved by gong probe: give one with --machine")
 	}
 	m := r.Machine
 	m.P = cmp.Or(request.P, m.P)
-	for _, stage := range []func(Request, *Resolved) error{f.settleUnit, f.setCompute, f.setCluster, f.setModel} {
+	stages := []func(Request, *Resolved) error{f.joinCompute, f.settleUnit, f.setCores, f.setNodes, f.setModel}
+	for _, stage := range stages {
 		if err := stage(request, &r); err != nil {
 			return r, err
 		}
@@ -72,12 +79,15 @@ func (f *Flags) Resolve(request Request) (Resolved, error) {
 	if given := f.overrides(request.Network); f.machine != "" && len(given) > 0 {
 		r.Statement[0] += ", with " + strings.Join(given, ", ")
 	}
+	if f.computeMachine != "" {
+		r.Statement = append(r.Statement, "The compute rates are those of "+f.computeMachine)
+	}
 	return r, m.Check()
 }
 
 func (f *Flags) overrides(network Network) []string {
 	return slices.DeleteFunc(append(f.Given(), network.given()...), func(flag string) bool {
-		return slices.Contains([]string{"--model", "--machine", "--machine-transport"}, flag)
+		return slices.Contains([]string{"--model", "--machine", "--machine-transport", "--compute-machine"}, flag)
 	})
 }
 
@@ -92,18 +102,34 @@ func (f *Flags) pick(name string, request Request, r *Resolved) (*models.Machine
 // Model returns the cost model: that of --model, or of the other flags, or the request's, or the machine's.
 // It refuses a flag of another model.
 func (f *Flags) Model(request Request) (string, error) {
+	model, err := f.flagsModel(request.Network)
+	switch {
+	case model != "" || err != nil:
+		return model, err
+	case f.machine == "":
+		return f.commonModel(request.Model), nil
+	}
+	s, err := f.open(f.machine)
+	if err != nil {
+		return "", err
+	}
+	return f.commonModel(request.Model, s), nil
+}
+
+// flagsModel returns the model that the flags name or belong to, if any.
+func (f *Flags) flagsModel(network Network) (string, error) {
 	model := strings.ToLower(f.model)
 	if !slices.Contains([]string{"", BSP, Link, LogGP}, model) {
-		return "", usage.Errorf("unknown model %q: choose from bsp, link, loggp", f.model)
+		return "", usage.Errorf("unknown model %s: choose from bsp, link, loggp", excerpt.Quote(f.model))
 	}
-	flagsOf := map[string][]string{Link: request.Network.given()}
+	flagsOf := map[string][]string{Link: network.given()}
 	for _, flag := range f.timeFlags() {
 		if flag.value.Given {
 			flagsOf[flag.model] = append(flagsOf[flag.model], "--"+flag.name)
 		}
 	}
 	for _, flag := range f.Given() {
-		if slices.Contains([]string{"--packet", "--node-machine", "--ranks-per-node", "--card-bandwidth"}, flag) {
+		if flag == "--packet" || flag == "--memory-bandwidth" {
 			flagsOf[Link] = append(flagsOf[Link], flag)
 		}
 	}
@@ -114,19 +140,25 @@ func (f *Flags) Model(request Request) (string, error) {
 			}
 		}
 	}
-	if model != "" || f.machine == "" {
-		return cmp.Or(model, request.Model, Link), nil
+	return model, nil
+}
+
+// commonModel returns the preferred model if all the sources have it, or else the first that they do, or else bsp,
+// which any link gives.
+func (f *Flags) commonModel(preferred string, sources ...*source) string {
+	if len(sources) == 0 {
+		return cmp.Or(preferred, Link)
 	}
-	s, err := f.open(f.machine)
-	if err != nil {
-		return "", err
+	if f.ranksPerNode > 0 || f.eager > 0 {
+		preferred = cmp.Or(preferred, Link)
 	}
-	for _, model := range []string{request.Model, BSP, Link, LogGP} {
-		if slices.ContainsFunc(s.Machines, func(m models.Machine) bool { return has(&m, model) }) {
-			return model, nil
+	for _, model := range []string{preferred, BSP, Link, LogGP} {
+		serves := func(m models.Machine) bool { return has(&m, model) || model == LogGP && has(&m, Link) }
+		if !slices.ContainsFunc(sources, func(s *source) bool { return !slices.ContainsFunc(s.Machines, serves) }) {
+			return model
 		}
 	}
-	return BSP, nil
+	return BSP
 }
 
 // Require sets the model for a subject that has only one, and refuses any other.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/excerpt"
 	"github.com/gongbench/gong/models/formats"
 )
 
@@ -26,13 +27,16 @@ func (f *Flags) open(name string) (*source, error) {
 	var presets []string
 	for _, preset := range models.Presets() {
 		if strings.EqualFold(preset.Name, name) {
-			return &source{preset.Name, formats.Measurements{Format: preset.Source, Machines: []models.Machine{preset}}}, nil
+			found := formats.Measurements{Format: preset.Source, Machines: []models.Machine{preset}}
+			f.sources[name] = &source{preset.Name, found}
+			return f.sources[name], nil
 		}
 		presets = append(presets, preset.Name)
 	}
 	file, err := os.Open(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, usage.Errorf("the machine %q is neither a file nor a preset (%s)", name, strings.Join(presets, ", "))
+		return nil, usage.Errorf("the machine %s is neither a file nor a preset (%s)",
+			excerpt.Quote(name), strings.Join(presets, ", "))
 	}
 	if err != nil {
 		return nil, usage.Errorf("%w", err)
@@ -52,10 +56,10 @@ func (f *Flags) open(name string) (*source, error) {
 func notALink(name string, tables []formats.Table) error {
 	const remedy = "--machine needs the output of osu_latency, IMB PingPong or NetPIPE"
 	if i := slices.IndexFunc(tables, func(t formats.Table) bool { return t.Operation != "" }); i >= 0 {
-		return usage.Errorf("%s: %q times a collective (%s), not a link: %s; this table can check that machine, with --validate",
-			name, tables[i].Title, tables[i].Operation, remedy)
+		return usage.Errorf("%s: %s times a collective (%s), not a link: %s; "+
+			"this table can check that machine, with --validate", name, excerpt.Quote(tables[i].Title), tables[i].Operation, remedy)
 	}
-	return usage.Errorf("%s: %q is not a link's latency: %s", name, tables[0].Title, remedy)
+	return usage.Errorf("%s: %s is not a link's latency: %s", name, excerpt.Quote(tables[0].Title), remedy)
 }
 
 // narrow keeps the machines whose field has the wanted value, or else the fallback, or else the first machine's.

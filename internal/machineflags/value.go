@@ -2,9 +2,10 @@ package machineflags
 
 import (
 	"strconv"
-	"strings"
 
+	"github.com/gongbench/gong/internal/listflag"
 	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/models/excerpt"
 )
 
 // maxValue bounds every time and rate, so that no cost overflows.
@@ -21,19 +22,11 @@ type Time struct {
 
 // ParseTime parses a time such as 10, 50us or 1.5ms.
 func ParseTime(text string) (Time, error) {
-	digits, perSecond := strings.TrimSpace(text), 0.0
-	for _, unit := range []struct {
-		suffix    string
-		perSecond float64
-	}{{"ps", 1e12}, {"ns", 1e9}, {"us", 1e6}, {"µs", 1e6}, {"μs", 1e6}, {"ms", 1e3}, {"s", 1}} {
-		if before, found := strings.CutSuffix(digits, unit.suffix); found {
-			digits, perSecond = strings.TrimSpace(before), unit.perSecond
-			break
-		}
-	}
+	digits, perSecond := listflag.CutUnit(text)
 	value, err := strconv.ParseFloat(digits, 64)
 	if err != nil || !(value >= 0 && value <= maxValue) {
-		return Time{}, usage.Errorf("%q is not a time: give a number from 0 to %g, bare or with a unit (ns, us, ms, s)", text, maxValue)
+		return Time{}, usage.Errorf("%s is not a time: give a number from 0 to %g, bare or with a unit (ns, us, ms, s)",
+			excerpt.Quote(text), maxValue)
 	}
 	return Time{Value: value / max(1, perSecond), Real: perSecond > 0, Given: true}, nil
 }
@@ -74,10 +67,24 @@ func (p positive[T]) Set(text string) error {
 	value, err := strconv.ParseFloat(text, 64)
 	switch {
 	case err != nil || !(value >= 1/maxValue && value <= maxValue):
-		return usage.Errorf("%q is not a positive number up to %g", text, maxValue)
+		return usage.Errorf("%s is not a positive number up to %g", excerpt.Quote(text), maxValue)
 	case float64(T(value)) != value:
-		return usage.Errorf("%q is not a whole number", text)
+		return usage.Errorf("%s is not a whole number", excerpt.Quote(text))
 	}
 	*p.value = T(value)
+	return nil
+}
+
+// A once is a flag's name or path, which a second value may not replace in silence.
+type once struct{ value *string }
+
+func (o once) Type() string   { return "string" }
+func (o once) String() string { return *o.value }
+
+func (o once) Set(text string) error {
+	if *o.value != "" && *o.value != text {
+		return usage.Errorf("it is given twice, and takes one value here")
+	}
+	*o.value = text
 	return nil
 }
