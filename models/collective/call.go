@@ -58,6 +58,9 @@ type Call struct {
 	// Counts has the bytes of each member's block in Allgatherv and ReduceScatter, and at the root of Scatterv.
 	// In Alltoallv it has those that the caller sends to each, and ReceiveCounts those that it gets from each.
 	Counts, ReceiveCounts []int64
+
+	// segment is the size of the pieces that a tree pipelines, or 0 for one piece.
+	segment int64
 }
 
 // maxBytes keeps the sum of all members' blocks within 63 bits.
