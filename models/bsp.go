@@ -73,3 +73,10 @@ func (c BSPCost) Totals() (w, h, s float64) {
 	}
 	return w, h, s
 }
+
+// SharedTransfer returns the time of an h-relation on p ranks, from what the busiest rank's words cost at g and what
+// all the words sent do. Where ranks share cores, g was measured with all of them taking turns, so a rank that
+// communicates alone is quicker by the number that share a core.
+func (m *Machine) SharedTransfer(p int, busiest, total float64) float64 {
+	return max(busiest/m.Sharing(p), min(busiest, total/float64(p)))
+}

@@ -23,13 +23,23 @@ func (a *Agenda[T]) Push(event Event[T]) {
 	a.rest.Push(event)
 }
 
+// First returns the event that Pop would. The agenda must not be empty.
+func (a *Agenda[T]) First() *Event[T] {
+	first, _ := a.first()
+	return first
+}
+
 // Pop removes the first event. The agenda must not be empty.
 func (a *Agenda[T]) Pop() Event[T] {
 	a.len--
-	var (
-		first  *Event[T]
-		stream *fifo[Event[T]]
-	)
+	if _, stream := a.first(); stream != nil {
+		return stream.pop()
+	}
+	return a.rest.Pop()
+}
+
+// first also returns the stream that the event is in, if any.
+func (a *Agenda[T]) first() (first *Event[T], stream *fifo[Event[T]]) {
 	if a.rest.Len() > 0 {
 		first = a.rest.First()
 	}
@@ -38,8 +48,5 @@ func (a *Agenda[T]) Pop() Event[T] {
 			first, stream = &s.items[s.head], s
 		}
 	}
-	if stream == nil {
-		return a.rest.Pop()
-	}
-	return stream.pop()
+	return first, stream
 }

@@ -1,51 +1,70 @@
-// Package engine runs parallel programs in virtual time, priced by a cost model on a machine. It serves the sim
-// transport, the pricing of traces and, with its Queue and LogGP clocks, GOAL schedules.
+// Package engine prices parallel programs in virtual time, by a cost model on a machine.
 //
-// Each rank is a coroutine with a clock of its own. A rank runs ahead of the others for as long as they cannot
-// affect it, which is until it looks at its messages; then it waits for all earlier events.
+// A program comes in one of three forms: a stream of operations for each rank (Replay), a Go function that each rank
+// runs as a coroutine (Run), or a graph of tasks (Graph). All three share one queue of events, one matching of messages
+// to receives, and the same three cost models. A model says only when a message leaves and when it arrives.
+//
+// Each rank has a clock of its own, and runs ahead of the others for as long as they cannot affect it.
 package engine
 
 import (
 	"cmp"
 	"context"
-	"iter"
 	"sync/atomic"
 
 	"github.com/gongbench/gong/models"
 )
 
-// MaxRanks is the most ranks in a run.
-const MaxRanks = 1 << 16
+const (
+	// MaxRanks is the most ranks that Run takes.
+	MaxRanks = 1 << 16
+	// MaxReplayRanks is the most ranks in a Program or a Graph, which need no stack for each.
+	MaxReplayRanks = 1 << 20
+)
 
 // A Config says what to run on.
 type Config struct {
+	// P is the number of ranks for Run. A Program and a Graph have their own.
 	P       int
 	Machine *models.Machine
 	// Model is "link" (or empty), "bsp" or "loggp".
 	Model string
-	// Unwind, if set, is called in each rank of a run that has failed. It must panic, and the program must recover.
+	// Unwind, if set, is called in each rank of a Run that has failed. It must panic, and the program must recover.
 	Unwind func()
+
+	// Library names the MPI library whose rules choose the algorithms of collectives; by default it is the machine's.
+	// Algorithms overrides those rules, by the collective's name.
+	Library    string
+	Algorithms map[string]string
+	// Explain asks for the critical path and the busiest link.
+	Explain bool
+	// Observe, if set, is called as each operation of a Program ends, with its times in the machine's unit.
+	// Each rank's operations come in order.
+	Observe func(rank int, op *Op, start, end float64)
 }
 
 // Check refuses a config that Run could not price.
-func (c Config) Check() error {
-	if c.P < 1 || c.P > MaxRanks {
-		return models.InputErrorf("p = %d: virtual time takes from 1 to %d ranks", c.P, MaxRanks)
+func (c Config) Check() error { return c.check(MaxRanks) }
+
+func (c Config) check(mostRanks int) error {
+	if c.P < 1 || c.P > mostRanks {
+		return models.InputErrorf("p = %d: virtual time takes from 1 to %d ranks", c.P, mostRanks)
 	}
+	machine := cmp.Or(c.Machine, new(models.Machine))
 	var missing string
 	switch c.Model {
 	case "", "link":
-		if c.Machine.Link != nil {
-			return c.Machine.Link.Topology.Check(c.P)
+		if machine.Link != nil {
+			return machine.Link.Topology.Check(c.P)
 		}
 		missing = "--delay"
 	case "bsp":
-		if c.Machine.BSP != nil {
+		if machine.BSP != nil {
 			return nil
 		}
 		missing = "--g and --l"
 	case "loggp":
-		if c.Machine.LogGP != nil {
+		if machine.LogGP != nil {
 			return nil
 		}
 		missing = "--latency, --overhead, --gap and --gap-per-byte"
@@ -58,20 +77,35 @@ func (c Config) Check() error {
 
 // A network is a cost model.
 type network interface {
-	// send charges the source for a message, and lands it or schedules its next move.
-	send(source *Rank, m *message)
+	// send charges the source for a message, and lands it or sets it on its way.
+	send(source *processor, m *message, load models.Load)
+	// travel takes on a message that has passed the nodes' cards.
+	travel(m *message)
 	// move handles an event that the network scheduled.
-	move(at Time, m *message, packet packet)
-	// barrier is called when all ranks have arrived and all messages have landed. It returns the time at which
-	// the ranks leave, and how much of their wait was communication.
-	barrier(lastArrival Time) (leave, communication Time)
+	move(event Event[action])
+	// receive returns the time for which the destination is busy when it takes a message.
+	receive(m *message) Time
+	// barrier returns when the ranks leave a barrier, and why then. All messages have landed.
+	barrier(last *processor) (Time, cause)
 }
 
-// An action is what an event does: move a message, resume a rank, or with neither wake a core.
+// A driver decides what the ranks do next: it is a group of sequential ranks, or a graph.
+type driver interface {
+	// handle takes each event in turn. It passes those that move a message to the world.
+	handle(event Event[action])
+	// deliver is told of a message whose envelope will reach its destination at m.noticed.
+	deliver(m *message)
+	// completed is told of a request as soon as the time of its completion is known.
+	completed(q *request)
+	// proceed is called when no event is left, and reports whether it has found something more to do.
+	proceed() bool
+}
+
+// An action is what an event does. With a message it moves that, or its packet index, to node id.
+// Otherwise its meaning is the driver's.
 type action struct {
-	message *message
-	packet  packet
-	rank    *Rank
+	message   *message
+	id, index int32
 }
 
 // Events that are due together run by phase, and then by rank. The order thus never depends on how far a rank has
@@ -84,97 +118,96 @@ const (
 	phasePoll
 )
 
+// A layout is the number of ranks, and of the processors and network interfaces of each.
+type layout struct{ ranks, cpus, nics int }
+
 // A world is one run.
 type world struct {
-	machine *models.Machine
-	scale   Scale
-	ranks   []*Rank
-	network network
-	events  Queue[action]
-	// cores is nil unless ranks share them.
-	cores *cores
-	// lockstep means that arrivals use their receiver's processor, so that no rank may run ahead.
-	lockstep bool
+	layout
+	machine    *models.Machine
+	scale      Scale
+	processors []processor
+	mailboxes  []mailbox
+	driver     driver
 
+	events Agenda[action]
+	// ready has the ranks that can go on without regard to the order of events.
+	ready fifo[*Rank]
+
+	// network is one of the three that follow, and the other two are nil.
+	network network
+	links   *links
+	bsp     *bsp
+	logGP   *logGPNetwork
+	cards   cards
+
+	// recent is nil if a message may overtake an earlier one between the same ranks.
+	recent   []recentMessages
+	messages freeList[message]
+	requests freeList[request]
 	// superstep counts the barriers passed.
-	superstep, atBarrier int
-	flags, combined      uint64
-	// travelling counts the messages that have not landed; lastDelivery is the latest arrival of those that have.
-	travelling   int
-	lastDelivery Time
-	// serial numbers deliveries and polls.
-	serial uint64
-	spare  []*message
+	superstep int32
+	// lastDelivery is the latest arrival so far, and lastDeliverer its cause.
+	lastDelivery  Time
+	lastDeliverer cause
+
+	// traffic is nil unless the run is to be explained.
+	traffic *linkTraffic
 
 	failure error
-	unwind  func()
 	halted  atomic.Bool
 }
 
-// Run runs the program on every rank, and reports the time of its region. The error is the first that a rank
-// passed to Fail, the context's cause, ErrHorizon, or a *Deadlock. Every rank has ended when Run returns.
-func Run(ctx context.Context, config Config, program func(*Rank)) (models.Simulation, error) {
-	if err := config.Check(); err != nil {
-		return models.Simulation{}, err
+func newWorld(config Config, shape layout, scale Scale) *world {
+	w := &world{
+		layout: shape, machine: config.Machine, scale: scale,
+		processors: make([]processor, shape.ranks*shape.cpus), mailboxes: make([]mailbox, shape.ranks),
 	}
-	w := newWorld(config)
-	w.halted.Store(ctx.Err() != nil)
-	defer context.AfterFunc(ctx, func() { w.halted.Store(true) })()
-	for _, r := range w.ranks {
-		var stop func()
-		r.resume, stop = iter.Pull(r.body(program))
-		defer stop()
-		w.takeUp(r, 0)
-	}
-	defer w.halted.Store(true)
-	w.run()
-	if w.halted.Load() {
-		return models.Simulation{}, cmp.Or(w.failure, context.Cause(ctx))
-	}
-	if deadlock := w.deadlock(); deadlock != nil {
-		return models.Simulation{}, deadlock
-	}
-	return w.report(), nil
-}
-
-func newWorld(config Config) *world {
-	w := &world{machine: config.Machine, scale: ScaleOf(config.Machine), ranks: make([]*Rank, config.P)}
-	if w.unwind = config.Unwind; w.unwind == nil {
-		w.unwind = func() { panic(halted{}) }
-	}
-	for id := range w.ranks {
-		w.ranks[id] = &Rank{world: w, id: id, alarm: never, mailbox: mailbox{expected: anyone, pairs: map[int]*pair{}}}
-	}
+	w.cards = newCards(shape.ranks, w.machine.RanksPerNode(config.Model))
 	switch config.Model {
 	case "bsp":
-		w.network = newBSP(w)
+		w.bsp = newBSP(w)
+		w.network = w.bsp
 	case "loggp":
-		w.network, w.lockstep = newLogGP(w), true
+		w.logGP = newLogGP(w)
+		w.network = w.logGP
 	default:
-		w.network, w.cores = newLinks(w), newCores(w)
+		w.links = newLinks(w)
+		w.network = w.links
+	}
+	var origin *trail
+	if config.Explain {
+		w.traffic, origin = newLinkTraffic(w), newTrail(0, 0)
+	}
+	for i := range w.processors {
+		w.processors[i] = processor{index: int32(i), trail: origin}
 	}
 	return w
 }
 
-func (w *world) run() {
-	for w.events.Len() > 0 && !w.halted.Load() {
-		event := w.events.Pop()
-		switch r := event.What.rank; {
-		case event.At > Horizon:
-			w.fail(ErrHorizon)
-		case r == nil && event.What.message == nil:
-			w.wakeCore(event.At)
-		case r == nil:
-			w.network.move(event.At, event.What.message, event.What.packet)
-		case r.alarm == event.At && r.alarmOrder == event.Order: // or else an earlier alarm replaced this one
-			r.alarm, r.listening = never, false
-			r.woken = event.At
-			r.resume()
-		}
-		if w.atBarrier == len(w.ranks) && w.travelling == 0 {
-			w.endBarrier()
+// run handles events until none is left. It returns the first failure, or the context's cause.
+func (w *world) run(ctx context.Context) error {
+	if ctx.Err() != nil {
+		w.halted.Store(true)
+	}
+	defer context.AfterFunc(ctx, func() { w.halted.Store(true) })()
+	for !w.halted.Load() {
+		switch {
+		case w.ready.len() > 0:
+			w.ready.pop().resume()
+		case w.events.Len() == 0:
+			if !w.driver.proceed() {
+				return nil
+			}
+		default:
+			if event := w.events.Pop(); event.At > Horizon {
+				w.fail(ErrHorizon)
+			} else {
+				w.driver.handle(event)
+			}
 		}
 	}
+	return cmp.Or(w.failure, context.Cause(ctx))
 }
 
 func (w *world) fail(err error) {
@@ -183,31 +216,40 @@ func (w *world) fail(err error) {
 	}
 }
 
-// isNext reports whether no event comes before this time and order.
+// isNext reports whether nothing can happen before this time and order.
 func (w *world) isNext(at Time, order uint64) bool {
-	return w.events.Len() == 0 || !w.events.First().before(at, order)
+	return w.ready.len() == 0 && (w.events.Len() == 0 || !w.events.First().before(at, order))
 }
 
-// schedule has the network move a message at a time.
-func (w *world) schedule(at Time, m *message, p packet) {
-	w.events.Push(Event[action]{At: at, Order: phaseMove | m.order, What: action{message: m, packet: p}})
+// processor returns one of a rank's processors.
+func (w *world) processor(rank int32, cpu uint8) *processor {
+	return &w.processors[int(rank)*w.cpus+int(cpu)]
 }
 
-func (w *world) endBarrier() {
-	var lastArrival Time
-	for _, r := range w.ranks {
-		lastArrival = max(lastArrival, r.clock)
+// A freeList recycles values, so that memory follows the number in use.
+type freeList[T any] struct {
+	free  []*T
+	fresh []T
+	inUse int
+}
+
+func (l *freeList[T]) get() (item *T) {
+	l.inUse++
+	if last := len(l.free) - 1; last >= 0 {
+		item, l.free = l.free[last], l.free[:last]
+		return item
 	}
-	leave, communication := w.network.barrier(lastArrival)
-	w.combined, w.flags, w.atBarrier = w.flags, 0, 0
-	w.superstep++
-	for _, r := range w.ranks {
-		r.spent.communication += min(communication, leave-r.clock)
-		r.clock = leave
-		r.endSuperstep()
-		w.takeUp(r, leave)
+	if len(l.fresh) == 0 {
+		const largestBlock = 1 << 10
+		l.fresh = make([]T, min(l.inUse, largestBlock))
 	}
+	item, l.fresh = &l.fresh[0], l.fresh[1:]
+	return item
 }
 
-// takeUp resumes a rank that holds no core.
-func (w *world) takeUp(r *Rank, at Time) { r.setAlarm(at, phaseRun|uint64(r.id)) }
+func (l *freeList[T]) put(item *T) {
+	var zero T
+	*item = zero
+	l.inUse--
+	l.free = append(l.free, item)
+}

@@ -1,93 +1,242 @@
 package engine
 
-import "github.com/gongbench/gong/models"
+import (
+	"cmp"
+
+	"github.com/gongbench/gong/models"
+)
 
 // links is the link-delay model.
 type links struct {
 	*world
-	link *models.Link
+	link        *models.Link
+	barrierTime Time
+	// passages remembers the latest prices, since programs repeat a few sizes.
+	passages [1 << passageBits]passage
+
 	// Under congestion a node takes one packet in each slot, and free says when it can take the next.
 	// A packet reaches a node lead after it has left the previous one; lead and slot add up to T + P.
 	slot, lead Time
 	free       []Time
+
+	// lastSends is nil unless messages that cross cost more, and connected unless a first message does.
+	lastSends []lastSend
+	connected map[[2]int32]struct{}
 }
 
-// A packet is one of a message's, on its way to a node. Packet 0 at the source stands for the whole message.
-type packet struct{ index, node int32 }
+const passageBits = 6
+
+// A passage is the price of a lone message of one size, over so many hops of one link.
+type passage struct {
+	link                            *models.Link
+	size                            int64
+	hops                            int
+	send, delay, receive, occupancy Time
+}
+
+// A lastSend is a rank's latest message, as it would travel on an idle network.
+type lastSend struct {
+	start, arrival Time
+	size           int64
+}
 
 func newLinks(w *world) *links {
-	l := &links{world: w, link: w.machine.Link}
-	if l.link.Congestion {
-		transmit, process := w.scale.Ticks(l.link.Transmit), w.scale.Ticks(l.link.Process)
-		l.slot, l.lead, l.free = max(transmit, process), min(transmit, process), make([]Time, len(w.ranks))
+	link := w.machine.Link
+	l := &links{world: w, link: link, barrierTime: w.scale.Ticks(w.machine.BarrierTime(w.ranks))}
+	if link.Congestion {
+		l.slot, l.free = w.scale.Ticks(link.Slot()), make([]Time, w.ranks)
+		l.lead = max(0, w.scale.Ticks(link.Transmit)+w.scale.Ticks(link.Process)-l.slot)
+	}
+	node := cmp.Or(link.Node, link)
+	if len(link.Exchange)+len(node.Exchange) > 0 {
+		l.lastSends = make([]lastSend, w.ranks)
+	}
+	if link.Connect+node.Connect > 0 {
+		l.connected = map[[2]int32]struct{}{}
 	}
 	return l
 }
 
-// within reports whether a message stays inside one node of a cluster.
-func (l *links) within(m *message) bool {
-	return l.link.Node != nil && m.From/l.link.RanksPerNode == m.to/l.link.RanksPerNode
+func (l *links) between(m *message) *models.Link { return l.link.Between(int(m.source), int(m.to)) }
+
+// price returns the passage of a message's route, for so many bytes.
+func (l *links) price(m *message, size int64) *passage {
+	from, to := int(m.source), int(m.to)
+	link, hops := l.between(m), l.link.Hops(l.ranks, from, to)
+	key := uint64(size)<<8 + uint64(hops)<<1
+	if link != l.link {
+		key++
+	}
+	const goldenRatio = 0x9e3779b97f4a7c15
+	p := &l.passages[key*goldenRatio>>(64-passageBits)]
+	if p.link != link || p.size != size || p.hops != hops {
+		words, ticks := float64(size)/8, l.scale.Ticks
+		lone := link.Over(hops, words)
+		*p = passage{link, size, hops, ticks(lone.Send), ticks(lone.Delay), ticks(lone.Receive), ticks(words * link.Card)}
+	}
+	return p
 }
 
-func (l *links) send(source *Rank, m *message) {
-	if m.load.Kind == models.Bookkeeping {
-		m.departure = source.clock
+func (l *links) send(source *processor, m *message, load models.Load) {
+	if load.Kind == models.Bookkeeping {
 		l.land(m, source.clock)
 		return
 	}
-	link := l.link
-	if l.within(m) {
-		link = link.Node
+	if m.mpi && m.source == m.to {
+		l.spend(source, communication, l.copyTime(m.size))
+		l.land(m, source.clock)
+		return
 	}
-	passage := l.link.Message(len(l.ranks), m.From, m.to, float64(m.load.Words))
-	switch m.load.Kind {
+	if l.connected != nil && l.connect(m.source, m.to) {
+		l.spend(source, communication, l.scale.Ticks(l.between(m).Connect))
+		m.start = source.clock
+	}
+	p := *l.price(m, m.size)
+	switch load.Kind {
 	case models.Creation:
-		passage.Send, passage.Receive = l.link.Creation, 0
+		p.send, p.receive = l.scale.Ticks(l.link.Creation), 0
 	case models.Termination:
-		passage.Send, passage.Receive = l.link.Termination, 0
+		p.send, p.receive = l.scale.Ticks(l.link.Termination), 0
+	default:
 	}
-	source.communicate(l.scale.Ticks(passage.Send + float64(max(0, m.load.Requests-1))*link.Request))
-	m.departure, m.overhead = source.clock, l.scale.Ticks(passage.Receive)
-	m.arrival = m.departure + l.scale.Ticks(passage.Delay)
-	if l.slot == 0 || passage.Delay == 0 || m.arrival > Horizon || l.within(m) || link.Topology == models.Shared {
+	if load.Requests > 1 {
+		p.send += l.scale.Ticks(float64(load.Requests-1) * p.link.Request)
+	}
+	l.spend(source, communication, p.send)
+	m.departure, m.arrival, m.cost, m.trail = source.clock, source.clock.after(p.delay), p.receive, source.trail
+	if l.lastSends != nil && m.source != m.to {
+		l.lastSends[m.source] = lastSend{m.start, m.arrival, m.size}
+	}
+	if m.send == nil {
+		l.depart(m, l.occupancy(m, &p))
+		return
+	}
+	envelope := l.price(m, 0)
+	m.held = true
+	l.land(m, min(m.arrival, m.start.after(envelope.send+envelope.delay)))
+}
+
+// connect reports whether a rank meets a peer for the first time.
+func (l *links) connect(rank, peer int32) bool {
+	known := len(l.connected)
+	l.connected[[2]int32{rank, peer}] = struct{}{}
+	return len(l.connected) > known && rank != peer
+}
+
+// occupancy is models.Link.SharedTime.
+func (l *links) occupancy(m *message, p *passage) Time {
+	if p.occupancy == 0 || l.link.RanksPerNode == 0 || m.source == m.to || p.link == l.link && l.cards.within(m) {
+		return 0
+	}
+	return p.occupancy
+}
+
+// release lets a held message go. If its receive was posted late, the whole passage is put off by as much, so a
+// measured time, which includes the handshake, still holds.
+func (l *links) release(m *message, receive *request) {
+	sent := m.departure
+	if late := receive.at - m.start; late > 0 {
+		sent, m.arrival = sent.after(late), m.arrival.after(late)
+		m.start, m.departure, m.trail = receive.at, receive.at, receive.cause.trail
+	}
+	send := m.send
+	m.held, m.send = false, nil
+	l.complete(send, sent, l.causeOf(m))
+	l.depart(m, l.occupancy(m, l.price(m, m.size)))
+}
+
+func (l *links) receive(m *message) Time {
+	if l.connected != nil {
+		l.connect(m.to, m.source)
+	}
+	if l.lastSends != nil && m.source != m.to {
+		if own := l.lastSends[m.to]; own.start < m.arrival && m.start < own.arrival {
+			return m.cost + l.scale.Ticks(l.between(m).Exchange.At(float64(min(own.size, m.size))/8))
+		}
+	}
+	return m.cost
+}
+
+func (l *links) travel(m *message) {
+	if l.slot == 0 || m.arrival > Horizon {
 		l.land(m, m.arrival)
 		return
 	}
-	l.schedule(m.departure, m, packet{node: int32(m.From)})
+	p := l.price(m, m.size)
+	if p.hops == 0 || p.link != l.link {
+		l.land(m, m.arrival)
+		return
+	}
+	l.schedulePacket(m.arrival-p.delay, m, 0, m.source)
 }
 
-// move lets a node take a packet. Until the last one lands, m.arrival is the arrival on an idle network.
-func (l *links) move(at Time, m *message, p packet) {
-	node, packets := int(p.node), Time(l.link.Packets(float64(m.load.Words)))
-	if node == m.From {
-		if p.index == 0 {
+func (l *links) schedulePacket(at Time, m *message, index, node int32) {
+	l.events.Push(Event[action]{At: at, Order: phaseMove | m.order, What: action{m, node, index}})
+}
+
+// move lets a node take a packet. Until the last one lands, m.arrival is the arrival without congestion.
+func (l *links) move(event Event[action]) {
+	at, m, node, index := event.At, event.What.message, event.What.id, event.What.index
+	packets := Time(l.link.Packets(m.words()))
+	last := Time(index)+1 == packets
+	if node == m.source {
+		if packets > mostPackets {
+			l.fail(models.InputErrorf("a message of %d bytes is over the limit of %d packets under --congestion: "+
+				"raise --packet", m.size, mostPackets))
+			return
+		}
+		if index == 0 {
 			// A message's packets queue at its source together.
 			at = max(at, l.free[node])
-			l.free[node] = min(Horizon+1, at+packets*l.slot)
+			l.free[node] = at.after(Scale(packets).Ticks(float64(l.slot)))
 		}
-		l.forward(at, m, p)
-		if Time(p.index)+1 < packets {
-			l.schedule(at+l.slot, m, packet{p.index + 1, p.node})
+		l.forward(at, m, index, node)
+		if !last {
+			l.schedulePacket(at+l.slot, m, index+1, node)
 		}
 		return
 	}
-	done := min(Horizon+1, max(at, l.free[node])+l.slot)
+	done := max(at, l.free[node]).after(l.slot)
 	l.free[node] = done
 	if node != m.to {
-		l.forward(done, m, p)
-	} else if Time(p.index)+1 == packets {
-		hops := Time(l.link.Topology.Hops(len(l.ranks), m.From, m.to))
-		idle := m.departure + hops*(l.lead+l.slot) + (packets-1)*l.slot
+		l.forward(done, m, index, node)
+	} else if last {
+		p := l.price(m, m.size)
+		idle := m.arrival - p.delay + Time(p.hops)*(l.lead+l.slot) + (packets-1)*l.slot
 		l.land(m, max(done, m.arrival+done-idle))
 	}
 }
 
-func (l *links) forward(at Time, m *message, p packet) {
-	next := l.link.Topology.Next(len(l.ranks), int(p.node), m.to)
-	l.schedule(at+l.lead, m, packet{p.index, int32(next)})
+// mostPackets bounds a message's packets under congestion, where each is an event at every node on its route.
+const mostPackets = 1 << 27
+
+func (l *links) forward(at Time, m *message, index, node int32) {
+	l.schedulePacket(at+l.lead, m, index, int32(l.link.Topology.Next(l.ranks, int(node), int(m.to))))
 }
 
-func (l *links) barrier(lastArrival Time) (leave, communication Time) {
-	communication = max(0, l.lastDelivery-lastArrival)
-	return lastArrival + communication + l.scale.Ticks(l.link.Barrier), communication
+func (l *links) barrier(last *processor) (Time, cause) {
+	why := cause{departure: last.clock, sync: l.barrierTime, trail: last.trail}
+	if l.lastDelivery > last.clock && l.lastDeliverer.trail != nil {
+		why.trail = l.lastDeliverer.trail
+	}
+	return max(last.clock, l.lastDelivery).after(l.barrierTime), why
+}
+
+// copyTime returns the time that a rank takes to copy so many bytes, under any model.
+func (w *world) copyTime(bytes int64) Time {
+	link := w.machine.Link
+	if link == nil {
+		return 0
+	}
+	return w.scale.Ticks(float64(bytes) * cmp.Or(cmp.Or(link.Node, link).Copy, link.Copy))
+}
+
+// combineTime returns the time that a reduction of so many bytes takes, under any model.
+func (w *world) combineTime(bytes int64) Time {
+	if link := w.machine.Link; link != nil {
+		if perByte := cmp.Or(cmp.Or(link.Node, link).Combine, link.Combine); perByte > 0 {
+			return w.scale.Ticks(float64(bytes) * perByte)
+		}
+	}
+	return w.scale.Ticks(w.machine.Compute(models.Work{Operations: float64(bytes) / 8}))
 }

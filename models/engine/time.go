@@ -41,3 +41,6 @@ func (s Scale) Ticks(duration float64) Time {
 
 // Units is the inverse of Ticks.
 func (s Scale) Units(t Time) float64 { return float64(t) / float64(s) }
+
+// after returns the time a duration later, or just past Horizon.
+func (t Time) after(duration Time) Time { return min(Horizon+1, t+duration) }

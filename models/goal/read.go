@@ -14,7 +14,7 @@ func Read(r io.Reader) (*Schedule, error) {
 		p.expected(`"num_ranks", with which a GOAL schedule starts`)
 	}
 	p.schedule = New(int(p.number("a number of ranks", 1, maxRanks)))
-	seen := make([]bool, p.schedule.ranks)
+	seen := make([]bool, p.schedule.Ranks())
 	for len(p.word()) > 0 {
 		p.expect("rank")
 		if p.rank = p.peer(0); p.err == nil {
@@ -61,7 +61,7 @@ type labelled struct {
 func (p *parser) block() {
 	p.expect("{")
 	for p.err == nil && !is(p.word(), "}") {
-		if s := p.schedule; s.operations.len+s.dependencies.len+len(p.pending) >= maxStatements {
+		if tasks, edges := p.schedule.graph.Size(); tasks+edges+len(p.pending) >= maxStatements {
 			p.fail("the schedule is over the limit of %d operations and dependencies", maxStatements)
 		}
 		p.statement()
@@ -131,14 +131,14 @@ func (p *parser) find(name []byte) *label {
 
 // operation adds an operation to the schedule, if one comes next.
 func (p *parser) operation() (id ID, found bool) {
-	o := operation{Operation: Operation{Rank: p.rank}, line: int32(p.line)}
+	o, line := Operation{Rank: p.rank}, int32(p.line)
 	switch {
 	case p.accept("send"):
 		o.Kind = Send
-		p.message(&o.Operation, "to", 0)
+		p.message(&o, "to", 0)
 	case p.accept("recv"):
 		o.Kind = Receive
-		p.message(&o.Operation, "from", Any)
+		p.message(&o, "from", Any)
 	case p.accept("calc"):
 		o.Kind, o.Size = Calc, p.number("a duration", 0, math.MaxInt64)
 	default:
@@ -151,7 +151,7 @@ func (p *parser) operation() (id ID, found bool) {
 		case o.Kind != Calc && p.accept("nic"):
 			o.NIC = uint8(p.number("a network card", 0, math.MaxUint8))
 		default:
-			return ID(p.schedule.operations.add(o)), true
+			return p.schedule.add(o, line), true
 		}
 	}
 }
@@ -166,13 +166,19 @@ func (p *parser) message(o *Operation, preposition string, lowest int64) {
 	p.accept("b")
 	p.expect(preposition)
 	o.Peer = p.peer(lowest)
-	if p.accept("tag") {
+	if !p.accept("tag") {
+		return
+	}
+	// Schedgen writes the wildcard as an unsigned number, of either width.
+	if lowest == Any && (p.accept("4294967295") || p.accept("18446744073709551615")) {
+		o.Tag = Any
+	} else {
 		o.Tag = p.number("a tag", lowest, math.MaxInt64)
 	}
 }
 
 func (p *parser) peer(lowest int64) int32 {
-	return int32(p.number("a rank", lowest, int64(p.schedule.ranks-1)))
+	return int32(p.number("a rank", lowest, int64(p.schedule.Ranks()-1)))
 }
 
 func (p *parser) number(what string, lowest, highest int64) int64 {

@@ -6,16 +6,16 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+
+	"github.com/gongbench/gong/models/engine"
 )
 
 // Limits on a schedule.
 const (
-	maxRanks = 1 << 20
+	maxRanks = engine.MaxReplayRanks
 	// maxStatements bounds the operations and dependencies together.
 	maxStatements = 1 << 26
 	maxFileBytes  = 2 << 30
-	// maxUnits bounds the ranks times the processors times the cards of each.
-	maxUnits = 1 << 22
 )
 
 // A Kind is what an operation does. Operations that become ready together start in this order.
@@ -23,9 +23,9 @@ type Kind uint8
 
 // The kinds of operation.
 const (
-	Send Kind = iota
-	Receive
-	Calc
+	Send    = Kind(engine.SendTask)
+	Receive = Kind(engine.ReceiveTask)
+	Calc    = Kind(engine.CalcTask)
 )
 
 // Any is the wildcard for a receive's peer or tag.
@@ -66,100 +66,67 @@ func (o Operation) String() string {
 type ID int32
 
 // A Schedule is a graph of operations for each rank.
-type Schedule struct {
-	ranks        int
-	operations   list[operation]
-	dependencies list[dependency]
-}
-
-type operation struct {
-	Operation
-	// line is the operation's place in the file that it came from, or 0.
-	line int32
-}
-
-type dependency struct {
-	waiter, awaited ID
-	// started means that the waiter needs only the start of the other.
-	started bool
-}
+type Schedule struct{ graph engine.Graph }
 
 // New returns a schedule of so many ranks, with no operations.
-func New(ranks int) *Schedule { return &Schedule{ranks: ranks} }
+func New(ranks int) *Schedule { return &Schedule{engine.Graph{Ranks: ranks}} }
 
 // Ranks returns the number of ranks.
-func (s *Schedule) Ranks() int { return s.ranks }
+func (s *Schedule) Ranks() int { return s.graph.Ranks }
 
 // Add adds an operation, whose rank and peer must be in range.
-func (s *Schedule) Add(o Operation) ID { return ID(s.operations.add(operation{Operation: o})) }
+func (s *Schedule) Add(o Operation) ID { return s.add(o, 0) }
+
+// add notes the line of the file that the operation came from.
+func (s *Schedule) add(o Operation, line int32) ID {
+	return ID(s.graph.Add(engine.Task{
+		Size: o.Size, Tag: o.Tag, Rank: o.Rank, Peer: o.Peer, Line: line,
+		Kind: engine.TaskKind(o.Kind), CPU: o.CPU, NIC: o.NIC,
+	}))
+}
 
 // Require makes an operation wait for the end of another of the same rank, or only until that has started.
 func (s *Schedule) Require(waiter, awaited ID, started bool) {
-	s.dependencies.add(dependency{waiter, awaited, started})
+	s.graph.Require(engine.Dependency{Waiter: engine.TaskID(waiter), Awaited: engine.TaskID(awaited), Started: started})
 }
 
-func (s *Schedule) operation(id ID) *operation { return s.operations.at(int(id)) }
-
-// describe names an operation in an error.
-func (s *Schedule) describe(id ID) string {
-	o := s.operation(id)
-	if o.line == 0 {
-		return fmt.Sprintf("rank %d's %q", o.Rank, o)
-	}
-	return fmt.Sprintf("rank %d's %q on line %d", o.Rank, o, o.line)
+func (s *Schedule) operation(id engine.TaskID) Operation {
+	t := s.graph.Task(id)
+	return Operation{Size: t.Size, Tag: t.Tag, Rank: t.Rank, Peer: t.Peer, Kind: Kind(t.Kind), CPU: t.CPU, NIC: t.NIC}
 }
 
 // Write writes the schedule as GOAL text.
 func (s *Schedule) Write(w io.Writer) error {
-	labels := make([]int, s.operations.len)
-	operations := make([][]ID, s.ranks)
-	for id := range ID(s.operations.len) {
+	tasks, edges := s.graph.Size()
+	labels := make([]int, tasks)
+	operations := make([][]engine.TaskID, s.Ranks())
+	for id := range engine.TaskID(tasks) {
 		rank := s.operation(id).Rank
 		operations[rank] = append(operations[rank], id)
 		labels[id] = len(operations[rank])
 	}
-	dependencies := make([][]*dependency, s.ranks)
-	for i := range s.dependencies.len {
-		d := s.dependencies.at(i)
-		rank := s.operation(d.waiter).Rank
+	dependencies := make([][]engine.Dependency, s.Ranks())
+	for i := range edges {
+		d := s.graph.Dependency(i)
+		rank := s.operation(d.Waiter).Rank
 		dependencies[rank] = append(dependencies[rank], d)
 	}
 
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "num_ranks %d\n", s.ranks)
-	for rank := range s.ranks {
+	fmt.Fprintf(out, "num_ranks %d\n", s.Ranks())
+	for rank := range s.Ranks() {
 		fmt.Fprintf(out, "\nrank %d {\n", rank)
 		for _, id := range operations[rank] {
 			fmt.Fprintf(out, "l%d: %v\n", labels[id], s.operation(id))
 		}
 		for _, d := range dependencies[rank] {
 			verb := "requires"
-			if d.started {
+			if d.Started {
 				verb = "irequires"
 			}
-			fmt.Fprintf(out, "l%d %s l%d\n", labels[d.waiter], verb, labels[d.awaited])
+			fmt.Fprintf(out, "l%d %s l%d\n", labels[d.Waiter], verb, labels[d.Awaited])
 		}
 		fmt.Fprintln(out, "}")
 	}
 	return out.Flush()
-}
-
-// A list grows in chunks, so that millions of items are never copied.
-type list[T any] struct {
-	chunks []*[chunkItems]T
-	len    int
-}
-
-const chunkItems = 1 << 12
-
-func (l *list[T]) at(i int) *T { return &l.chunks[uint(i)/chunkItems][uint(i)%chunkItems] }
-
-// add returns the item's index.
-func (l *list[T]) add(item T) int {
-	if l.len%chunkItems == 0 {
-		l.chunks = append(l.chunks, new([chunkItems]T))
-	}
-	*l.at(l.len) = item
-	l.len++
-	return l.len - 1
 }

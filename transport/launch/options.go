@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/engine"
 	"github.com/gongbench/gong/models/trace"
 	"github.com/gongbench/gong/transport/route"
 )
@@ -28,6 +29,8 @@ type Options struct {
 	Model   string
 	// Count, Trace and Profile switch observers on. Each slows the run.
 	Count, Trace, Profile bool
+	// Explain asks sim for the critical path and the busiest link.
+	Explain bool
 	// Timeout ends the run with an error; 0 means never.
 	Timeout time.Duration
 }
@@ -41,8 +44,9 @@ func (o Options) network() (network route.Options, routed bool) {
 // Observations is what the observers saw. Each part is nil unless it was asked for.
 type Observations struct {
 	Counts *models.Counts
-	// Simulation is set on sim.
+	// Simulation is set on sim, and so is Engine, the whole result that it is a part of.
 	Simulation *models.Simulation
+	Engine     *engine.Result
 	// Trace has no Label or Runner, which the caller knows.
 	Trace *trace.Trace
 	// Profile is a pprof profile, merged over the ranks.

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gongbench/gong/internal/cores"
-	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/engine"
 	"github.com/gongbench/gong/models/trace"
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/count"
@@ -29,12 +29,14 @@ type part struct {
 // A yield is what the ranks of one process, or of several, have to show for a job.
 type yield struct {
 	Ranks      []part
-	Simulation *models.Simulation
+	Simulation *engine.Result
 	Profiles   []profiling.Part
 }
 
 func (y yield) observations(transportName string, options Options) (seen Observations, err error) {
-	seen.Simulation = y.Simulation
+	if y.Simulation != nil {
+		seen.Simulation, seen.Engine = &y.Simulation.Simulation, y.Simulation
+	}
 	if options.Count {
 		parts := make([]count.Part, len(y.Ranks))
 		for rank := range parts {

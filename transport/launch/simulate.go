@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/engine"
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/sim"
 )
@@ -22,11 +23,12 @@ func simulate(ctx context.Context, options Options, run program) (yield, error) 
 			fmt.Errorf("timed out after %v of real time: raise --timeout if the simulation needs longer", options.Timeout))
 		defer stop()
 	}
-	all, ended := yield{Ranks: make([]part, options.P), Simulation: new(models.Simulation)}, make(chan struct{})
+	all, ended := yield{Ranks: make([]part, options.P), Simulation: new(engine.Result)}, make(chan struct{})
 	failure := errExited
 	go func() {
 		defer close(ended)
-		*all.Simulation, failure = sim.Run(ctx, options.P, machine, options.Model, func(ep transport.Endpoint) {
+		config := engine.Config{P: options.P, Machine: machine, Model: options.Model, Explain: options.Explain}
+		*all.Simulation, failure = sim.Execute(ctx, config, func(ep transport.Endpoint) {
 			all.Ranks[ep.Rank()] = observe(ep, options, run)
 		})
 	}()
@@ -41,15 +43,12 @@ func simulatedMachine(options Options) *models.Machine {
 	if options.Topology == "" && options.Delay == 0 && !options.Congestion {
 		return options.Machine
 	}
-	const basicDelay = 10 // sim's default
-	machine := models.Machine{Abstract: true, Link: &models.Link{Transmit: basicDelay / 2, Process: basicDelay / 2}}
-	if options.Machine != nil {
-		machine = *options.Machine
-	}
+	machine := *cmp.Or(options.Machine, sim.DefaultMachine())
 	link := *cmp.Or(machine.Link, new(models.Link))
 	link.Topology, link.Congestion = cmp.Or(options.Topology, link.Topology), link.Congestion || options.Congestion
 	if options.Delay > 0 {
-		link.Transmit, link.Process = options.Delay.Seconds()/2, options.Delay.Seconds()/2
+		half := options.Delay.Seconds() / 2
+		link.Transmit, link.Process, link.PacketGap, link.Wire = half, half, 0, nil
 	}
 	machine.Link = &link
 	return &machine

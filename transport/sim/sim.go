@@ -16,19 +16,23 @@ import (
 	"github.com/gongbench/gong/transport/internal/mail"
 )
 
-// basicDelay is Multi-Pascal's default link delay, in abstract units.
-const basicDelay = 10
+// DefaultMachine returns the machine of a run that names none: fully connected, with a link delay of 10 operations.
+func DefaultMachine() *models.Machine {
+	const half = models.BasicDelay / 2
+	return &models.Machine{Abstract: true, Link: &models.Link{Transmit: half, Process: half}}
+}
 
-func config(p int, machine *models.Machine, model string) engine.Config {
-	if machine == nil {
-		machine = &models.Machine{Abstract: true, Link: &models.Link{Transmit: basicDelay / 2, Process: basicDelay / 2}}
+func completed(config engine.Config) engine.Config {
+	if config.Machine == nil {
+		config.Machine = DefaultMachine()
 	}
-	return engine.Config{P: p, Machine: machine, Model: model, Unwind: func() { panic(transport.Interrupted{}) }}
+	config.Unwind = func() { panic(transport.Interrupted{}) }
+	return config
 }
 
 // Check refuses what Run would refuse, without running anything.
 func Check(p int, machine *models.Machine, model string) error {
-	return config(p, machine, model).Check()
+	return completed(engine.Config{P: p, Machine: machine, Model: model}).Check()
 }
 
 // Run runs the program on p ranks, priced by the model ("link" or empty, "bsp" or "loggp") on the machine.
@@ -36,8 +40,16 @@ func Check(p int, machine *models.Machine, model string) error {
 //
 // An Abort or a panic is returned as a *transport.Failure, and a deadlock as a *deadlock.Error.
 // Every rank has ended when Run returns.
-func Run(ctx context.Context, p int, machine *models.Machine, model string, program func(transport.Endpoint)) (models.Simulation, error) {
-	simulation, err := engine.Run(ctx, config(p, machine, model), func(rank *engine.Rank) {
+func Run(
+	ctx context.Context, p int, machine *models.Machine, model string, program func(transport.Endpoint),
+) (models.Simulation, error) {
+	result, err := Execute(ctx, engine.Config{P: p, Machine: machine, Model: model}, program)
+	return result.Simulation, err
+}
+
+// Execute is Run with the engine's whole config and result.
+func Execute(ctx context.Context, config engine.Config, program func(transport.Endpoint)) (engine.Result, error) {
+	result, err := engine.Execute(ctx, completed(config), func(rank *engine.Rank) {
 		defer func() {
 			switch cause := recover().(type) {
 			case nil, transport.Interrupted:
@@ -47,12 +59,12 @@ func Run(ctx context.Context, p int, machine *models.Machine, model string, prog
 				rank.Fail(transport.NewFailure(rank.ID(), fmt.Errorf("panic: %v", cause)))
 			}
 		}()
-		program(&endpoint{Base: transport.NewBase(rank.ID(), p), rank: rank})
+		program(&endpoint{Base: transport.NewBase(rank.ID(), config.P), rank: rank})
 	})
 	if stuck, ok := errors.AsType[*engine.Deadlock](err); ok {
-		return simulation, deadlockError(stuck)
+		return result, deadlockError(stuck)
 	}
-	return simulation, err
+	return result, err
 }
 
 func deadlockError(stuck *engine.Deadlock) error {

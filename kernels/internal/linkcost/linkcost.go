@@ -46,7 +46,7 @@ func (n Network) Price(round Round) models.LinkTerm {
 }
 
 // Barrier returns the time from the last arrival at a barrier until all have left.
-func (n Network) Barrier() float64 { return n.Machine.Link.Barrier }
+func (n Network) Barrier() float64 { return n.Machine.BarrierTime(n.P) }
 
 // Farthest returns the rank that is the most links away from rank 0.
 func (n Network) Farthest() int {

@@ -12,7 +12,7 @@ func (l Line) price(network linkcost.Network, stage, batch int) models.LinkTerm 
 		if words == 0 {
 			return 0, m
 		}
-		return min(1, words), network.Machine.Link.Alone().Message(l.P, from%l.P, (from+1)%l.P, words)
+		return min(1, words), network.Machine.Link.Message(l.P, from%l.P, (from+1)%l.P, words)
 	}
 	work := l.Work(stage, batch)
 	term := network.Compute(work[:]...)

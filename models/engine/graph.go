@@ -1,0 +1,174 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A TaskKind is what a task does. Tasks that become ready together start in this order.
+type TaskKind uint8
+
+// The kinds of task.
+const (
+	SendTask TaskKind = iota
+	ReceiveTask
+	CalcTask
+	taskKinds
+)
+
+// A Task is one operation of a graph.
+type Task struct {
+	// Size is a message's bytes, or a calc's duration in units of CalcUnit.
+	Size int64
+	Tag  int64
+	// Rank performs the task, and Peer is the other end of its message. A receive's Peer and Tag may be Any.
+	Rank, Peer int32
+	// Line is the task's place in the file that it came from, or 0.
+	Line int32
+	Kind TaskKind
+	// CPU and NIC number the rank's processor and network interface.
+	CPU, NIC uint8
+}
+
+// A TaskID names a task in its graph: they count from 0.
+type TaskID int32
+
+// A Dependency makes a task wait for the end of another of the same rank, or only until that has started.
+type Dependency struct {
+	Waiter, Awaited TaskID
+	Started         bool
+}
+
+// A Graph is a program in which each rank's tasks start as soon as their dependencies allow, in LogGOPSim's order.
+type Graph struct {
+	Ranks        int
+	tasks        list[Task]
+	dependencies list[Dependency]
+	// lastCPU and lastNIC are the highest in use.
+	lastCPU, lastNIC uint8
+}
+
+// Add adds a task, whose rank and peer must be in range.
+func (g *Graph) Add(t Task) TaskID {
+	g.lastCPU, g.lastNIC = max(g.lastCPU, t.CPU), max(g.lastNIC, t.NIC)
+	return TaskID(g.tasks.add(t))
+}
+
+// Require adds a dependency.
+func (g *Graph) Require(d Dependency) { g.dependencies.add(d) }
+
+// Size returns the numbers of tasks and dependencies.
+func (g *Graph) Size() (tasks, dependencies int) { return g.tasks.len, g.dependencies.len }
+
+// Task returns a task.
+func (g *Graph) Task(id TaskID) Task { return *g.tasks.at(int(id)) }
+
+// Dependency returns the i-th dependency.
+func (g *Graph) Dependency(i int) Dependency { return *g.dependencies.at(i) }
+
+// A list grows in chunks, so that millions of items are never copied.
+type list[T any] struct {
+	chunks []*[chunkItems]T
+	len    int
+}
+
+const chunkItems = 1 << 12
+
+func (l *list[T]) at(i int) *T { return &l.chunks[uint(i)/chunkItems][uint(i)%chunkItems] }
+
+// add returns the item's index.
+func (l *list[T]) add(item T) int {
+	if l.len%chunkItems == 0 {
+		l.chunks = append(l.chunks, new([chunkItems]T))
+	}
+	*l.at(l.len) = item
+	l.len++
+	return l.len - 1
+}
+
+// readiness tracks which of a graph's tasks are free to start.
+type readiness struct {
+	// A task's dependents are edges[first[id]:first[id+1]].
+	first []int32
+	edges []edge
+	// awaiting counts each task's unmet dependencies.
+	awaiting []int32
+	freed    []TaskID
+}
+
+type edge struct {
+	waiter  TaskID
+	started bool
+}
+
+func newReadiness(g *Graph) readiness {
+	n := g.tasks.len
+	r := readiness{first: make([]int32, n+1), edges: make([]edge, g.dependencies.len), awaiting: make([]int32, n)}
+	for i := range g.dependencies.len {
+		d := g.dependencies.at(i)
+		r.first[d.Awaited]++
+		r.awaiting[d.Waiter]++
+	}
+	for id := range n {
+		r.first[id+1] += r.first[id]
+		if r.awaiting[id] == 0 {
+			r.freed = append(r.freed, TaskID(id))
+		}
+	}
+	for i := g.dependencies.len - 1; i >= 0; i-- {
+		d := g.dependencies.at(i)
+		r.first[d.Awaited]--
+		r.edges[r.first[d.Awaited]] = edge{d.Waiter, d.Started}
+	}
+	return r
+}
+
+// release meets the dependencies on a task's start, or on its end.
+func (r *readiness) release(id TaskID, started bool) {
+	for _, e := range r.edges[r.first[id]:r.first[id+1]] {
+		if e.started == started {
+			if r.awaiting[e.waiter]--; r.awaiting[e.waiter] == 0 {
+				r.freed = append(r.freed, e.waiter)
+			}
+		}
+	}
+}
+
+// Unfinished is the error of a graph that cannot finish.
+type Unfinished struct {
+	// Cycle has tasks that each require the next, and the last the first.
+	Cycle []TaskID
+	// Sends and Receives are unmatched, and so many other tasks are Blocked: they never start.
+	Sends, Receives []TaskID
+	Blocked         int
+}
+
+func (u *Unfinished) Error() string {
+	return fmt.Sprintf("the graph cannot finish: %d tasks are in a cycle, %d sends and %d receives are unmatched",
+		len(u.Cycle), len(u.Sends), len(u.Receives))
+}
+
+// cycle returns tasks that each require the next, and the last the first, if there are any.
+func (g *Graph) cycle() []TaskID {
+	// With every task taken to succeed, only those in or after a cycle are left waiting.
+	r := newReadiness(g)
+	for i := 0; i < len(r.freed); i++ {
+		r.release(r.freed[i], true)
+		r.release(r.freed[i], false)
+	}
+	id := TaskID(slices.IndexFunc(r.awaiting, func(unmet int32) bool { return unmet > 0 }))
+	if id < 0 {
+		return nil
+	}
+	blocker := make([]TaskID, g.tasks.len)
+	for i := range g.dependencies.len {
+		if d := g.dependencies.at(i); r.awaiting[d.Awaited] > 0 {
+			blocker[d.Waiter] = d.Awaited
+		}
+	}
+	var path []TaskID
+	for seen := make([]bool, len(blocker)); !seen[id]; id = blocker[id] {
+		seen[id], path = true, append(path, id)
+	}
+	return path[slices.Index(path, id):]
+}
