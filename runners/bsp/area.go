@@ -61,12 +61,6 @@ func (a Area[T]) Get(pid, offset int, into []T) {
 	}
 }
 
-// HPPut is a Put that may act at any time up to the next Sync: leave both ends alone until then.
-func (a Area[T]) HPPut(pid, offset int, values ...T) { a.Put(pid, offset, values...) }
-
-// HPGet is a Get that may act at any time up to the next Sync: leave both ends alone until then.
-func (a Area[T]) HPGet(pid, offset int, into []T) { a.Get(pid, offset, into) }
-
 // Pop is BSPlib's pop_reg. All ranks must pop the same areas. The area can be used until the next Sync.
 func (a Area[T]) Pop() {
 	a.mustExist()

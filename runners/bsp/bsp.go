@@ -42,6 +42,12 @@ type Process struct {
 	// arrived holds this sync's messages; early holds those of ranks that are already in the next superstep.
 	arrived, early []transport.Message
 
+	// window is nil under an observer, which must see every transfer as a message. lent is what pids may copy at the
+	// next sync, and sentEarly says that a put has already left.
+	window    transport.Window
+	lent      [][]byte
+	sentEarly bool
+
 	member collective.Member
 	wire   wire
 
@@ -60,7 +66,7 @@ func (c Config) Run(ep transport.Endpoint, program func(*Process)) {
 	b := &Process{ep: ep, config: c, pid: ep.Rank(), nprocs: ep.Size(), began: ep.Now()}
 	b.out.index = make([]int32, b.nprocs)
 	b.queues = []*inbox{collectiveQueue: {}}
-	b.wire.Process = b
+	b.wire.Process, b.window = b, transport.WindowOf(ep)
 	ep.Explain(func() string { return "is in " + b.where() })
 	program(b)
 	b.end()

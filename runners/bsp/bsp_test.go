@@ -44,6 +44,33 @@ var programs = rt.New("bsp", map[string]rt.Case{
 		b.Sync()
 		rt.Expect(x, []int{10 * previous, 10*next + 1})
 	}),
+	"long hp transfers": on(3, "", func(b *bsp.Process) {
+		next, previous := (b.Pid()+1)%3, (b.Pid()+2)%3
+		for _, n := range []int{5000, transport.LongBody / 4, transport.LongBody/4 + 1} {
+			pattern := func(pid int) []int32 {
+				values := make([]int32, n)
+				for i := range values {
+					values[i] = int32(3*i + pid)
+				}
+				return values
+			}
+			memory, source, fetched := slices.Concat(make([]int32, 2*n), pattern(b.Pid())), pattern(b.Pid()), make([]int32, n)
+			area := bsp.Register(b, memory)
+			b.Sync()
+			area.HPPut(next, 0, source...)
+			b.Sync()
+			area.HPPut(b.Pid(), n, source...)
+			area.HPGet(next, 2*n, fetched)
+			b.Sync()
+			clear(source)
+			rt.Expect(slices.Equal(memory, slices.Concat(pattern(previous), pattern(b.Pid()), pattern(b.Pid()))), true)
+			rt.Expect(slices.Equal(fetched, pattern(next)), true)
+		}
+	}),
+	"a long hp put out of bounds": withArea("5000 values at offset 0 is out of bounds",
+		func(_ *bsp.Process, area bsp.Area[int], _ []int, next, _ int) {
+			area.HPPut(next, 0, make([]int, 5000)...)
+		}),
 	"an empty transfer may name any pid": withArea("", func(b *bsp.Process, area bsp.Area[int], x []int, _, _ int) {
 		area.Put(3, 0)
 		area.Get(-1, 9, nil)

@@ -45,7 +45,9 @@ const (
 	sendRequest
 	// wordRequest is a put of 8 bytes with nothing after it: its offset is in bytes, and its data in offset.
 	wordRequest
-	operationBits = 2
+	// loanRequest has a loan for its data.
+	loanRequest
+	operationBits = 3
 )
 
 func target(slot, operation uint32) uint32 { return slot<<operationBits | operation }

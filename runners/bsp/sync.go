@@ -18,6 +18,7 @@ const (
 	sending
 	getting
 	registering
+	lending
 )
 
 // Sync ends the superstep: all gets read, then gets write, then puts write in rank order, messages arrive,
@@ -31,8 +32,11 @@ func (b *Process) Sync() {
 	if len(b.changes) > 0 {
 		flags |= registering
 	}
-	if len(b.out.open) > 0 {
-		flags |= sending
+	if len(b.out.open) > 0 || b.sentEarly {
+		flags, b.sentEarly = flags|sending, false
+		if len(b.lent) > 0 {
+			flags |= lending
+		}
 		b.flush()
 	}
 	flags = b.ep.Barrier(flags)
@@ -46,6 +50,9 @@ func (b *Process) Sync() {
 			b.finishGets()
 		}
 		b.applyRequests()
+	}
+	if flags&lending != 0 {
+		b.endLoans()
 	}
 	if flags&registering != 0 {
 		b.agreeOnRegistrations()
@@ -101,6 +108,8 @@ func (b *Process) applyRequests() {
 			switch r, data, body = nextRequest(body); r.operation() {
 			case putRequest:
 				store(b.areas[r.slot()].memory[r.offset:], data)
+			case loanRequest:
+				b.useLoan(m.From, r, plain.At[loan](data))
 			case sendRequest:
 				b.queueOf(r.slot(), m.From).add(m.From, int(r.offset), data)
 			}

@@ -48,6 +48,9 @@ func (w *Watched) SendFrom(to int, head, body []byte, load transport.Load) {
 	w.countSent(to)
 }
 
+// Window returns that of the watched endpoint, whose copies never wait.
+func (w *Watched) Window() transport.Window { return transport.WindowOf(w.Endpoint) }
+
 func (w *Watched) countSent(to int) {
 	page := &w.sent[uint(to)/pageSize]
 	if *page == nil {

@@ -14,19 +14,20 @@ import (
 const (
 	// MaxInProcess applies to goroutine and sim.
 	MaxInProcess = 16384
-	// MaxLocalProcesses applies to tcp.
+	// MaxLocalProcesses applies to shm and tcp.
 	MaxLocalProcesses = 128
 )
 
 const (
 	onGoroutines = "goroutine"
+	onSHM        = "shm"
 	onTCP        = "tcp"
 	onSim        = "sim"
 	onMPI        = "mpi"
 )
 
 // Transports lists the transports' names.
-func Transports() []string { return []string{onGoroutines, onTCP, onSim, onMPI} }
+func Transports() []string { return []string{onGoroutines, onTCP, onSim, onMPI, onSHM} }
 
 // DefaultTransport returns tcp under a launcher, and otherwise goroutine.
 func DefaultTransport() string {
@@ -62,9 +63,9 @@ func (c Config) Check() error {
 		return usage.Errorf("p = %d is more than the %d ranks that the launcher started: raise its -n", c.Workers,
 			joined.launcher.Size)
 	case joined == nil && c.Workers > MaxLocalProcesses:
-		return usage.Errorf("p = %d is past the limit of %d local processes on tcp: use --transport goroutine, "+
+		return usage.Errorf("p = %d is past the limit of %d local processes on %s: use --transport goroutine, "+
 			"or start the ranks with mpiexec or srun",
-			c.Workers, MaxLocalProcesses)
+			c.Workers, MaxLocalProcesses, c.Transport)
 	}
 	return nil
 }

@@ -68,7 +68,7 @@ func newCommand() *command {
 	own.SortFlags = false
 	own.IntVar(&c.options.P, "p", 0, "the number of `ranks` (default: the cores, or the launcher's ranks)")
 	own.StringVar(&c.transport, "transport", "",
-		"`name`: goroutine, tcp, sim or mpi (default: goroutine, or tcp under a launcher)")
+		"`name`: goroutine, shm, tcp, sim or mpi (default: goroutine, or tcp under a launcher)")
 	own.DurationVar(&c.options.Timeout, "timeout", 0, "end the run with an error after this `time`")
 	own.StringVar(&c.trace, "trace", "", "record the run in this `file`, for predict --trace")
 	own.StringVar(&c.profile, "profile", "", "save a CPU profile of all ranks in this `file`, for go tool pprof")

@@ -23,6 +23,7 @@ const (
 	identify  operation = iota // from a supervisor on Host; no response
 	listen                     // on IP, or an address of its choice, for connections that prove Secret
 	connect                    // to Addresses, as worker Number
+	mapMemory                  // at Addresses[0], as worker Number of so many Workers
 	runJob                     // Call on Transport, as one of Members with its Binding, or as all ranks
 	getStatus                  // its rank's status, and Explain it
 	reset                      // end any job and connections; the response comes once the rank has stopped
@@ -36,7 +37,7 @@ type request struct {
 	Operation        operation
 	Host, IP, Secret string
 	Addresses        []string
-	Number           int
+	Number, Workers  int
 	Call             call
 	Transport        string
 	Members          []int

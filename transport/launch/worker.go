@@ -10,6 +10,7 @@ import (
 	"github.com/gongbench/gong/transport/launch/internal/launcher"
 	"github.com/gongbench/gong/transport/launch/internal/profiling"
 	"github.com/gongbench/gong/transport/mpi"
+	"github.com/gongbench/gong/transport/shm"
 	"github.com/gongbench/gong/transport/tcp"
 )
 
@@ -23,6 +24,7 @@ type worker struct {
 
 	supervisorHost string
 	tcp            *tcp.Node
+	shm            *shm.Node
 	rank           *rank
 	// endJoin cuts the connecting of tcp short, and waits for it.
 	endJoin func()
@@ -57,6 +59,10 @@ func (w *worker) handle(q *request, answer func(response, error)) {
 		answer(w.listen(q))
 	case connect:
 		w.connect(q, answer)
+	case mapMemory:
+		var err error
+		w.shm, err = shm.Join(q.Addresses[0], q.Number, q.Workers)
+		answer(response{}, err)
 	case runJob:
 		w.run(q, answer)
 	case getStatus:
@@ -100,6 +106,8 @@ func (w *worker) run(q *request, answer func(response, error)) {
 	switch q.Transport {
 	case onTCP:
 		w.rank = &rank{carrier: w.tcp.Open(q.Members), binding: q.Binding}
+	case onSHM:
+		w.rank = &rank{carrier: w.shm.Open(q.Members), binding: q.Binding}
 	case onMPI:
 		w.rank = &rank{carrier: w.mpi.Open(q.Members), binding: q.Binding}
 	default:
@@ -136,5 +144,8 @@ func (w *worker) reset() {
 	if w.tcp != nil {
 		_ = w.tcp.Close() // the next launch makes new connections, whatever became of these
 	}
-	w.endJoin, w.tcp = nil, nil
+	if w.shm != nil {
+		_ = w.shm.Close()
+	}
+	w.endJoin, w.tcp, w.shm = nil, nil, nil
 }

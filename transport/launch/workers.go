@@ -27,7 +27,7 @@ type Workers struct {
 }
 
 // Start starts workers, or joins those that a launcher started. The context bounds only the starting.
-// A launcher's ranks serve one launch at a time, so Close it before starting another on tcp or mpi.
+// A launcher's ranks serve one launch at a time, so Close it before starting another on shm, tcp or mpi.
 func Start(ctx context.Context, config Config) (w *Workers, err error) {
 	if err := config.Check(); err != nil {
 		return nil, err
@@ -50,11 +50,15 @@ func Start(ctx context.Context, config Config) (w *Workers, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if config.Transport == onTCP {
-		if err := w.supervisor.connect(ctx); err != nil {
-			w.release(true)
-			return nil, err
-		}
+	switch config.Transport {
+	case onTCP:
+		err = w.supervisor.connect(ctx)
+	case onSHM:
+		err = w.supervisor.shareMemory(ctx)
+	}
+	if err != nil {
+		w.release(true)
+		return nil, err
 	}
 	return w, nil
 }

@@ -36,10 +36,10 @@ func New(name string, cases map[string]Case) Suite {
 	})}
 }
 
-// Run runs every case on goroutine, sim and tcp.
+// Run runs every case on goroutine, sim, shm and tcp.
 func (s Suite) Run(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(s.cases)) {
-		for _, on := range []string{"goroutine", "sim", "tcp"} {
+		for _, on := range []string{"goroutine", "sim", "shm", "tcp"} {
 			t.Run(name+"/"+on, func(t *testing.T) {
 				t.Parallel()
 				c, err := s.cases[name], s.run(t, name, on)

@@ -66,6 +66,8 @@ type peer struct {
 	rank int
 	// early holds its frames for jobs that this worker has yet to open.
 	early []frame
+	// tried and reached say whether the wire can copy from its memory.
+	tried, reached bool
 }
 
 // A Node is one worker, which serves one job at a time.
