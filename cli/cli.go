@@ -29,6 +29,11 @@ const (
 // errRegression is wrapped by the error with which compare reports a slower cell.
 var errRegression = errors.New("regression")
 
+// An exitStatus is the error of a command that passes on its program's status. The program has said why.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
 // An app is what every command shares.
 type app struct {
 	kernels []kernels.Kernel
@@ -54,6 +59,8 @@ func Main(list ...kernels.Kernel) {
 		a.reportCommand,
 		a.compareCommand,
 		a.timelineCommand,
+		a.bspccCommand,
+		a.bsprunCommand,
 		a.kaplCommand,
 		a.versionCommand,
 	} {
@@ -89,6 +96,9 @@ func execute(root *cobra.Command) int {
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	root.SilenceErrors, root.SilenceUsage = true, true
 	command, err := root.ExecuteContextC(ctx)
+	if status, passed := errors.AsType[exitStatus](err); passed && ctx.Err() == nil {
+		return int(status)
+	}
 	switch {
 	case err == nil:
 		return 0
