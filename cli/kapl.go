@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,15 +28,19 @@ func (a *app) kaplCommand() *cobra.Command {
 type kaplSource struct {
 	Name                      string
 	Text                      []byte
-	Inputs                    []string
+	Inputs                    []kaplInput
 	Sequential, ForceParallel bool
+
+	inputFiles []string
 }
 
 // newKaplCommand returns a command that compiles its one argument, shows the warnings, and then runs.
 func newKaplCommand(use, short string, run func(*cobra.Command, kaplSource, *ng.Program) error) *cobra.Command {
 	var source kaplSource
+	var inputs []string
 	command := &cobra.Command{
-		Use: use + " FILE", Short: short, Long: short + ". A FILE of - is the standard input.", Args: cobra.ExactArgs(1),
+		Use: use + " FILE", Short: short, Long: short +
+			". A FILE of - is the standard input.", Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if source.Sequential && source.ForceParallel {
 				return usage.Errorf("--sequential and --force-parallel contradict each other: give one")
@@ -46,12 +48,16 @@ func newKaplCommand(use, short string, run func(*cobra.Command, kaplSource, *ng.
 			if err := source.read(args[0], command.InOrStdin()); err != nil {
 				return usage.Errorf("%w", err)
 			}
+			if err := source.readInputs(inputs, command.InOrStdin(), args[0] == "-"); err != nil {
+				return err
+			}
 			program, err := source.compile()
 			if err != nil {
 				return err
 			}
 			if unused := program.UnusedInputs(); len(unused) > 0 {
-				return usage.Errorf("--input %s applies to nothing: the program does not use it, or defines the name anew", unused[0])
+				return usage.Errorf("--input %s applies to nothing: the program does not use it, "+
+					"or defines the name anew", unused[0])
 			}
 			// Unlike other warnings, these keep their lines: they show the source.
 			for _, warning := range program.Warnings() {
@@ -61,9 +67,11 @@ func newKaplCommand(use, short string, run func(*cobra.Command, kaplSource, *ng.
 		},
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&source.Inputs, "input", nil, "a named input, as `NAME=VALUES`: n=10 is a constant stream; xs=3,1,2 and x=3, are finite ones")
+	flags.StringArrayVar(&inputs, "input", nil, "a named input, as `NAME=VALUES`: n=10 is a constant stream; "+
+		"xs=3,1,2 and x=3, are finite ones; xs=@FILE reads a finite one from a file, and xs=@- from standard input")
 	flags.BoolVar(&source.Sequential, "sequential", false, "ignore every ||")
-	flags.BoolVar(&source.ForceParallel, "force-parallel", false, "obey every ||, even where that may change the result")
+	flags.BoolVar(&source.ForceParallel, "force-parallel", false,
+		"obey every ||, even where that may change the result")
 	return command
 }
 
@@ -88,8 +96,8 @@ func (s kaplSource) compile() (*ng.Program, error) {
 	case s.ForceParallel:
 		options.Mode = ng.ForceParallel
 	}
-	for _, text := range s.Inputs {
-		input, err := parseKaplInput(text)
+	for _, given := range s.Inputs {
+		input, err := given.parse()
 		if err != nil {
 			return nil, err
 		}
@@ -98,61 +106,41 @@ func (s kaplSource) compile() (*ng.Program, error) {
 	return ng.Compile(s.Name, s.Text, options)
 }
 
-func parseKaplInput(text string) (ng.Input, error) {
-	name, list, found := strings.Cut(text, "=")
-	if !found {
-		return ng.Input{}, usage.Errorf("--input %s is not NAME=VALUES, such as n=10 or xs=3,1,2", text)
-	}
-	var values []ng.Value
-	for _, item := range strings.Fields(strings.ToLower(strings.ReplaceAll(list, ",", " "))) {
-		if i, err := strconv.ParseInt(item, 10, 64); err == nil {
-			values = append(values, ng.IntValue(i))
-		} else if x, err := strconv.ParseFloat(item, 64); err == nil && strings.ContainsAny(item, ".e") {
-			values = append(values, ng.RealValue(x))
-		} else if item == "true" || item == "false" {
-			values = append(values, ng.BoolValue(item == "true"))
-		} else {
-			return ng.Input{}, usage.Errorf("--input %s: %q is not a 64-bit integer, a real, true or false", name, item)
-		}
-	}
-	if len(values) == 1 && !strings.Contains(list, ",") {
-		return ng.Constant(strings.TrimSpace(name), values[0]), nil
-	}
-	return ng.Finite(strings.TrimSpace(name), values...), nil
-}
-
 func kaplGCodeCommand() *cobra.Command {
-	return newKaplCommand("gcode", "Print a program's G-code", func(command *cobra.Command, _ kaplSource, program *ng.Program) error {
-		_, err := io.WriteString(command.OutOrStdout(), program.GCode())
-		return err
-	})
+	return newKaplCommand("gcode", "Print a program's G-code",
+		func(command *cobra.Command, _ kaplSource, program *ng.Program) error {
+			_, err := io.WriteString(command.OutOrStdout(), program.GCode())
+			return err
+		})
 }
 
 func kaplCheckCommand() *cobra.Command {
 	var format *formatFlag
-	command := newKaplCommand("check", "Check a program's types, and say which of its || are safe", func(command *cobra.Command, source kaplSource, program *ng.Program) error {
-		analysis := struct {
-			Type        string          `json:"type"`
-			Annotations []ng.Annotation `json:"annotations"`
-		}{program.Type().String(), program.Annotations()}
-		t := table.Table{Title: fmt.Sprintf("%s: a stream of %s", source.Name, analysis.Type)}
-		if len(analysis.Annotations) > 0 {
-			t.Columns = append(table.Left("place", "annotation", "read", "evaluated by"), table.Right("consumers")...)
-		}
-		for _, a := range analysis.Annotations {
-			read, by := "in order", "its own process"
-			if !a.Safe {
-				read = "with gaps"
-			} else if a.Consumers == 0 {
-				read = "never"
+	command := newKaplCommand("check", "Check a program's types, and say which of its || are safe",
+		func(command *cobra.Command, source kaplSource, program *ng.Program) error {
+			analysis := struct {
+				Type        string          `json:"type"`
+				Annotations []ng.Annotation `json:"annotations"`
+			}{program.Type().String(), program.Annotations()}
+			t := table.Table{Title: fmt.Sprintf("%s: a stream of %s", source.Name, analysis.Type)}
+			if len(analysis.Annotations) > 0 {
+				t.Columns = append(table.Left("place", "annotation", "read", "evaluated by"), table.Right("consumers")...)
 			}
-			if !a.Spawned {
-				by = "the caller"
+			for _, a := range analysis.Annotations {
+				read, by := "in order", "its own process"
+				if !a.Safe {
+					read = "with gaps"
+				} else if a.Consumers == 0 {
+					read = "never"
+				}
+				if !a.Spawned {
+					by = "the caller"
+				}
+				t.Add(table.Text(fmt.Sprintf("%d:%d", a.Line, a.Column)), table.Text(a.Name), table.Text(read),
+					table.Text(by), table.Count(a.Consumers))
 			}
-			t.Add(table.Text(fmt.Sprintf("%d:%d", a.Line, a.Column)), table.Text(a.Name), table.Text(read), table.Text(by), table.Count(a.Consumers))
-		}
-		return printAs(command, format, analysis, t)
-	})
+			return printAs(command, format, analysis, t)
+		})
 	format = addFormatFlag(command)
 	return command
 }

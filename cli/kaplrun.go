@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -44,7 +46,8 @@ var kaplJob = launch.Register("kapl", func(ep transport.Endpoint, run kaplRun) k
 	signal.Ignore(syscall.SIGPIPE)
 	var text []byte
 	var writeErr error
-	options := ng.RunOptions{Take: run.Take, MaxReductions: run.MaxReductions, MaxProcesses: run.MaxProcesses, Buffer: run.Buffer, Record: run.Record}
+	options := ng.RunOptions{Take: run.Take, MaxReductions: run.MaxReductions, MaxProcesses: run.MaxProcesses,
+		Buffer: run.Buffer, Record: run.Record}
 	options.Output = func(values []ng.Value) bool {
 		text = text[:0]
 		for _, value := range values {
@@ -66,11 +69,11 @@ var kaplJob = launch.Register("kapl", func(ep transport.Endpoint, run kaplRun) k
 // kaplRunFlags are those of kapl run that stay with the command.
 type kaplRunFlags struct {
 	kaplRun
-	transport, network string
-	p                  int
-	stats              bool
-	timeout            time.Duration
-	machine            *machineflags.Flags
+	transport, network, trace string
+	p                         int
+	stats                     bool
+	timeout                   time.Duration
+	machine                   *machineflags.Flags
 }
 
 func kaplRunCommand() *cobra.Command {
@@ -78,13 +81,19 @@ func kaplRunCommand() *cobra.Command {
 	command := newKaplCommand("run", "Run a program, and print its stream one value a line", f.run)
 	flags := command.Flags()
 	flags.Int64Var(&f.Take, "take", 0, "stop after `N` values (default: when the stream ends)")
-	flags.StringVar(&f.transport, "transport", launch.DefaultTransport(), "`transport`: "+joinNames(launch.Transports()))
-	flags.IntVar(&f.p, "p", 0, "number of `ranks`, each of which hosts any number of processes (default: a launcher's, or else 1)")
-	flags.IntVar(&f.Buffer, "buffer", 0, "most `values` by which a process may lead its fastest consumer (default: a rank's processes share 1024)")
+	flags.StringVar(&f.transport, "transport", launch.DefaultTransport(),
+		"`transport`: "+joinNames(launch.Transports()))
+	flags.IntVar(&f.p, "p", 0,
+		"number of `ranks`, each of which hosts any number of processes (default: a launcher's, or else 1)")
+	flags.IntVar(&f.Buffer, "buffer", 0,
+		"most `values` by which a process may lead its fastest consumer (default: a rank's processes share 1024)")
 	flags.StringVar(&f.network, "network", "", "draw the processes and their flows in `FILE`, for Graphviz")
+	flags.StringVar(&f.trace, "trace", "", "record the run in this `file`, for predict --trace and gong timeline")
 	flags.BoolVar(&f.stats, "stats", false, "count the processes, reductions and messages")
-	flags.Int64Var(&f.MaxReductions, "max-reductions", ng.DefaultMaxReductions, "stop a process that yields no value in `N` reductions")
-	flags.Int64Var(&f.MaxProcesses, "max-processes", ng.DefaultMaxProcesses, "stop a run that has more than `N` processes at once")
+	flags.Int64Var(&f.MaxReductions, "max-reductions", 0,
+		"stop a process that yields no value in `N` reductions (default: a few seconds' worth, at most 1e9)")
+	flags.Int64Var(&f.MaxProcesses, "max-processes", ng.DefaultMaxProcesses,
+		"stop a run that has more than `N` processes at once")
 	flags.DurationVar(&f.timeout, "timeout", 0, "fail after this `time`, such as 30s (default: never)")
 	f.machine = machineflags.Register(flags)
 	f.machine.RegisterNetwork(flags)
@@ -120,14 +129,23 @@ func (f *kaplRunFlags) run(command *cobra.Command, source kaplSource, program *n
 
 func (f *kaplRunFlags) check(command *cobra.Command) error {
 	switch {
-	case f.p < 1, f.MaxReductions < 1, f.MaxProcesses < 1, f.Buffer < 1 && command.Flags().Changed("buffer"):
+	case f.p < 1, f.MaxProcesses < 1, f.Buffer < 1 && command.Flags().Changed("buffer"),
+		f.MaxReductions < 1 && command.Flags().Changed("max-reductions"):
 		return usage.Errorf("--p, --buffer, --max-reductions and --max-processes must be at least 1")
 	case f.Take < 0, f.timeout < 0:
 		return usage.Errorf("--take and --timeout must not be negative")
-	case sameFile(f.network, f.Source.Name):
-		return usage.Errorf("--network %s would overwrite the program: choose another name", f.network)
+	case f.trace != "" && filepath.Clean(f.trace) == filepath.Clean(f.network):
+		return usage.Errorf("--network and --trace name the same file: choose two names")
 	}
-	return outfile.Check(f.network)
+	for flag, output := range map[string]string{"--network": f.network, "--trace": f.trace} {
+		if sameFile(output, f.Source.Name) {
+			return usage.Errorf("%s %s would overwrite the program: choose another name", flag, output)
+		}
+		if slices.ContainsFunc(f.Source.inputFiles, func(input string) bool { return sameFile(output, input) }) {
+			return usage.Errorf("%s %s would overwrite an input: choose another name", flag, output)
+		}
+	}
+	return outfile.Check(f.network, f.trace)
 }
 
 func (f *kaplRunFlags) launchOptions(command *cobra.Command) (launch.Options, error) {
@@ -135,7 +153,7 @@ func (f *kaplRunFlags) launchOptions(command *cobra.Command) (launch.Options, er
 	warn(command, setup.Warnings...)
 	return launch.Options{
 		P: f.p, Topology: setup.Topology, Delay: setup.Delay, Congestion: setup.Congestion,
-		Machine: setup.Machine, Model: setup.Model, Count: f.stats, Timeout: f.timeout,
+		Machine: setup.Machine, Model: setup.Model, Count: f.stats, Trace: f.trace != "", Timeout: f.timeout,
 	}, err
 }
 
@@ -146,17 +164,23 @@ func (f *kaplRunFlags) conclude(command *cobra.Command, program *ng.Program, out
 		report.Add(result.Report)
 	}
 	if report.Kept > 0 {
-		warn(command, fmt.Sprintf("annotated arguments that stayed in their caller, since they depend on what it was computing: %d", report.Kept))
+		warn(command, fmt.Sprintf("annotated arguments that stayed in their caller, "+
+			"since they depend on what it was computing: %d", report.Kept))
 	}
 	if f.stats {
 		out := command.ErrOrStderr()
 		fmt.Fprintf(out, "processes created: %d\nreductions: %d\n", report.Created, report.Reductions)
-		fmt.Fprintf(out, "words between ranks: %d\nmessages with values: %d\n", outcome.Counts.Words, outcome.Counts.Messages)
+		fmt.Fprintf(out, "words between ranks: %d\nmessages with values: %d\n", outcome.Counts.Words,
+			outcome.Counts.Messages)
 		if outcome.Simulation != nil {
 			fmt.Fprintf(out, "virtual time: %s\n", table.Real(outcome.Simulation.Time).Text)
 		}
 	}
 	err := outfile.WriteBytes(f.network, []byte(program.Draw(report)))
+	if outcome.Trace != nil {
+		outcome.Trace.Label, outcome.Trace.Runner = filepath.Base(f.Source.Name), "ng"
+		err = errors.Join(err, outfile.Write(f.trace, outcome.Trace.Write))
+	}
 	if message := outcome.Results[0].Error; message != "" {
 		return errors.Join(errors.New(message), err)
 	}

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +14,7 @@ import (
 )
 
 // A twin is a program in both Kap²l and Haskell, with the number of values that it prints and the last of them.
-// Both sides are timed whole, from the start of their process, compilation included.
+// Each side is timed from the start of its process. That includes compilation for Gong and Hugs, but not for GHC.
 type twin struct {
 	Name   string
 	Values int64
@@ -20,13 +22,16 @@ type twin struct {
 }
 
 func hugsRows() []row {
-	beside := func(name string, t twin) row {
-		return row{name: name, peerName: "Hugs", target: 0.1, gong: t.onNG, peer: t.onHugs}
+	beside := func(name string, target float64, t twin) []row {
+		return []row{
+			{name: name, peerName: "Hugs", target: target, gong: t.onNG, peer: t.onHugs},
+			{name: name, peerName: "GHC -O0", gong: t.onNG, peer: t.onGHC},
+		}
 	}
-	return []row{
-		beside("ng nfib 28, 1 rank", twin{"testdata/hugs_nfib", 1, "1028457"}),
-		beside("ng 1,500 primes, 1 rank", twin{"testdata/hugs_primes", 1500, "12553"}),
-	}
+	return slices.Concat(
+		beside("ng nfib 28, 1 rank", 1.0/40, twin{"testdata/hugs_nfib", 1, "1028457"}),
+		beside("ng 1,500 primes, 1 rank", 1.0/25, twin{"testdata/hugs_primes", 1500, "12553"}),
+	)
 }
 
 var kaplJob = launch.Register("peers/kapl", func(ep transport.Endpoint, t twin) (last string) {
@@ -67,6 +72,26 @@ func (t twin) onHugs(ctx context.Context, w *workshop) (float64, error) {
 	}
 	start := time.Now()
 	out, err := w.output(ctx, nil, hugs, source)
+	return t.verified(start, out, err)
+}
+
+func (t twin) onGHC(ctx context.Context, w *workshop) (float64, error) {
+	ghc, err := find("ghc", "ghc")
+	if err != nil {
+		return 0, err
+	}
+	source, err := w.extract(t.Name + ".hs")
+	if err != nil {
+		return 0, err
+	}
+	executable := strings.TrimSuffix(source, ".hs")
+	if _, unbuilt := os.Stat(executable); unbuilt != nil {
+		if _, err := w.output(ctx, nil, ghc, "-O0", "-o", executable, source); err != nil {
+			return 0, err
+		}
+	}
+	start := time.Now()
+	out, err := w.output(ctx, nil, executable)
 	return t.verified(start, out, err)
 }
 

@@ -18,7 +18,8 @@ type Annotation struct {
 func (p *Program) Annotations() []Annotation {
 	annotations := make([]Annotation, len(p.code.Processes))
 	for i, process := range p.code.Processes {
-		annotations[i] = Annotation{process.Name, process.Pos.Line, process.Pos.Column, !process.Gapped, process.Consumers, !process.Inline}
+		annotations[i] = Annotation{process.Name, process.Pos.Line, process.Pos.Column, !process.Gapped,
+			process.Consumers, !process.Inline}
 	}
 	return annotations
 }
@@ -33,10 +34,12 @@ func (p *Program) Warnings() []string {
 			outcome = "it gets one all the same"
 		}
 		if process.Gapped && len(warnings) == most {
-			return append(warnings, p.source.Name+": more annotations may be read with gaps: gong kapl check lists them all")
+			return append(warnings, p.source.Name+": more annotations may be read with gaps: "+
+				"gong kapl check lists them all")
 		}
 		if process.Gapped {
-			const format = "%s may be read with gaps, so a process that computes every element could change the result; %s"
+			const format = "%s may be read with gaps, so a process that computes every element could change the " +
+				"result; %s"
 			warnings = append(warnings, p.source.Errorf(process.Pos, format, process.Name, outcome).Error())
 		}
 	}

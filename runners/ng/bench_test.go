@@ -20,7 +20,8 @@ func BenchmarkBesideHugs(b *testing.B) {
 		source := readFile(b, filepath.Join(peers, program.name+".kap"))
 		b.Run(program.name+"/ng", func(b *testing.B) {
 			for ranks := newBench(b); b.Loop(); {
-				if got := ranks.run(source, setting{Take: program.take}); got.err != nil || got.values[program.take-1] != program.last {
+				if got := ranks.run(source, setting{Take: program.take}); got.err != nil ||
+					got.values[program.take-1] != program.last {
 					b.Fatalf("the last value is not %s: %v", program.last, got.err)
 				}
 			}

@@ -39,7 +39,8 @@ func TestCases(t *testing.T) {
 			for _, s := range []setting{{P: 3, Mode: ng.Sequential}, {P: 1}, {P: 3}, {P: 3, Buffer: 1}} {
 				s.Transport, s.Take = on, c.Take
 				created := b.expect(source, s, want).report.Created
-				if spawns := s.Mode == ng.Parallel && !c.Unsafe && strings.Contains(source, "||"); (created > 0) != spawns {
+				if spawns := s.Mode == ng.Parallel && !c.Unsafe &&
+					strings.Contains(source, "||"); (created > 0) != spawns {
 					t.Errorf("%s with %+v creates %d processes", c.File, s, created)
 				}
 			}
@@ -50,7 +51,8 @@ func TestCases(t *testing.T) {
 func TestFigure2CreatesAChainOfFilters(t *testing.T) {
 	b := newBench(t)
 	for _, on := range transports {
-		out := b.expect(readFile(t, figure2), setting{Transport: on, P: 3, Take: 12, Record: true}, "2 3 5 7 11 13 17 19 23 29 31 37")
+		out := b.expect(readFile(t, figure2), setting{Transport: on, P: 3, Take: 12, Record: true},
+			"2 3 5 7 11 13 17 19 23 29 31 37")
 		// One process counts the odd numbers, and one filters by each prime from 3 to 31.
 		processes := out.report.Processes
 		slices.SortFunc(processes, func(a, b ng.Process) int { return int(a.ID - b.ID) })
@@ -90,7 +92,8 @@ func drawEvens(t testing.TB, n int64, progress func(seen int64)) {
 		progress(seen)
 		return true
 	}
-	machine := mustCompile(t, readFile(t, figure1)).NewMachine(goroutine.New(1)[0], ng.RunOptions{Take: n, Output: output})
+	machine := mustCompile(t, readFile(t, figure1)).NewMachine(goroutine.New(1)[0],
+		ng.RunOptions{Take: n, Output: output})
 	if report, err := machine.Run(); err != nil || seen != n || report.Created != 1 {
 		t.Fatalf("%d values from %d processes, and the error %v", seen, report.Created, err)
 	}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/runners/ng/internal/check"
@@ -46,10 +47,7 @@ type Options struct {
 
 // A Program is compiled G-code, with the inputs and primitives that it was compiled for.
 type Program struct {
-	source     *syntax.Source
-	code       *gcode.Program
-	result     Type
-	unused     []string
+	*translation
 	inputs     []machine.Input
 	primitives []machine.Primitive
 }
@@ -68,31 +66,64 @@ func (p *Program) compile(name string, text []byte, options Options) error {
 	if err != nil {
 		return err
 	}
-	if p.source, err = syntax.NewSource(name, text); err != nil {
-		return err
+	p.translation = lastTranslation.Load()
+	if p.translation != nil && p.isOf(name, text, options.Mode, host) {
+		return nil
 	}
-	tree, err := syntax.Parse(p.source)
-	if err != nil {
-		return err
+	if p.translation, err = translate(name, text, options.Mode, host); err == nil {
+		lastTranslation.Store(p.translation)
 	}
-	program, err := check.Program(p.source, tree, host)
+	return err
+}
+
+// A translation is the part of a program that does not depend on the host's values. It never changes.
+type translation struct {
+	text   string
+	mode   Mode
+	source *syntax.Source
+	code   *gcode.Program
+	result Type
+	unused []string
+}
+
+// lastTranslation lets the thousands of ranks in one process compile their program once, and share its code.
+var lastTranslation atomic.Pointer[translation]
+
+func (t *translation) isOf(name string, text []byte, mode Mode, host core.Host) bool {
+	same := func(a, b core.Signature) bool {
+		return a.Name == b.Name && a.Result == b.Result && a.Scalar == b.Scalar && slices.Equal(a.Params, b.Params)
+	}
+	return t.source.Name == name && t.text == string(text) && t.mode == mode &&
+		slices.EqualFunc(t.code.Host.Inputs, host.Inputs, same) &&
+		slices.EqualFunc(t.code.Host.Primitives, host.Primitives, same)
+}
+
+func translate(name string, text []byte, mode Mode, host core.Host) (*translation, error) {
+	source, err := syntax.NewSource(name, text)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	tree, err := syntax.Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	program, err := check.Program(source, tree, host)
+	if err != nil {
+		return nil, err
 	}
 	lift.Program(program)
-	p.unused = unusedInputs(program)
 	strict.Analyse(program)
 	consumers.Count(program)
 	for _, process := range program.Processes {
-		process.Inline = options.Mode == Sequential || options.Mode == Parallel && (process.Gapped || process.Consumers == 0)
+		process.Inline = mode == Sequential || mode == Parallel && (process.Gapped || process.Consumers == 0)
 	}
-	p.result, p.code = program.Result, gcode.Generate(program)
-	return nil
+	return &translation{string(text), mode, source, gcode.Generate(program), program.Result, unusedInputs(program)}, nil
 }
 
 func (p *Program) declare(options Options) (host core.Host, err error) {
 	for _, input := range options.Inputs {
-		if slices.ContainsFunc(host.Inputs, func(other core.Signature) bool { return strings.EqualFold(other.Name, input.name) }) {
+		if slices.ContainsFunc(host.Inputs,
+			func(other core.Signature) bool { return strings.EqualFold(other.Name, input.name) }) {
 			return host, fmt.Errorf("the input %s is given twice", input.name)
 		}
 		signature := core.Signature{Name: input.name, Result: Any, Scalar: input.stream.Constant}
@@ -107,7 +138,8 @@ func (p *Program) declare(options Options) (host core.Host, err error) {
 		if len(primitive.Params) == 0 || primitive.Result == 0 || primitive.Do == nil {
 			return host, fmt.Errorf("the primitive %s needs Params, a Result and Do", primitive.Name)
 		}
-		host.Primitives = append(host.Primitives, core.Signature{Name: primitive.Name, Params: primitive.Params, Result: primitive.Result})
+		host.Primitives = append(host.Primitives,
+			core.Signature{Name: primitive.Name, Params: slices.Clone(primitive.Params), Result: primitive.Result})
 		p.primitives = append(p.primitives, machine.Primitive{Do: primitive.Do, Quick: primitive.Quick})
 	}
 	return host, nil
@@ -127,7 +159,7 @@ func unusedInputs(program *core.Program) (names []string) {
 }
 
 // UnusedInputs returns the names of the inputs that the program never mentions.
-func (p *Program) UnusedInputs() []string { return p.unused }
+func (p *Program) UnusedInputs() []string { return slices.Clone(p.unused) }
 
 // Type returns the type of the program's stream.
 func (p *Program) Type() Type { return p.result }

@@ -42,10 +42,56 @@ func TestCompileErrors(t *testing.T) {
 	}
 }
 
+func TestErrorsMarkTheStartOfTheFaultAndGiveHints(t *testing.T) {
+	for _, c := range []struct{ source, mark, hint string }{
+		{"if 1 + 2 then 3 fi", "   ^", "must be booleans"},
+		{"1 + (true and false)", "    ^", "must be integers"},
+		{"if Let z = 3 in z then 1 fi", "   ^", "must be booleans"},
+		{"Sqrt(-1 * 2)", "     ^", "must be reals"},
+		{"Let 数 = 1 in 数 + y", "                   ^", "y is not defined"},
+		{"Let e\u0301 = 1 in y", "             ^", "y is not defined"},
+		{"\t1 +\ty", "     ^", "y is not defined"},
+		{"if 1 == 2 then 3 fi", "     ^", `compare with "="`},
+		{"1 != 2", "  ^", `write "<>"`},
+		{"true && false", "     ^", `write "and"`},
+		{"true || false", "     ^", `with "or"`},
+		{"Let a = true in a || a", "                  ^", `with "or"`},
+		{"7 % 2", "  ^", `write "mod"`},
+		{"Let f(x) = g(x) in Let g(x) = f(x) in f(1)", "           ^", "define the second inside the first"},
+	} {
+		_, err := compile(c.source, ng.Parallel)
+		if err == nil || !strings.HasSuffix(err.Error(), "\n    "+c.mark) || !strings.Contains(err.Error(), c.hint) {
+			t.Errorf("want %q and the mark\n    %s\ngot %v", c.hint, c.mark, err)
+		}
+	}
+}
+
+func TestRunawayProducerIsRefusedByDefault(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes seconds")
+	}
+	out := newBench(t).expectError(prelude+"Par||(if Nat < 0 then Nat fi)", setting{}, "runaway", "--max-reductions")
+	if out.report.Reductions > ng.DefaultMaxReductions/2 {
+		t.Errorf("it took %d reductions on streams", out.report.Reductions)
+	}
+}
+
+func TestUnneededLoopsLeaveTheRankToNeededOnes(t *testing.T) {
+	const source = "Let f(n) = f(n + 1) in Let Add(a, b, c, d) = a + b + c + d in Add||(f(0), f(1), f(2), f(3))"
+	const limit = 20_000_000
+	out := newBench(t).expectError(source, setting{MaxReductions: limit}, "argument 1 of Add")
+	if out.report.Reductions > 1.5*limit {
+		t.Errorf("it took %d reductions to pass a limit of %d", out.report.Reductions, limit)
+	}
+}
+
 func TestNestingIsLimited(t *testing.T) {
 	b := newBench(t)
-	for _, nest := range [][2]string{{"(", ")"}, {"", "+0"}, {"1:", ""}, {"Hd(", ")"}, {"Let x=1 in ", ""}, {"Let f(x)=", " in f(1)"}, {"if true then ", " fi"}} {
-		nested := func(depth int) string { return strings.Repeat(nest[0], depth) + "1" + strings.Repeat(nest[1], depth) }
+	for _, nest := range [][2]string{{"(", ")"}, {"", "+0"}, {"1:", ""}, {"Hd(", ")"}, {"Let x=1 in ", ""},
+		{"Let f(x)=", " in f(1)"}, {"if true then ", " fi"}} {
+		nested := func(depth int) string {
+			return strings.Repeat(nest[0], depth) + "1" + strings.Repeat(nest[1], depth)
+		}
 		b.expect(nested(990), setting{Take: 1}, "1")
 		b.expectError(nested(10_000), setting{Take: 1}, "nested more than 1000 deep")
 	}
@@ -87,5 +133,6 @@ func TestDeepRecursionNeedsNoGoStack(t *testing.T) {
 	}
 	b := newBench(t)
 	b.expect("Let Sum(n) = if n = 0 then 0 else n + Sum(n - 1) fi in Sum(1000000)", setting{Take: 1}, "500000500000")
-	b.expectError("Let f(n) = 1 + f(n + 1) in f(0)", setting{}, "runaway recursion in the root process: the stack is more than 2000000 calls")
+	b.expectError("Let f(n) = 1 + f(n + 1) in f(0)", setting{},
+		"runaway recursion in the root process: the stack is more than 2000000 calls")
 }

@@ -23,7 +23,8 @@ func FuzzCompile(f *testing.F) {
 		f.Add(source)
 		f.Add(source[:len(source)-int(seed)] + "\r\n\xff")
 	}
-	f.Add("\ufeffLet rec F||[k < 2, s < 2] for 2 = if k = 0 then Sqrt(1.5e1) else Hd||(F[0, s] @ 1) fi in F[1, 1] : eod")
+	f.Add("\ufeffLet rec F||[k < 2, s < 2] for 2 = if k = 0 then Sqrt(1.5e1) else Hd||(F[0, s] @ 1) fi in F[1, 1] : " +
+		"eod")
 	placed := regexp.MustCompile(`^fuzz\.kap:\d+:\d+: .+\n    .*\n +\^$`)
 	f.Fuzz(func(t *testing.T, source string) {
 		program, err := ng.Compile("fuzz.kap", []byte(source), ng.Options{})

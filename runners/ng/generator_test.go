@@ -38,7 +38,8 @@ func (g *generator) variable() *term {
 // integers returns an expression that may use the variables, functions and families that are visible.
 func (g *generator) integers(depth int, visible []*term) *term {
 	part := func() *term { return g.integers(depth-1, visible) }
-	form := g.pick("use use use use par par + + - * / mod negate : : : Hd Tl Tl hole filter select select let rec rec function function loop family")
+	form := g.pick("use use use use par par + + - * / mod negate : : : " +
+		"Hd Tl Tl hole filter select select let rec rec function function loop family")
 	if depth <= 0 {
 		form = g.pick("use use use number")
 	}
@@ -97,7 +98,8 @@ func (g *generator) definition(form string, depth int, visible []*term) *term {
 	switch recursive := append(slices.Clone(inner), own); {
 	case form == "loop":
 		count := inner[len(visible)]
-		again := &term{form: "call", name: t.name, parts: []*term{apply("-", count, number(1)), g.integers(depth-2, inner)}, parallel: t.parallel}
+		again := &term{form: "call", name: t.name,
+			parts: []*term{apply("-", count, number(1)), g.integers(depth-2, inner)}, parallel: t.parallel}
 		body = apply("select", apply("<=", count, number(0)), body, apply(g.pick("+ :"), g.integers(0, inner), again))
 	case form == "let", form != "rec" && g.IntN(2) == 0:
 	case g.IntN(4) == 0:
@@ -130,7 +132,8 @@ var precedence = map[string]int{
 	"=": 6, "<>": 6, "<": 6, "<=": 6, ">": 6, ">=": 6, "+": 7, "-": 7, "*": 8, "/": 8, "mod": 8, "negate": 9,
 }
 
-// source writes the term where operators of the level may stand. It has no needless brackets, so it tests the parser too.
+// source writes the term where operators of the level may stand. It has no needless brackets, so it tests the parser
+// too.
 func (t *term) source(level int) string {
 	own := precedence[t.form]
 	if own != 0 && own < level {

@@ -45,7 +45,8 @@ type (
 var job = launch.Register("ng test", func(ep transport.Endpoint, t task) (result rankResult) {
 	program, err := compile(t.Source, t.Mode)
 	if err == nil {
-		options := ng.RunOptions{Take: t.Take, Buffer: t.Buffer, MaxReductions: t.MaxReductions, MaxProcesses: t.MaxProcesses, Record: t.Record}
+		options := ng.RunOptions{Take: t.Take, Buffer: t.Buffer, MaxReductions: t.MaxReductions,
+			MaxProcesses: t.MaxProcesses, Record: t.Record}
 		options.Output = func(values []ng.Value) bool {
 			for _, value := range values {
 				result.Values = append(result.Values, value.String())
@@ -146,7 +147,8 @@ func (b *bench) expectError(source string, s setting, parts ...string) outcome {
 	out := b.run(source, s)
 	for _, part := range parts {
 		if out.err == nil || !strings.Contains(out.err.Error(), part) {
-			b.t.Errorf("%.300s\nwith %+v\ngives %.100q and the error %v\nwant an error with %q", source, s, out.text(), out.err, part)
+			b.t.Errorf("%.300s\nwith %+v\ngives %.100q and the error %v\nwant an error with %q", source, s, out.text(),
+				out.err, part)
 		}
 	}
 	return out

@@ -56,7 +56,8 @@ type Primitive struct {
 	Params []Type
 	Result Type
 	Do     func(*Call) Value
-	// Quick marks a primitive that takes no longer than a few operators. Around any other, the rank attends to its messages.
+	// Quick marks a primitive that takes no longer than a few operators. Around any other, the rank attends to its
+	// messages.
 	Quick bool
 }
 

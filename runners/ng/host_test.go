@@ -1,10 +1,12 @@
 package ng_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/gongbench/gong/runners/ng"
+	"github.com/gongbench/gong/transport/goroutine"
 )
 
 // Every program in these tests may use the inputs and the primitives.
@@ -21,9 +23,10 @@ var (
 			}
 			return ng.BlockValue(call, items)
 		}},
-		{Name: "Drop", Params: []ng.Type{ng.Block, ng.Int}, Result: ng.Block, Quick: true, Do: func(call *ng.Call) ng.Value {
-			return ng.BlockValue(call, ng.Items[int64](call, 0)[call.Int(1):])
-		}},
+		{Name: "Drop", Params: []ng.Type{ng.Block, ng.Int}, Result: ng.Block, Quick: true,
+			Do: func(call *ng.Call) ng.Value {
+				return ng.BlockValue(call, ng.Items[int64](call, 0)[call.Int(1):])
+			}},
 		{Name: "Total", Params: []ng.Type{ng.Block}, Result: ng.Int, Do: func(call *ng.Call) ng.Value {
 			var total int64
 			for _, item := range ng.Items[int64](call, 0) {
@@ -31,7 +34,8 @@ var (
 			}
 			return ng.IntValue(total)
 		}},
-		{Name: "Liar", Params: []ng.Type{ng.Int}, Result: ng.Int, Do: func(*ng.Call) ng.Value { return ng.BoolValue(true) }},
+		{Name: "Liar", Params: []ng.Type{ng.Int}, Result: ng.Int,
+			Do: func(*ng.Call) ng.Value { return ng.BoolValue(true) }},
 	}
 )
 
@@ -49,7 +53,8 @@ func TestBlocksCrossRanks(t *testing.T) {
 }
 
 func TestPrimitiveMustKeepToItsType(t *testing.T) {
-	newBench(t).expectError("Liar(1)", setting{Take: 1}, "the primitive Liar returned true, but is declared to return integers")
+	newBench(t).expectError("Liar(1)", setting{Take: 1},
+		"the primitive Liar returned true, but is declared to return integers")
 }
 
 func TestBadHostIsRefused(t *testing.T) {
@@ -60,5 +65,34 @@ func TestBadHostIsRefused(t *testing.T) {
 		if _, err := ng.Compile("test.kap", []byte("1"), options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("the error is %v, want %q", err, want)
 		}
+	}
+}
+
+func TestProgramsOfOneTextKeepTheirOwnInputs(t *testing.T) {
+	for _, c := range []struct {
+		input ng.Input
+		want  string
+	}{
+		{ng.Constant("x", ng.IntValue(1)), "[2 2]"},
+		{ng.Constant("x", ng.IntValue(2)), "[4 4]"},
+		{ng.Constant("x", ng.RealValue(2)), "[4.0 4.0]"},
+		{ng.Finite("x", ng.RealValue(3)), "[6.0]"},
+	} {
+		program, err := ng.Compile("same.kap", []byte("x + x"), ng.Options{Inputs: []ng.Input{c.input}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []ng.Value
+		keep := func(values []ng.Value) bool {
+			got = append(got, values...)
+			return true
+		}
+		_, err = program.NewMachine(goroutine.New(1)[0], ng.RunOptions{Take: 2, Output: keep}).Run()
+		if err != nil || fmt.Sprint(got) != c.want {
+			t.Errorf("got %v and %v, want %s", got, err, c.want)
+		}
+	}
+	if _, err := ng.Compile("same.kap", []byte("x + x"), ng.Options{}); err == nil {
+		t.Error("the program compiles without its input")
 	}
 }

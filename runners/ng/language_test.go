@@ -28,9 +28,12 @@ func TestLanguage(t *testing.T) {
 		"Let Hd(x) = 7 in Hd(Nat)":                                                        "7 ...",
 		"Let x = 1 in Let x = x + 1 in x":                                                 "2 ...",
 
-		"Let rec Fib[k < 91] = if k < 2 then k else Fib[k - 1] + Fib[k - 2] fi in Fib[90]":                    "2880067194370816120 ...",
-		"Let rec F||[k < 3, s < 4] = if k = 0 then Nat + s else F[k - 1, s] + F[k - 1, 3 - s] fi in F[2, 1]":  "6 10 14 ...",
-		"Let rec Ring||[s < 3] for 2 = if s = 0 then 0 : Ring[2] else Ring[s - 1] + 1 fi in Ring[0]":          "0 2 4 6 ...",
+		"Let rec Fib[k < 91] = if k < 2 then k else Fib[k - 1] + Fib[k - 2] fi in " +
+			"Fib[90]": "2880067194370816120 ...",
+		"Let rec F||[k < 3, s < 4] = if k = 0 then Nat + s else F[k - 1, s] + F[k - 1, 3 - s] fi in " +
+			"F[2, 1]": "6 10 14 ...",
+		"Let rec Ring||[s < 3] for 2 = if s = 0 then 0 : " +
+			"Ring[2] else Ring[s - 1] + 1 fi in Ring[0]": "0 2 4 6 ...",
 		"Let rec x = 1 : Par||(Par||(x * 2 @ 1) + 1 @ 2) in x":                                                "1 3 7 15 ...",
 		"Let f(n) = if n < 2 then n else Let Add(a, b) = a + b in Add||(f(n - 1), f(n - 2)) fi in f(8) : eod": "21",
 		// The producers run ahead into an error, and into a loop, that nobody needs.

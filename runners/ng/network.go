@@ -13,7 +13,8 @@ import (
 type Report struct {
 	// Created counts the processes other than the root.
 	Created int
-	// Kept counts the annotated arguments that stayed in the caller because they depend on a node that it was evaluating.
+	// Kept counts the annotated arguments that stayed in the caller because they depend on a node that it was
+	// evaluating.
 	Kept int
 	// Reductions counts the instructions, and the handling of messages as so many more.
 	Reductions int64
@@ -41,14 +42,17 @@ func (r *Report) Add(other Report) {
 func (p *Program) Draw(report Report) string {
 	nodes := map[int][]string{0: {`p0 [label="root", shape=doublecircle];`}}
 	ranks := 1
-	flows := slices.SortedFunc(slices.Values(report.Flows), func(a, b Flow) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) })
+	flows := slices.SortedFunc(slices.Values(report.Flows), func(a, b Flow) int {
+		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
+	})
 	var edges []string
 	read := map[[2]int64]bool{}
 	for _, flow := range flows {
 		edges = append(edges, fmt.Sprintf(`p%d -> p%d [label="%d"];`, flow.From, flow.To, flow.Values))
 		read[[2]int64{flow.From, flow.To}] = true
 	}
-	for _, process := range slices.SortedFunc(slices.Values(report.Processes), func(a, b Process) int { return cmp.Compare(a.ID, b.ID) }) {
+	for _, process := range slices.SortedFunc(slices.Values(report.Processes),
+		func(a, b Process) int { return cmp.Compare(a.ID, b.ID) }) {
 		site := p.code.Processes[process.Site]
 		label := fmt.Sprintf("process %d\n%s\nat %v", process.ID, site.Name, site.Pos)
 		nodes[process.Rank] = append(nodes[process.Rank], fmt.Sprintf("p%d [label=%q];", process.ID, label))
@@ -61,7 +65,8 @@ func (p *Program) Draw(report Report) string {
 	out.WriteString("digraph network {\n  rankdir=LR;\n")
 	for rank := range ranks {
 		if nodes[rank] != nil {
-			fmt.Fprintf(&out, "  subgraph cluster_%d {\n    label=\"rank %d\";\n    %s\n  }\n", rank, rank, strings.Join(nodes[rank], "\n    "))
+			fmt.Fprintf(&out, "  subgraph cluster_%d {\n    label=\"rank %d\";\n    %s\n  }\n", rank, rank,
+				strings.Join(nodes[rank], "\n    "))
 		}
 	}
 	for _, edge := range edges {

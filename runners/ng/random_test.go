@@ -30,7 +30,8 @@ func TestRandomProgramsAgreeWithTheReference(t *testing.T) {
 			if why == undefined && s.P <= 1 {
 				s.Take++
 				if out := b.run(source, s); out.err == nil || out.text() != want {
-					t.Errorf("%s\nwith %+v\ngives %q and the error %v\nwant  %q and an error", source, s, out.text(), out.err, want)
+					t.Errorf("%s\nwith %+v\ngives %q and the error %v\nwant  %q and an error", source, s, out.text(),
+						out.err, want)
 				}
 			} else if s.Take > 0 {
 				return b.expect(source, s, want)
@@ -54,7 +55,8 @@ func TestRandomProgramsAgreeWithTheReference(t *testing.T) {
 		}
 	}
 	// The programs must be worth comparing, and some must need the strictness analysis.
-	t.Logf("of %d programs, %d have all their values, %d create processes, and %d change under ForceParallel", n, complete, parallel, changedByForce)
+	t.Logf("of %d programs, %d have all their values, %d create processes, and %d change under ForceParallel", n,
+		complete, parallel, changedByForce)
 	if !t.Failed() && (complete < n/3 || parallel < n/5 || changedByForce == 0) {
 		t.Error("the programs are too trivial")
 	}

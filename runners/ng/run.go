@@ -2,6 +2,7 @@ package ng
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/runners/ng/internal/machine"
@@ -18,6 +19,10 @@ const (
 	DefaultMaxProcesses  = 100_000
 )
 
+// defaultMaxMade goes with the default for reductions. One on streams takes up to ten times as long as one on
+// integers, so the nodes that a process builds are the better measure of its time.
+const defaultMaxMade = 200_000_000
+
 // RunOptions says how to run a program. All ranks must agree on Buffer, and on whether there is a Gate.
 type RunOptions struct {
 	// Output gets the values of the program's stream on rank 0, some at a time, and ends the run by returning false.
@@ -27,7 +32,8 @@ type RunOptions struct {
 	// Buffer is the most values by which a process may be ahead of its fastest consumer. With 0 the processes of a
 	// rank share 1,024 between them, and have at least one each.
 	Buffer int
-	// MaxReductions stops a process that yields no value for so long; 0 means DefaultMaxReductions.
+	// MaxReductions stops a process that yields no value for so long. With 0 it may take DefaultMaxReductions, or
+	// fewer if they build more than 200 million nodes.
 	MaxReductions int64
 	// MaxProcesses stops a run when a rank has more than its share of so many; 0 means DefaultMaxProcesses.
 	MaxProcesses int64
@@ -48,10 +54,15 @@ type Machine struct {
 
 // NewMachine loads the program on one rank.
 func (p *Program) NewMachine(ep transport.Endpoint, options RunOptions) *Machine {
+	maxMade := int64(math.MaxInt64)
+	if options.MaxReductions == 0 {
+		maxMade = defaultMaxMade
+	}
 	return &Machine{p, machine.New(ep, p.code, machine.Config{
 		Inputs: p.inputs, Primitives: p.primitives, Buffer: options.Buffer, Take: options.Take, Record: options.Record,
-		MaxReductions: cmp.Or(options.MaxReductions, DefaultMaxReductions), MaxProcesses: cmp.Or(options.MaxProcesses, DefaultMaxProcesses),
-		Output: options.Output, Gate: options.Gate, Sent: options.Sent,
+		MaxReductions: cmp.Or(options.MaxReductions, DefaultMaxReductions), MaxMade: maxMade,
+		MaxProcesses: cmp.Or(options.MaxProcesses, DefaultMaxProcesses),
+		Output:       options.Output, Gate: options.Gate, Sent: options.Sent,
 		Reduction: models.Work{Step: ReduceStep, Bytes: ReduceBytes, Overhead: len(p.primitives) > 0},
 	})}
 }

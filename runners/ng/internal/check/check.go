@@ -16,7 +16,7 @@ import (
 // Program translates a tree, or returns its first error.
 func Program(source *syntax.Source, tree *syntax.Expr, host core.Host) (program *core.Program, err error) {
 	defer syntax.Catch(&err)
-	c := &checker{source: source, scope: map[string]*binding{}, defining: map[string]int{}}
+	c := &checker{source: source, tree: tree, scope: map[string]*binding{}, defining: map[string]int{}}
 	c.predefine(host)
 	body, result := c.expr(tree)
 	slices.SortStableFunc(c.processes, func(a, b *core.Process) int {
@@ -28,6 +28,7 @@ func Program(source *syntax.Source, tree *syntax.Expr, host core.Host) (program 
 
 type checker struct {
 	source *syntax.Source
+	tree   *syntax.Expr
 	scope  map[string]*binding
 	// defining counts, by name, the definitions that enclose the present expression.
 	defining  map[string]int
@@ -47,7 +48,7 @@ func (c *checker) want(e *syntax.Expr, wanted *typeVar, what string) *core.Expr 
 		if wanted.class().possible|found.class().possible == core.Numeric {
 			hint = " (Real and Floor convert)"
 		}
-		c.fail(e.Pos, "%s must be %v, not %v%s", what, wanted.class().possible, found.class().possible, hint)
+		c.fail(e.Start, "%s must be %v, not %v%s", what, wanted.class().possible, found.class().possible, hint)
 	}
 	return translated
 }
@@ -119,7 +120,8 @@ func (c *checker) conditional(e *syntax.Expr) (*core.Expr, *typeVar) {
 	branch, result := c.expr(e.Args[1])
 	out := &core.Expr{Kind: core.Filter, Pos: e.Pos, Args: []*core.Expr{condition, branch}}
 	if len(e.Args) == 3 {
-		out.Kind, out.Args = core.Select, append(out.Args, c.want(e.Args[2], result, "like the first branch, the second"))
+		out.Kind, out.Args = core.Select,
+			append(out.Args, c.want(e.Args[2], result, "like the first branch, the second"))
 	}
 	return out, result
 }
@@ -136,7 +138,8 @@ func (c *checker) call(e *syntax.Expr, b *binding) (*core.Expr, *typeVar) {
 		}
 		translated := c.want(arg, types[i], name)
 		if e.Parallel {
-			translated = &core.Expr{Kind: core.Spawn, Pos: arg.Pos, Args: append([]*core.Expr{translated}, rank...), Process: c.process(name, e.Pos)}
+			translated = &core.Expr{Kind: core.Spawn, Pos: arg.Pos, Args: append([]*core.Expr{translated}, rank...),
+				Process: c.process(name, e.Pos)}
 		}
 		out.Args = append(out.Args, translated)
 	}

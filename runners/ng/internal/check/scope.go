@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/gongbench/gong/runners/ng/internal/core"
@@ -47,14 +49,27 @@ func (c *checker) lookUp(e *syntax.Expr, want role) *binding {
 	switch {
 	case b == nil && c.defining[strings.ToLower(e.Text)] > 0:
 		c.fail(e.Pos, "%s is not defined: a definition that uses itself starts with Let rec", e.Text)
+	case b == nil && definesLater(c.tree, e):
+		c.fail(e.Pos, "%s is not defined yet: move its Let up or, if two functions call each other, "+
+			"define the second inside the first", e.Text)
 	case b == nil:
 		c.fail(e.Pos, "%s is not defined", e.Text)
 	case b.role != want:
-		c.fail(e.Pos, "%s is %s, not %s: write "+roles[b.role].usage, e.Text, roles[b.role].noun, roles[want].noun, e.Text)
+		c.fail(e.Pos, "%s is %s, not %s: write "+roles[b.role].usage, e.Text, roles[b.role].noun, roles[want].noun,
+			e.Text)
 	case len(e.Args) != len(b.types)-1:
 		c.fail(e.Pos, "%s takes %d, not %d, in its brackets", e.Text, len(b.types)-1, len(e.Args))
 	}
 	return b
+}
+
+// definesLater reports whether the tree defines the function that a call names, on a later line or column.
+func definesLater(tree, call *syntax.Expr) bool {
+	if tree.Kind == syntax.Function && strings.EqualFold(tree.Text, call.Text) &&
+		cmp.Or(tree.Pos.Line-call.Pos.Line, tree.Pos.Column-call.Pos.Column) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(tree.Args, func(part *syntax.Expr) bool { return definesLater(part, call) })
 }
 
 // predefine binds the built-in names, and then the host's. A program may define any of them anew.

@@ -67,7 +67,8 @@ var Ops = [...]struct {
 }{
 	Add: {"+", Numeric, 0}, Subtract: {"-", Numeric, 0}, Multiply: {"*", Numeric, 0}, Divide: {"/", Numeric, 0},
 	Modulo: {"mod", Int, 0}, Equal: {"=", Comparable, Bool}, Unequal: {"<>", Comparable, Bool},
-	Less: {"<", Numeric, Bool}, AtMost: {"<=", Numeric, Bool}, Greater: {">", Numeric, Bool}, AtLeast: {">=", Numeric, Bool},
+	Less: {"<", Numeric, Bool}, AtMost: {"<=", Numeric, Bool},
+	Greater: {">", Numeric, Bool}, AtLeast: {">=", Numeric, Bool},
 	And: {"and", Bool, 0}, Or: {"or", Bool, 0}, Negate: {"-", Numeric, 0}, Not: {"not", Bool, 0},
 	IsEod: {"IsEod", Any, Bool}, ToReal: {"Real", Int, Real}, Floor: {"Floor", Real, Int}, Sqrt: {"Sqrt", Real, 0},
 }

@@ -67,7 +67,8 @@ func (g *generator) operatorName(e *core.Expr) string {
 	case e.Kind == core.Apply:
 		return e.Op.String()
 	}
-	return map[core.Kind]string{core.Head: "Hd", core.Tail: "Tl", core.Filter: "filter", core.Select: "select", core.Member: "member"}[e.Kind]
+	return map[core.Kind]string{core.Head: "Hd", core.Tail: "Tl", core.Filter: "filter", core.Select: "select",
+		core.Member: "member"}[e.Kind]
 }
 
 // operate applies e's operator to its evaluated operands, and leaves the result evaluated.

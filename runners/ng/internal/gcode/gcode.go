@@ -36,6 +36,7 @@ const (
 	Tl                     // evaluated         -> its rest
 	Zip                    // x y -> the body of operator A: evaluates its operands, does Op and returns
 	Filter                 // c a -> the body of filter A: drops elements until c is true, and returns
+	Sift                   // a x y -> starts filter A: is Filter with predicate B, unless an operand is of another kind
 	Select                 // c a b             -> c a b result   for a c that is no boolean; A does the elements
 	Family                 // rows cols readers member -> family  of the processes A, or local if A < 0
 	Member                 // family row col    -> member
@@ -44,6 +45,12 @@ const (
 	Send                   // stream element    -> rest           to A if the stream is constant from here on
 	Wait                   //                   ->                suspends while the output buffer is full
 	End                    //                   ->                the process has no more to compute
+
+	// The superinstructions, which occur only in Program.Fused.
+	CompareConst // Push A, Eval, Const B, Op, Cond
+	PushSum      // Push A, Const B, MkOp +
+	AddConst     // Const B, Op +
+	ReturnConst  // Const A, Return
 )
 
 // The flags of Create.
@@ -80,11 +87,14 @@ const (
 // A Program is ready to run.
 type Program struct {
 	Code []Instruction
+	// Fused is Code with superinstructions, at the same addresses.
+	Fused []Instruction
 	// Positions has the place in the source of each instruction.
-	Positions []syntax.Pos
-	Functions []Function
-	Main      int32
-	Constants []core.Constant
-	Processes []*core.Process
-	Host      core.Host
+	Positions  []syntax.Pos
+	Functions  []Function
+	Main       int32
+	Constants  []core.Constant
+	Predicates []Predicate
+	Processes  []*core.Process
+	Host       core.Host
 }

@@ -14,6 +14,7 @@ func Generate(program *core.Program) *Program {
 		Program:   &Program{Processes: program.Processes, Host: program.Host},
 		functions: map[*core.Func]int32{}, operators: map[*core.Expr]int32{}, outlines: map[*core.Expr]*core.Expr{},
 		traits: map[*core.Expr]trait{}, constants: map[core.Constant]int32{},
+		sifted: map[*core.Expr]*core.Expr{}, predicates: map[*core.Func]Predicate{},
 	}
 	g.declareFixed()
 	g.Main = g.function(program.Main)
@@ -23,17 +24,20 @@ func Generate(program *core.Program) *Program {
 		g.depth, g.pos = g.Functions[self].Arity, g.Functions[self].Pos
 		g.bodies[self](int32(self))
 	}
+	g.Fused = g.fuse()
 	return g.Program
 }
 
 type generator struct {
 	*Program
-	bodies    []func(self int32)
-	functions map[*core.Func]int32
-	operators map[*core.Expr]int32
-	outlines  map[*core.Expr]*core.Expr
-	traits    map[*core.Expr]trait
-	constants map[core.Constant]int32
+	bodies     []func(self int32)
+	functions  map[*core.Func]int32
+	operators  map[*core.Expr]int32
+	outlines   map[*core.Expr]*core.Expr
+	traits     map[*core.Expr]trait
+	constants  map[core.Constant]int32
+	sifted     map[*core.Expr]*core.Expr
+	predicates map[*core.Func]Predicate
 
 	// The state within one function.
 	slots map[*core.Var]int32
@@ -56,12 +60,16 @@ func (g *generator) evalTop() { g.emit(Eval, g.depth-1, 0, 0) }
 
 func (g *generator) function(f *core.Func) int32 {
 	if _, declared := g.functions[f]; !declared {
-		g.functions[f] = g.declare(f.Name, f.Pos, len(f.Params), func(int32) {
+		g.functions[f] = g.declare(f.Name, f.Pos, len(f.Params), func(self int32) {
 			g.slots = map[*core.Var]int32{}
 			for slot, param := range f.Params {
 				g.slots[param] = int32(slot)
 			}
 			entry := g.here()
+			if predicate := g.predicates[f]; predicate != nil {
+				g.emit(Sift, self, int32(len(g.Predicates)), 0)
+				g.Predicates = append(g.Predicates, predicate)
+			}
 			g.evaluate(f.Body, true)
 			clearDeadSlots(g.Code[entry:], entry)
 		})
@@ -71,7 +79,7 @@ func (g *generator) function(f *core.Func) int32 {
 
 // evaluate is the E scheme: it leaves e evaluated on the stack. With last set it is the R scheme, and returns e.
 func (g *generator) evaluate(e *core.Expr, last bool) {
-	switch e.Kind {
+	switch e = g.sift(e); e.Kind {
 	case core.Let:
 		g.let(e, func() { g.evaluate(e.Args[1], last) }, last)
 		return
@@ -138,7 +146,7 @@ func (g *generator) conditional(e *core.Expr, last bool) {
 // build is the C scheme: it leaves e's graph on the stack, and creates its processes.
 func (g *generator) build(e *core.Expr) {
 	g.pos = e.Pos
-	switch e.Kind {
+	switch e = g.sift(e); e.Kind {
 	case core.Const:
 		if _, seen := g.constants[e.Value]; !seen {
 			g.constants[e.Value], g.Constants = int32(len(g.Constants)), append(g.Constants, e.Value)
@@ -193,7 +201,8 @@ func (g *generator) cons(e *core.Expr) {
 		first = &core.Expr{Kind: core.Head, Pos: first.Pos, Args: []*core.Expr{first}}
 	}
 	// Processes in the rest wait until it is needed, unless they close a loop: a loop must exist before it is entered.
-	if g.spawns(rest) && !slices.ContainsFunc(rest.Free(), func(v *core.Var) bool { return slices.Contains(g.holes, v) }) {
+	isHole := func(v *core.Var) bool { return slices.Contains(g.holes, v) }
+	if g.spawns(rest) && !slices.ContainsFunc(rest.Free(), isHole) {
 		rest = g.outline(rest)
 	}
 	g.build(first)

@@ -9,11 +9,11 @@ import (
 )
 
 var mnemonics = [...]string{
-	Const: "PUSHCONST", Input: "PUSHINPUT", Push: "PUSH", Move: "MOVE", Slide: "SLIDE", Alloc: "ALLOC", Update: "UPDATE",
-	MkAp: "MKAP", MkOp: "MKOP", MkHd: "MKHD", MkTl: "MKTL", Cons: "CONS", Eval: "EVAL", Call: "CALL", TailCall: "TAILCALL",
-	Return: "RETURN", Jump: "JUMP", Cond: "COND", Op: "OP", Prim: "PRIM", Hd: "HD", Tl: "TL", Zip: "ZIP",
-	Filter: "FILTER", Select: "SELECT", Family: "FAMILY", Member: "MEMBER", Create: "CREATE", Start: "START",
-	Send: "SEND", Wait: "WAIT", End: "END",
+	Const: "PUSHCONST", Input: "PUSHINPUT", Push: "PUSH", Move: "MOVE", Slide: "SLIDE", Alloc: "ALLOC",
+	Update: "UPDATE", MkAp: "MKAP", MkOp: "MKOP", MkHd: "MKHD", MkTl: "MKTL", Cons: "CONS", Eval: "EVAL",
+	Call: "CALL", TailCall: "TAILCALL", Return: "RETURN", Jump: "JUMP", Cond: "COND", Op: "OP", Prim: "PRIM",
+	Hd: "HD", Tl: "TL", Zip: "ZIP", Filter: "FILTER", Sift: "SIFT", Select: "SELECT", Family: "FAMILY",
+	Member: "MEMBER", Create: "CREATE", Start: "START", Send: "SEND", Wait: "WAIT", End: "END",
 }
 
 // Listing disassembles the program: its own functions, then the built-in ones, of which it shows one copy each.

@@ -64,11 +64,15 @@ const (
 	minNursery, maxNursery    = 64, 1 << 12
 	maxBoxedBytes, nodeBytes  = 128 << 10, 16
 	largeGraph, smallHeadroom = 1 << 20, 3
+	// spareNodes is all the room that a new process gets, since most end before they need more.
+	spareNodes = 24
 )
 
 // collect is one process's garbage collector. It tells the producers whose INPUT nodes have become unreachable.
 func (m *Machine) collect(p *process) {
 	c := m.beginCopy(&p.graph)
+	// Growing step by step would touch several times as much fresh memory.
+	c.to.nodes, c.origins = slices.Grow(c.to.nodes, len(p.nodes)), slices.Grow(c.origins, len(p.nodes))
 	p.awaited = c.copy(p.awaited)
 	for i, r := range p.stack {
 		p.stack[i] = c.copy(r)
@@ -86,8 +90,10 @@ func (m *Machine) collect(p *process) {
 	}
 	m.closeInputs(p)
 	m.assign(&p.graph, &c.to)
+	p.made += int64(len(p.nodes))
 	m.empty(&c.to)
 	m.resize(p)
+	p.nodes = slices.Grow(p.nodes, p.limit+spareNodes-len(p.nodes))
 }
 
 // resize sets the size at which the graph is next collected.
@@ -97,8 +103,9 @@ func (m *Machine) resize(p *process) {
 		headroom *= smallHeadroom
 	}
 	p.nursery = min(max(minNursery, 2*p.nursery), max(minNursery, nurseryNodes/max(1, m.running)), maxNursery)
-	headroom = max(headroom, p.nursery)
-	p.nodes, p.limit = slices.Grow(p.nodes, headroom+minNursery/4), len(p.nodes)+headroom
+	// A graph that is about to pass the limit is not given room to double first.
+	headroom = max(min(headroom, maxNodes+maxNodes/8-len(p.nodes)), p.nursery)
+	p.limit = len(p.nodes) + headroom
 }
 
 // needsCollection counts blocks too, since a few nodes may hold on to much memory.

@@ -72,6 +72,12 @@ func (m *Machine) accept(id int64, values []Value, final bool) {
 	}
 	p.nodes[target], p.phase, p.awaited = p.nodes[rest], reducing, null
 	m.fuel -= protocolCost + len(values)
+	// Each value has cost its producer some nodes too.
+	p.made += protocolCost * int64(len(values))
+	if p.id == rootID && p.nodes[target].kind == faultNode {
+		// The root evaluates only what it needs. It would otherwise wait for every other operand that fails as slowly.
+		m.halt(p.value(target).box.fault)
+	}
 	if p != m.current {
 		m.schedule(p)
 	}

@@ -57,7 +57,8 @@ func (m *Machine) create(p *process, in *gcode.Instruction) {
 		placement = p.intAt(rank)
 	}
 	c := creation{rank: m.rankOf(placement), root: p.pop(1)[0], depth: -1}
-	c.birth = birth{site: int64(in.A), id: m.processIDs.take(1), parent: p.id, rows: 1, columns: 1, claim: m.claimIDs.take(1)}
+	c.birth = birth{site: int64(in.A), id: m.processIDs.take(1), parent: p.id, rows: 1, columns: 1,
+		claim: m.claimIDs.take(1)}
 	c.result = p.addInput(input{producer: address{c.id, c.rank}, claim: c.claim, state: claimed})
 	if in.B&gcode.Deferred != 0 {
 		c.depth = len(p.dump)
@@ -119,7 +120,8 @@ func (m *Machine) dispatch(c creation, g *graph) {
 	for i, in := range g.inputs {
 		for k := int64(0); in.state >= claimed && k < c.rows*c.columns; k++ {
 			consumer := address{c.id + k*m.ranks, m.rankOf(int64(c.rank) + k%c.columns)}
-			m.signal(in.producer.rank, notice{copyNotice, in.producer.id, consumer, m.claimOf(c.birth, k, i, g), in.next})
+			m.signal(in.producer.rank,
+				notice{copyNotice, in.producer.id, consumer, m.claimOf(c.birth, k, i, g), in.next})
 		}
 	}
 	for column := range min(c.columns, m.ranks) {
@@ -154,9 +156,12 @@ func (m *Machine) host(b birth, parentRank int, g *graph) {
 }
 
 func (m *Machine) instantiate(b birth, member int64, g *graph) *process {
-	if limit := max(m.config.MaxProcesses/m.ranks, min(m.config.MaxProcesses, minProcessesPerRank)); int64(len(m.processes)) > limit {
+	limit := max(m.config.MaxProcesses/m.ranks, min(m.config.MaxProcesses, minProcessesPerRank))
+	if int64(len(m.processes)) > limit {
 		site := m.program.Processes[b.site]
-		m.halt(&Fault{site.Pos, fmt.Sprintf("runaway process creation: %s would put more than %d processes on rank %d (--max-processes raises the limit)", site.Name, limit, m.rank)})
+		m.halt(&Fault{site.Pos, fmt.Sprintf("runaway process creation: "+
+			"%s would put more than %d processes on rank %d (--max-processes raises the limit)", site.Name, limit,
+			m.rank)})
 		return nil
 	}
 	p := m.process(b.id + member*m.ranks)
@@ -184,7 +189,8 @@ func (m *Machine) family(p *process, in *gcode.Instruction, args []ref) ref {
 	}
 	rows, columns, readers := p.intAt(args[0]), p.intAt(args[1]), p.intAt(args[2])
 	if most := m.config.MaxProcesses; min(rows, columns) < 0 || columns > 0 && rows > most/columns {
-		return p.fault(m.program.Positions[p.pc], fmt.Sprintf("a family must have from 0 to %d members (--max-processes raises the limit)", most))
+		return p.fault(m.program.Positions[p.pc],
+			fmt.Sprintf("a family must have from 0 to %d members (--max-processes raises the limit)", most))
 	}
 	if in.A < 0 {
 		return p.add(node{kind: tableNode, x: p.tabulate(args[3], rows, columns), y: args[0], z: args[1]})
@@ -193,7 +199,8 @@ func (m *Machine) family(p *process, in *gcode.Instruction, args []ref) ref {
 		readers = anyReaders
 	}
 	c := creation{root: args[3], depth: len(p.dump)}
-	c.birth = birth{site: int64(in.A), id: m.processIDs.take(rows * columns), parent: p.id, rows: rows, columns: columns, readers: readers}
+	c.birth = birth{site: int64(in.A), id: m.processIDs.take(rows * columns), parent: p.id, rows: rows,
+		columns: columns, readers: readers}
 	c.result = p.add(node{kind: groupNode, x: p.integer(c.id), y: args[0], z: args[1]})
 	p.deferred = append(p.deferred, c)
 	return c.result
@@ -224,7 +231,8 @@ func (m *Machine) member(p *process, args []ref) ref {
 	row, column, rows, columns := p.intAt(args[1]), p.intAt(args[2]), p.intAt(family.y), p.intAt(family.z)
 	for _, index := range [][2]int64{{row, rows}, {column, columns}} {
 		if index[0] < 0 || index[0] >= index[1] {
-			return p.fault(m.program.Positions[p.pc], fmt.Sprintf("the index is %d, but must be at least 0 and less than %d", index[0], index[1]))
+			return p.fault(m.program.Positions[p.pc],
+				fmt.Sprintf("the index is %d, but must be at least 0 and less than %d", index[0], index[1]))
 		}
 	}
 	k := row*columns + column

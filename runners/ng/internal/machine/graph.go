@@ -1,6 +1,10 @@
 package machine
 
-import "github.com/gongbench/gong/runners/ng/internal/syntax"
+import (
+	"slices"
+
+	"github.com/gongbench/gong/runners/ng/internal/syntax"
+)
 
 // A ref is a node's index in its process's graph. A graph holds no Go pointers, so it crosses a network as it is.
 type ref int32
@@ -32,7 +36,7 @@ const (
 	holeNode              // under evaluation
 	inputNode             // x: index in inputs
 	argsNode              // further arguments of an application, laid out in the same way
-	applyNode             // and on: function kind-applyNode of x, y, z; with more than three arguments, z is an argsNode
+	applyNode             // and on: function kind-applyNode of x, y, z; past three arguments, z is an argsNode
 
 	lastScalar    = faultNode
 	lastEvaluated = groupNode
@@ -148,7 +152,8 @@ func (m *Machine) empty(g *graph) {
 // assign makes g a copy of another graph.
 func (m *Machine) assign(g, from *graph) {
 	m.empty(g)
-	g.nodes, g.inputs = append(g.nodes, from.nodes...), append(g.inputs, from.inputs...)
+	g.nodes = append(slices.Grow(g.nodes, len(from.nodes)+spareNodes), from.nodes...)
+	g.inputs = append(g.inputs, from.inputs...)
 	for _, b := range from.boxes {
 		g.boxes = append(g.boxes, b.retain())
 	}

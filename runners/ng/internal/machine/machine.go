@@ -31,6 +31,8 @@ type Config struct {
 	// Buffer is a producer's greatest lead over its fastest consumer; 0 lets the number of processes decide.
 	Buffer                      int
 	MaxReductions, MaxProcesses int64
+	// MaxMade is the most nodes that a process may build or copy between two values.
+	MaxMade int64
 	// Take ends the run after so many values, unless it is 0.
 	Take int64
 	// Output gets the root's values, some at a time, and ends the run by returning false.
@@ -83,7 +85,8 @@ type Machine struct {
 	fuel, charged          int
 	gated, halted, stopped bool
 	outboxes               []outbox
-	outboxIndex            []int32
+	// outboxIndex finds the outboxes past the first few. A slot for each rank would take p² in all.
+	outboxIndex map[int]int
 
 	results []Value
 	taken   int64
@@ -92,6 +95,7 @@ type Machine struct {
 	flows   map[[2]int64]int64
 
 	// Scratch space.
+	registers     [gcode.Registers]int64
 	copier        copier
 	call          Call
 	refs          []ref
@@ -105,7 +109,8 @@ type Machine struct {
 func New(ep transport.Endpoint, program *gcode.Program, config Config) *Machine {
 	m := &Machine{
 		ep: ep, rank: ep.Rank(), ranks: int64(ep.Size()), program: program, config: config,
-		processes: map[int64]*process{}, claims: map[int64]*claim{}, flows: map[[2]int64]int64{}, outboxIndex: make([]int32, ep.Size()),
+		processes: map[int64]*process{}, claims: map[int64]*claim{}, flows: map[[2]int64]int64{},
+		outboxIndex: map[int]int{},
 	}
 	m.call.m = m
 	for _, c := range program.Constants {
@@ -155,7 +160,8 @@ func (m *Machine) passGate() {
 	m.flush()
 	m.ep.Barrier(0)
 	m.look()
-	// The later processes tend to read the earlier. They start first, so that their requests travel while those compute.
+	// The later processes tend to read the earlier. They start first, so that their requests travel while those
+	// compute.
 	slices.Reverse(m.ready[m.head:])
 	m.gated = false
 	m.config.Gate()
@@ -178,7 +184,8 @@ func (m *Machine) step() {
 			return
 		}
 		if m.ranks == 1 {
-			m.halt(&Fault{m.place(m.processes[rootID]), "black hole: the processes wait for each other\n" + m.explain()})
+			message := "black hole: the processes wait for each other\n" + m.explain()
+			m.halt(&Fault{m.place(m.processes[rootID]), message})
 			return
 		}
 		m.receive(m.ep.Receive())
@@ -304,7 +311,8 @@ func (m *Machine) explain() string {
 	for _, id := range slices.Sorted(maps.Keys(m.processes)) {
 		if p := m.processes[id]; p.phase == awaiting && len(lines) < shown {
 			in := p.inputs[p.nodes[p.awaited].x]
-			lines = append(lines, fmt.Sprintf("%s waits for element %d of process %d", m.name(p), in.next, in.producer.id))
+			lines = append(lines, fmt.Sprintf("%s waits for element %d of process %d", m.name(p), in.next,
+				in.producer.id))
 		}
 	}
 	return strings.Join(lines, "\n")

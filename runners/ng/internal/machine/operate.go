@@ -39,7 +39,7 @@ func truth(b bool) ref {
 
 func (m *Machine) compute(g *graph, in *gcode.Instruction, x, y ref) ref {
 	a, b := &g.nodes[x], &g.nodes[y]
-	if a.kind != b.kind || a.kind&^boolNode != intNode {
+	if a.kind != b.kind || !a.isWhole() {
 		return m.computeOther(g, in, x, y)
 	}
 	i, j := int64(a.bits()), int64(b.bits())
@@ -57,7 +57,7 @@ func (m *Machine) compute(g *graph, in *gcode.Instruction, x, y ref) ref {
 		if in.Op == core.Divide {
 			return g.integer(i / j)
 		}
-		return g.integer(i % j)
+		return g.integer(remainder(i, j))
 	case core.Negate:
 		return g.integer(-i)
 	case core.And:
@@ -142,7 +142,8 @@ func (m *Machine) filter(g *graph, self int32, c, a, firstCondition ref) ref {
 	case keep && constant:
 		return a
 	case constant:
-		return m.faultIn(g, self, "no element can ever pass: the condition is false from here on (an if without else is a filter)")
+		return m.faultIn(g, self, "no element can ever pass: "+
+			"the condition is false from here on (an if without else is a filter)")
 	case !keep:
 		return null
 	}

@@ -99,8 +99,10 @@ func (m *Machine) perform(p *process, index int32, args []ref) ref {
 		m.fuel, m.charged = 0, 0
 	}
 	result := primitive.Do(call)
-	if declared := m.program.Host.Primitives[index]; result.kind != eodNode && declared.Result&(core.Int<<result.kind) == 0 {
-		m.ep.Abort(fmt.Errorf("the primitive %s returned %v, but is declared to return %v", declared.Name, result, declared.Result))
+	if declared := m.program.Host.Primitives[index]; result.kind != eodNode &&
+		declared.Result&(core.Int<<result.kind) == 0 {
+		m.ep.Abort(fmt.Errorf("the primitive %s returned %v, but is declared to return %v", declared.Name, result,
+			declared.Result))
 	}
 	r := p.addValue(result)
 	for _, b := range call.made {

@@ -15,6 +15,10 @@ const (
 	maxNodes = 16_000_000
 )
 
+// A process that has spent longValue reductions on a value that nobody has asked for takes only one turn in
+// speculativeShare. Otherwise a few that never end would slow the needed ones, and the refusal of those that loop.
+const longValue, speculativeShare = 1 << 20, 32
+
 // rootID is the identity of the process that evaluates the main expression.
 const rootID = 0
 
@@ -54,8 +58,10 @@ type process struct {
 	deferred       []creation
 	// awaited is the node at which evaluation has stopped.
 	awaited ref
-	// idle counts the reductions since its last value.
-	idle int64
+	// idle counts the reductions since its last value, and made the nodes that it has built or copied since then.
+	idle, made int64
+	// passes counts the turns that it has left to others.
+	passes int
 
 	output
 }
@@ -86,24 +92,32 @@ func (m *Machine) run(p *process) {
 		p.probed = false
 		m.collect(p)
 	}
+	if p.idle > longValue && len(p.requests) == 0 && p.id != rootID && p.phase == reducing && m.head < len(m.ready) {
+		if p.passes++; p.passes%speculativeShare != 0 {
+			m.schedule(p)
+			return
+		}
+	}
 	for p.phase == reducing && !m.stopped && !p.unwanted {
 		if p.needsCollection() {
 			m.collect(p)
 			if len(p.nodes) > maxNodes {
-				m.fail(p, "out of memory: more than %d nodes are in use (is a stream kept while it is read far ahead?)", maxNodes)
+				m.fail(p, "out of memory: more than %d nodes are in use (is a stream kept while it is read far ahead?)",
+					maxNodes)
 				return
 			}
 		}
-		before := m.fuel
+		fuel, nodes := m.fuel, len(p.nodes)
 		trapped := m.reduce(p)
-		p.idle += int64(before - m.fuel)
+		p.idle, p.made = p.idle+int64(fuel-m.fuel), p.made+int64(len(p.nodes)-nodes)
 		switch {
 		case trapped && !m.trap(p):
 			return
 		case len(p.dump) > maxDepth || len(p.stack) > maxNodes:
 			m.fail(p, "runaway recursion: the stack is more than %d calls or %d slots deep", maxDepth, maxNodes)
-		case p.idle > m.config.MaxReductions:
-			m.fail(p, "runaway recursion or loop: no value after %d reductions (--max-reductions raises the limit)", m.config.MaxReductions)
+		case p.idle > m.config.MaxReductions, p.made > m.config.MaxMade:
+			m.fail(p, "runaway recursion or loop: no value after %d reductions (--max-reductions raises the limit)",
+				min(p.idle, m.config.MaxReductions))
 		case m.fuel <= 0 && !trapped, m.fuel <= -quantum:
 			// A process whose time is up may first finish the value at hand, since someone may be waiting for it.
 			m.schedule(p)
@@ -116,7 +130,7 @@ func (m *Machine) run(p *process) {
 func (m *Machine) trap(p *process) bool {
 	in := &m.program.Code[p.pc]
 	switch in.Opcode {
-	case gcode.Eval, gcode.Zip, gcode.Filter:
+	case gcode.Eval, gcode.Zip, gcode.Filter, gcode.Sift:
 		return m.await(p)
 	case gcode.Wait:
 		if p.id != rootID && p.produced()-p.delivered >= m.lead(p) {

@@ -94,7 +94,7 @@ func (m *Machine) send(p *process) bool {
 	stream, value := p.stack[0], p.value(p.pop(1)[0])
 	final := p.nodes[stream].kind != consNode && p.id != rootID
 	_, p.stack[0] = p.split(stream)
-	p.idle = 0
+	p.idle, p.made = 0, 0
 	m.produce(p, value, final)
 	return final
 }
@@ -106,7 +106,8 @@ func (m *Machine) produce(p *process, value Value, final bool) {
 	}
 	backlog := p.produced() - p.kept
 	if backlog > maxNodes && !final {
-		message := fmt.Sprintf("out of memory in %s: it keeps more than %d values for a reader that is far behind", m.name(p), maxNodes)
+		message := fmt.Sprintf("out of memory in %s: it keeps more than %d values for a reader that is far behind",
+			m.name(p), maxNodes)
 		value, final = faultValue(m.program.Processes[p.site].Pos, message), true
 		defer m.end(p)
 	}

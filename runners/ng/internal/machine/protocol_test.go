@@ -33,7 +33,8 @@ func TestProtocolModel(t *testing.T) {
 			t.Parallel()
 			folder := t.TempDir()
 			var out []byte
-			for _, words := range [][]string{{"spin", "-a", "-D" + form, model}, {"gcc", "-w", "-DSAFETY", "-o", "pan", "pan.c"}, {"./pan", "-n", "-w22"}} {
+			for _, words := range [][]string{{"spin", "-a", "-D" + form, model},
+				{"gcc", "-w", "-DSAFETY", "-o", "pan", "pan.c"}, {"./pan", "-n", "-w22"}} {
 				command := exec.CommandContext(t.Context(), words[0], words[1:]...)
 				command.Dir = folder
 				var err error

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"github.com/gongbench/gong/runners/ng/internal/core"
 	"github.com/gongbench/gong/runners/ng/internal/gcode"
 )
 
@@ -16,7 +17,7 @@ type frame struct {
 //
 // It is one function with jumps because a call for each instruction would halve its speed.
 func (m *Machine) reduce(p *process) (trapped bool) {
-	code, g := m.program.Code, &p.graph
+	code, g := m.program.Fused, &p.graph
 	stack, pc, base, fuel := p.stack, p.pc, p.base, m.fuel
 	for {
 		// subject is the node to evaluate, or to return.
@@ -25,7 +26,37 @@ func (m *Machine) reduce(p *process) (trapped bool) {
 		top := len(stack) - 1
 		pc++
 		fuel--
+	dispatch:
 		switch in.Opcode {
+		case gcode.CompareConst:
+			n := &g.nodes[stack[base+in.A]]
+			if n.kind != intNode {
+				goto plain
+			}
+			order := core.Op(gcode.Same)
+			if i := int64(n.bits()); i < int64(in.B) {
+				order = gcode.Below
+			} else if i > int64(in.B) {
+				order = gcode.Above
+			}
+			if pc, fuel = pc+4, fuel-4; in.Op&order == 0 {
+				pc = code[pc-1].A
+			}
+		case gcode.PushSum:
+			n := &g.nodes[stack[base+in.A]]
+			if n.kind != intNode {
+				goto plain
+			}
+			stack, pc, fuel = append(stack, g.integer(int64(n.bits())+int64(in.B))), pc+2, fuel-2
+		case gcode.AddConst:
+			n := &g.nodes[stack[top]]
+			if n.kind != intNode {
+				goto plain
+			}
+			stack[top], pc, fuel = g.integer(int64(n.bits())+int64(in.B)), pc+1, fuel-1
+		case gcode.ReturnConst:
+			subject, fuel = g.add(m.constants[in.A]), fuel-1
+			goto leave
 		case gcode.Const:
 			stack = append(stack, g.add(m.constants[in.A]))
 		case gcode.Push:
@@ -54,6 +85,10 @@ func (m *Machine) reduce(p *process) (trapped bool) {
 			stack = append(stack[:top-1], g.cons(stack[top-1], stack[top]))
 		case gcode.Op:
 			first := len(stack) - int(in.B)
+			if x, y := &g.nodes[stack[first]], &g.nodes[stack[top]]; in.Op == core.Add && x.kind|y.kind == intNode {
+				stack[first], stack = g.integer(int64(x.bits()+y.bits())), stack[:top]
+				continue
+			}
 			stack = append(stack[:first], m.operate(g, in, stack[first], stack[top]))
 		case gcode.Hd:
 			stack[top], _ = g.split(stack[top])
@@ -115,11 +150,52 @@ func (m *Machine) reduce(p *process) (trapped bool) {
 			_, stack[top] = g.split(stack[top])
 			stack[base], pc = conditions, pc-1
 			goto enter
+		case gcode.Sift:
+			var args [3]ref
+			for i, arg := range stack[base:] {
+				if subject, args[i] = arg, arg; g.suspended(arg) {
+					goto evaluateAndRetry
+				}
+			}
+			list := g.nodes[args[0]]
+			// An absent argument is null, which reads as the integer 0.
+			x, y := &g.nodes[args[1]], &g.nodes[args[2]]
+			if list.kind != consNode || !x.isWhole() || !y.isWhole() {
+				continue
+			}
+			if subject = list.x; g.suspended(subject) {
+				goto evaluateAndRetry
+			}
+			element := &g.nodes[subject]
+			m.registers[0], m.registers[1], m.registers[2] = int64(element.bits()), int64(x.bits()), int64(y.bits())
+			predicate := m.program.Predicates[in.B]
+			keep, ok := test(predicate, &m.registers)
+			if !ok || !element.isWhole() {
+				continue
+			}
+			if fuel -= len(predicate); keep {
+				rest := g.apply3(in.A, list.y, args[1], args[2])
+				caller := p.dump[len(p.dump)-1]
+				if caller.update == null {
+					subject = g.cons(list.x, rest)
+					goto leave
+				}
+				// Copying a node that has only just been written would stall the processor.
+				g.nodes[caller.update] = node{kind: consNode, x: list.x, y: rest}
+				p.dump, stack, pc, base = p.dump[:len(p.dump)-1], stack[:base], caller.pc, caller.base
+				continue
+			}
+			stack[base], pc = list.y, pc-1
+			goto enter
 		default:
 			p.stack, p.pc, p.base, m.fuel = stack, pc-1, base, fuel
 			return true
 		}
 		continue
+
+	plain:
+		in = &m.program.Code[pc-1]
+		goto dispatch
 
 	leave:
 		{

@@ -14,12 +14,20 @@ type outbox struct {
 }
 
 func (m *Machine) outboxFor(rank int) *outbox {
-	if i := m.outboxIndex[rank]; i > 0 {
-		return &m.outboxes[i-1]
+	const scanned = 8
+	for i := range min(scanned, len(m.outboxes)) {
+		if m.outboxes[i].rank == rank {
+			return &m.outboxes[i]
+		}
+	}
+	if len(m.outboxes) >= scanned {
+		if i, open := m.outboxIndex[rank]; open {
+			return &m.outboxes[i]
+		}
+		m.outboxIndex[rank] = len(m.outboxes)
 	}
 	const usualBytes = 256
 	m.outboxes = append(m.outboxes, outbox{rank, m.ep.Allocate(usualBytes)[:0], transport.Load{Kind: transport.Signal}})
-	m.outboxIndex[rank] = int32(len(m.outboxes))
 	m.fuel -= protocolCost
 	return &m.outboxes[len(m.outboxes)-1]
 }
@@ -29,11 +37,11 @@ func (m *Machine) flush() {
 	m.charge()
 	paid := false
 	for _, o := range m.outboxes {
-		m.outboxIndex[o.rank] = 0
 		m.ep.Send(o.rank, o.bytes, o.load)
 		paid = paid || o.load.Kind == transport.Payload
 	}
 	m.outboxes = m.outboxes[:0]
+	clear(m.outboxIndex)
 	if paid && m.config.Sent != nil {
 		m.config.Sent()
 	}
@@ -87,7 +95,8 @@ func (m *Machine) writeReply(to address, values []Value, final bool, words int) 
 
 func (m *Machine) writeBirth(rank int, b birth, g *graph) {
 	o := m.outboxFor(rank)
-	m.writeWords(o, int64(birthMessage), b.site, b.id, b.parent, b.rows, b.columns, b.readers, b.claim, b.firstClaim, int64(len(g.boxes)))
+	m.writeWords(o, int64(birthMessage), b.site, b.id, b.parent, b.rows, b.columns, b.readers, b.claim, b.firstClaim,
+		int64(len(g.boxes)))
 	m.writeBytes(o, transport.Bytes(g.nodes))
 	m.writeBytes(o, transport.Bytes(g.inputs))
 	for _, contents := range g.boxes {

@@ -12,7 +12,8 @@ const maxInstances = 32
 
 // Analyse sets Gapped in each of a lifted program's Processes whose stream may be read with gaps.
 func Analyse(program *core.Program) {
-	a := &analysis{needs: solveNeeds(program), inputs: program.Host.Inputs, instances: map[*core.Func]map[uint64]*instance{}}
+	a := &analysis{needs: solveNeeds(program), inputs: program.Host.Inputs,
+		instances: map[*core.Func]map[uint64]*instance{}}
 	a.reach(a.instance(program.Main, 0), true)
 	for a.changed {
 		a.changed = false
@@ -64,7 +65,8 @@ func (a *analysis) reach(in *instance, ok bool) map[*core.Var]bool {
 }
 
 func (a *analysis) revise(in *instance) {
-	b := &body{analysis: a, scalarVars: map[*core.Var]bool{}, scalars: map[*core.Expr]bool{}, callees: map[*core.Expr]*instance{}}
+	b := &body{analysis: a, scalarVars: map[*core.Var]bool{}, scalars: map[*core.Expr]bool{},
+		callees: map[*core.Expr]*instance{}}
 	for i, param := range in.f.Params {
 		b.scalarVars[param] = in.scalarArgs>>i&1 != 0
 	}

@@ -28,7 +28,8 @@ const (
 
 var binaryLevels = map[string]int{
 	":": loosest, "or": orLevel, "and": andLevel,
-	"=": comparisonLevel, "<>": comparisonLevel, "<": comparisonLevel, "<=": comparisonLevel, ">": comparisonLevel, ">=": comparisonLevel,
+	"=": comparisonLevel, "<>": comparisonLevel,
+	"<": comparisonLevel, "<=": comparisonLevel, ">": comparisonLevel, ">=": comparisonLevel,
 	"+": sumLevel, "-": sumLevel, "*": productLevel, "/": productLevel, "mod": productLevel,
 }
 
@@ -58,7 +59,12 @@ func (p *parser) expect(key string) {
 	}
 }
 
+const misplacedBars = `"||" asks for processes, as in f||(x): join conditions with "or"`
+
 func (p *parser) expected(what string) {
+	if p.token.key == "||" {
+		panic(p.source.Errorf(p.token.pos, misplacedBars))
+	}
 	panic(p.source.Errorf(p.token.pos, "expected %s, found %v", what, p.token))
 }
 
@@ -81,7 +87,8 @@ func (p *parser) list(closing string, item func()) {
 
 func (p *parser) limitNesting(depth int, pos Pos) {
 	if depth > maxNesting {
-		panic(p.source.Errorf(pos, "the program is nested more than %d deep: each Let, operator and bracket is a level", maxNesting))
+		panic(p.source.Errorf(pos, "the program is nested more than %d deep: each Let, operator and bracket is a level",
+			maxNesting))
 	}
 }
 
@@ -100,7 +107,9 @@ func (p *parser) finish(e *Expr) *Expr {
 func (p *parser) expr(level int) *Expr {
 	p.limitNesting(p.depth, p.token.pos)
 	p.depth++
+	start := p.token.pos
 	left := p.operand(level)
+	left.Start = start
 	for binaryLevels[p.token.key] >= level {
 		operator := p.take()
 		own := binaryLevels[operator.key]
@@ -109,6 +118,7 @@ func (p *parser) expr(level int) *Expr {
 			rightLevel = own
 		}
 		left = p.operator(operator, left, p.expr(rightLevel))
+		left.Start = start
 		if own == comparisonLevel && binaryLevels[p.token.key] == own {
 			panic(p.source.Errorf(p.token.pos, `comparisons do not chain: join them with "and"`))
 		}
@@ -160,13 +170,14 @@ func (p *parser) conditional(pos Pos) *Expr {
 // use parses a variable, a call or a member of a family.
 func (p *parser) use() *Expr {
 	name := p.take()
+	bars := p.token
 	e := &Expr{Kind: Variable, Pos: name.pos, Text: name.text, Parallel: p.accept("||")}
 	switch {
 	case p.accept("("):
 		e.Kind = Call
 		p.list(")", func() { e.Args = append(e.Args, p.argument(e.Parallel)) })
 	case e.Parallel:
-		p.expected(`"(" after "||"`)
+		panic(p.source.Errorf(bars.pos, misplacedBars))
 	case p.accept("["):
 		e.Kind = Index
 		p.list("]", func() { e.Args = append(e.Args, p.expr(loosest)) })

@@ -45,6 +45,15 @@ var (
 	}
 )
 
+// foreignSymbols are what other languages write. None can occur in a program, and a longer one comes first.
+var foreignSymbols = []struct{ symbol, hint string }{
+	{"==", `compare with "="`}, {"!=", `write "<>"`}, {"/=", `write "<>"`}, {"≠", `write "<>"`},
+	{"=<", `write "<="`}, {"≤", `write "<="`}, {"=>", `write ">="`}, {"≥", `write ">="`},
+	{"&&", `write "and"`}, {"!", `write "not"`}, {"%", `write "mod"`}, {":=", `define a name with "Let x = ... in"`},
+	{"::", `put an element before a stream with ":"`}, {";", `join definitions with "in"`},
+	{"//", `a comment starts with "--"`}, {"/*", `a comment starts with "--"`}, {"#", `a comment starts with "--"`},
+}
+
 type scanner struct {
 	source *Source
 	rest   string
@@ -56,6 +65,11 @@ func (s *scanner) next() token {
 	s.skipBlanks()
 	if s.rest == "" {
 		return token{pos: end}
+	}
+	for _, foreign := range foreignSymbols {
+		if strings.HasPrefix(s.rest, foreign.symbol) {
+			panic(s.source.Errorf(s.pos, "Kap²l has no %q: %s", foreign.symbol, foreign.hint))
+		}
 	}
 	for _, lexeme := range lexemes {
 		text := lexeme.pattern.FindString(s.rest)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mattn/go-runewidth"
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -57,7 +58,8 @@ func (e *Error) Error() string {
 	line := []rune(strings.Map(printable, strings.Split(e.Source.Text, "\n")[e.Pos.Line-1]))
 	column := e.Pos.Column - 1
 	from, to := max(0, column-context), min(len(line), column+context)
-	return fmt.Sprintf("%s:%v: %s\n    %s\n    %*s", e.Source.Name, e.Pos, e.Message, string(line[from:to]), column-from+1, "^")
+	return fmt.Sprintf("%s:%v: %s\n    %s\n    %*s", e.Source.Name, e.Pos, e.Message, string(line[from:to]),
+		runewidth.StringWidth(string(line[from:column]))+1, "^")
 }
 
 func printable(r rune) rune {

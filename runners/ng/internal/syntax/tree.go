@@ -21,7 +21,8 @@ const (
 // An Expr is a node of the tree.
 type Expr struct {
 	Kind Kind
-	Pos  Pos
+	// Pos is the place of its name or operator, and Start that of its first token, which may be a bracket.
+	Pos, Start Pos
 	// Text is a name as typed, or a literal or an operator in lower case.
 	Text          string
 	Args          []*Expr
