@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 	"github.com/gongbench/gong/internal/version"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/predict"
+	"github.com/gongbench/gong/predict/law"
+	"github.com/gongbench/gong/record"
 	"github.com/gongbench/gong/results/table"
 	"github.com/gongbench/gong/transport/launch"
 )
@@ -29,6 +32,9 @@ type predictor struct {
 	kernels []kernels.Kernel
 	predictFlags
 
+	// mayForecast means that kernels are forecast on any machine that allows it.
+	mayForecast bool
+
 	grid   *predict.Grid
 	output predictOutput
 	tables []table.Table
@@ -45,6 +51,8 @@ type predictOutput struct {
 	Isoefficiencies []predict.Isoefficiency   `json:"isoefficiency,omitempty"`
 	Sensitivities   []predict.Sensitivity     `json:"sensitivity,omitempty"`
 	Fit             *timingsFit               `json:"fit,omitempty"`
+	Law             string                    `json:"law,omitempty"`
+	LawFit          *law.Law                  `json:"law_fit,omitempty"`
 	Validations     []predict.TableValidation `json:"validations,omitempty"`
 	Warnings        []string                  `json:"warnings"`
 }
@@ -69,12 +77,35 @@ func (a *app) predictCommand() *cobra.Command {
 			"Sizes and a machine's numbers take lists and ranges: 10,123 or 1..1024:x2 or 0..100:+10.\n" +
 			"The preset machines are cray-t3e and multi-pascal.",
 		Example: predictExamples,
-		Args:    cobra.NoArgs,
+		Args:    p.takeFiles,
 		RunE:    func(*cobra.Command, []string) error { return p.run() },
 	}
 	p.register(p.command)
 	completeFlag(p.command, "kernel", a.kernelNames()...)
 	return p.command
+}
+
+// takeFiles gives further arguments to the flag that names files, so that a shell's pattern may follow it.
+func (p *predictor) takeFiles(command *cobra.Command, args []string) error {
+	for _, files := range []*[]string{&p.fits, &p.validate, &p.goals, &p.traces} {
+		if len(*files) > 0 {
+			*files = splitFiles(append(*files, args...))
+			return nil
+		}
+	}
+	return cobra.NoArgs(command, args)
+}
+
+// splitFiles reads each name as a comma list, unless a file has that whole name.
+func splitFiles(names []string) (paths []string) {
+	for _, name := range names {
+		if _, err := os.Stat(name); err == nil {
+			paths = appendNew(paths, name)
+		} else {
+			paths = appendNew(paths, strings.Split(name, ",")...)
+		}
+	}
+	return paths
 }
 
 // A predictMode is one kind of thing that predict can price.
@@ -99,6 +130,10 @@ func (p *predictor) mode() predictMode {
 	formulas := "set classic" + probed + sweepFlags + searchFlags
 	if p.given("kernel") {
 		formulas += kernelFlags + "replay"
+	}
+	if len(p.fits) > 1 || len(p.fits) == 1 && record.IsRecording(p.fits[0]) {
+		const flags = "p what-if rows columns metric figures" + probed + collectives
+		return predictMode{"--fit over traces", "fit", flags, true, p.fitTraces}
 	}
 	for _, m := range []predictMode{
 		{"--fit", "fit", "formula set model" + kernelFlags + timingFlags + sweepFlags + searchFlags, false, p.fitFiles},

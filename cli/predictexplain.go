@@ -38,6 +38,9 @@ func (p *predictor) tabulateExplanations(shaped bool) {
 				p.tables = append(p.tables, t)
 			}
 		}
+		if len(r.Traces) > 0 && (i == 0 || !slices.Equal(r.Traces, points[0].Traces) && len(points) <= few) {
+			p.tables = append(p.tables, p.tracesTable(r))
+		}
 		if len(r.CriticalPath) > 0 && (p.explain || i == 0) {
 			p.tables = append(p.tables, p.pathTable(r))
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -23,10 +24,7 @@ type timingsFit struct {
 }
 
 func (p *predictor) fitFiles() error {
-	path, err := only(p.fits, "fit", "a table of timings")
-	if err != nil {
-		return err
-	}
+	path := p.fits[0]
 	// The file may be a pipe, so it is read once for both readers.
 	content, err := readInput(path, func(r io.Reader) ([]byte, error) {
 		return io.ReadAll(io.LimitReader(r, formats.MaxBytes+1))
@@ -43,7 +41,12 @@ func (p *predictor) fitFiles() error {
 	if err != nil {
 		return usage.Errorf("%s: %w", path, err)
 	}
-	return p.fitMachine(predict.Fitting{Name: path, Timings: timings, UpTo: p.fitUpTo})
+	fitting := predict.Fitting{Name: path, Timings: timings, UpTo: p.fitUpTo}
+	// A user's own command with one kernel need not name it.
+	if withFormula || len(p.kernels) == 1 {
+		return p.fitMachine(fitting)
+	}
+	return p.fitLaw(fitting)
 }
 
 // readSeries returns the file's only series of timings, or the one that --series names.
@@ -84,7 +87,7 @@ func (p *predictor) fitMachine(fitting predict.Fitting) error {
 	switch {
 	case err != nil:
 		return err
-	case len(subjects)+len(c.kernels) > 1 || len(subjects)+len(c.kernels) == 0 && len(p.kernels) > 1:
+	case len(subjects)+len(c.kernels) > 1:
 		return usage.Errorf("--fit takes one --kernel or one --formula, with one value for each variable")
 	case max(len(c.variants), len(c.blocks), len(c.batches), len(c.seeds)) > 1:
 		return usage.Errorf("--fit takes one --variant, --block, --batch and --seed, not lists")
@@ -92,6 +95,10 @@ func (p *predictor) fitMachine(fitting predict.Fitting) error {
 		sweep.Subjects = subjects
 		err = p.allowOnly("a formula", "fit formula set model"+timingFlags+sweepFlags+searchFlags, false)
 	default:
+		k, _ := kernels.Find(p.kernels, cmp.Or(firstOf(c.kernels), p.kernels[0].Name)) // addKernels reports an error
+		if block := fitting.Block(); block > 0 && len(c.blocks) == 0 && k.Takes("block") {
+			p.cells.blocks = []int{block}
+		}
 		err = p.addKernels(&sweep, machineflags.BSP, false)
 	}
 	if err != nil {
@@ -140,9 +147,9 @@ func fitCells(show func(float64) table.Cell, used bool, measured, fitted, heldOu
 }
 
 func accuracyNotes(heldOut predict.Accuracy, larger *predict.Accuracy) []string {
-	notes := []string{"Held-out error " + accuracyPhrase(heldOut, "points")}
+	notes := []string{"Held-out error " + accuracyPhrase(heldOut, "point")}
 	if larger != nil {
-		notes = append(notes, "Error at larger p than were fitted, "+accuracyPhrase(*larger, "points"))
+		notes = append(notes, "Error at larger p than were fitted, "+accuracyPhrase(*larger, "point"))
 	}
 	return notes
 }

@@ -142,7 +142,15 @@ func (p *predictor) resolve(ranks int, needs predict.Needs, only []string) (pred
 	if needs.Formula && len(only) == 0 && len(p.machines.Given()) == 0 {
 		r.Statement = nil
 	}
+	if r.Machine.Runner != "" && !p.given("compute-machine") {
+		r.Warnings = append(r.Warnings, predict.Differences(r.Machine, "")...)
+	}
 	target := predict.Target{Machine: r.Machine, Model: r.Model}
+	if p.mayForecast && !needs.Formula && target.Forecasts() {
+		// A forecast prices by the link, whatever the model in which its counts and cost are given.
+		r.Statement = slices.Concat(r.Statement[:1], machineflags.Describe(r.Machine, machineflags.Link)[1:])
+		r.Warnings = slices.DeleteFunc(r.Warnings, func(warning string) bool { return warning == r.Derivation })
+	}
 	return predict.Setup{Target: target, Statement: r.Statement, Warnings: r.Warnings}, nil
 }
 

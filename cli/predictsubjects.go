@@ -121,6 +121,7 @@ func (p *predictor) addKernels(sweep *predict.Sweep, model string, modelIsOpen b
 		Blocks: c.blocks, Batches: c.batches, Seeds: c.seeds,
 		Replay: p.replay, Formulas: !modelIsOpen || searches || p.classic || p.terms,
 	}
+	p.mayForecast = !choice.Formulas && !choice.Replay
 	for _, name := range c.kernels {
 		k, err := kernels.Find(p.kernels, name)
 		if err != nil {
@@ -193,18 +194,20 @@ func (p *predictor) priceSchedules() error {
 }
 
 func (p *predictor) priceTraces() error {
-	err := p.priceFiles("--trace", p.traces, machineflags.Link, func(r predict.Replayer, path string) (predict.Subject, error) {
-		recorded, err := readInput(path, trace.Read)
-		if err != nil {
-			return predict.Subject{}, err
-		}
-		return r.Trace(path, recorded), nil
-	})
+	err := p.priceFiles("--trace", p.traces, machineflags.Link, p.openTrace)
 	if err == nil && (p.library != "" || len(p.algorithms) > 0) &&
 		!slices.ContainsFunc(p.grid.Points, func(point predict.Point) bool { return len(point.Collectives) > 0 }) {
 		return usage.Errorf("--mpi-library and --algorithm apply to nothing: the trace has no MPI collectives")
 	}
 	return err
+}
+
+func (p *predictor) openTrace(r predict.Replayer, path string) (predict.Subject, error) {
+	recorded, err := readInput(path, trace.Read)
+	if err != nil {
+		return predict.Subject{}, err
+	}
+	return r.Trace(path, recorded), nil
 }
 
 // priceFiles prices files that fix their number of ranks.

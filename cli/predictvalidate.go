@@ -69,12 +69,15 @@ func (p *predictor) tabulateValidations() {
 			t.Add([]table.Cell{table.Count(row.Bytes), table.Seconds(row.Measured), table.Seconds(row.Predicted),
 				table.SignedPercent(row.Error), table.Text(row.Algorithm)}[:len(t.Columns)]...)
 		}
-		t.Notes = []string{"Error " + accuracyPhrase(v.Accuracy, "rows")}
+		t.Notes = []string{"Error " + accuracyPhrase(v.Accuracy, "row")}
 		p.tables = append(p.tables, t)
 	}
 }
 
 func accuracyPhrase(a predict.Accuracy, what string) string {
+	if a.Points != 1 {
+		what += "s"
+	}
 	return fmt.Sprintf("over %d %s: median %s, 90th percentile %s, worst %s.",
 		a.Points, what, table.Percent(a.Median).Text, table.Percent(a.P90).Text, table.Percent(a.Worst).Text)
 }

@@ -23,11 +23,16 @@ func (m *Machine) WithNetworkCosts(perMessage, perWord float64) *Machine {
 		}
 		link.FreeBarrier = old.FreeBarrier || old.Barrier > 0 && perMessage == 0
 	}
+	if m.Probed != nil {
+		probed := *m.Probed
+		probed.Gate, changed.Probed = probed.Gate*perMessage, &probed
+	}
 	return changed
 }
 
 func (c Curve) withCosts(perMessage, perWord float64) Curve {
-	return c.Scaled(perWord).Shifted(c.At(0) * (perMessage - perWord))
+	// Noise can make an empty message the slower, and a word must not then cost less than nothing.
+	return c.Scaled(perWord).Shifted(min(c.At(0), c.At(1)) * (perMessage - perWord))
 }
 
 // Shifted returns the curve with a time added to its cost at every size.

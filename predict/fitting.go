@@ -26,6 +26,15 @@ type Fitting struct {
 // Unitless reports whether the unit of the timings is unknown.
 func (f Fitting) Unitless() bool { return f.Timings.Columns.Unit == "" }
 
+// Block returns the block size that all the timings share, or 0.
+func (f Fitting) Block() int {
+	rows := f.Timings.Rows
+	if slices.ContainsFunc(rows, func(row formats.Timing) bool { return row.Block != rows[0].Block }) {
+		return 0
+	}
+	return rows[0].Block
+}
+
 // Machine fits r, g and l so that the sweep's first kernel variant or formula comes closest to the timings, and runs the
 // sweep on that machine. By default that is at twice and four times the largest p, and at the largest n.
 func (f Fitting) Machine(ctx context.Context, sweep Sweep) (*Grid, Study, error) {

@@ -80,6 +80,10 @@ type Prediction struct {
 	// Forecast marks the best estimate from a saved machine, which prices by its link whatever the model.
 	Forecast bool `json:"forecast,omitempty"`
 
+	// Recorded is the seconds that a recording took where it was made.
+	Recorded *float64 `json:"recorded_seconds,omitempty"`
+	// Traces has those from which the prediction was extrapolated.
+	Traces []TraceTime `json:"traces,omitempty"`
 	// WorkTime is the time of a replay's W under the bsp model.
 	WorkTime *float64 `json:"work_time,omitempty"`
 	// Collectives has the algorithms of a replay's collectives, and Library the rules that chose them.
@@ -134,13 +138,20 @@ func (t Target) newPrediction(method string, time float64, split Split) Predicti
 		words, syncs = m.Spread.G, m.Spread.L
 	}
 	// The parameters' errors are added, not combined as if independent: a busy machine moves them all one way.
-	if width := split.Computation*m.Spread.Compute + split.Communication*words + split.Synchronisation*syncs; width > 0 {
-		p.Band = &models.Range{Low: max(0, time-width), High: time + width}
-		if p.Seconds != nil && time > 0 {
-			p.Interval = &models.Range{Low: p.Band.Low / time * *p.Seconds, High: p.Band.High / time * *p.Seconds}
-		}
+	width := split.Computation*m.Spread.Compute + split.Communication*words + split.Synchronisation*syncs
+	if width > 0 {
+		p.setBand(max(0, time-width), time+width)
 	}
 	return p
+}
+
+// setBand takes times in the machine's unit, and gives the interval in seconds if those are known.
+func (p *Prediction) setBand(low, high float64) {
+	p.Band, p.Interval = &models.Range{Low: low, High: high}, nil
+	if p.Seconds != nil && p.Time > 0 {
+		scale := *p.Seconds / p.Time
+		p.Interval = &models.Range{Low: low * scale, High: high * scale}
+	}
 }
 
 // Flops converts one of the machine's times, or returns nil if it has no rate.
@@ -163,8 +174,10 @@ func (t Target) Mflops() *float64 {
 }
 
 // rounded drops the noise of a change of unit, so that a g given as 688.6 flops comes back as that.
-func rounded(value float64) float64 {
-	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 14, 64), 64)
+func rounded(value float64) float64 { return significant(value, 14) }
+
+func significant(value float64, figures int) float64 {
+	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', figures, 64), 64)
 	return value
 }
 

@@ -62,7 +62,9 @@ func (t Target) Method(k kernels.Kernel, params kernels.Params) (string, error) 
 
 // quickToRun judges a program by the skeletons of the kernel's others, which send much the same messages.
 func quickToRun(k kernels.Kernel, params kernels.Params) bool {
-	long := func(p kernels.Program) bool { return p.Skeleton != nil && p.Skeleton(params).Events > mostProgramEvents }
+	long := func(p kernels.Program) bool {
+		return p.Skeleton != nil && p.Skeleton(params).Events > mostProgramEvents
+	}
 	return !slices.ContainsFunc(k.Programs, long) &&
 		(k.Work == nil || models.Superstep{Work: k.Work(params)}.W() <= mostOperations) &&
 		(k.Memory == nil || k.Memory(params) <= mostBytes)

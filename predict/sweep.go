@@ -67,6 +67,9 @@ type Subject struct {
 	variables map[string]float64
 	// anySize means that the price does not depend on n, so that none need be given.
 	anySize bool
+	// recorded is the seconds that a recording measured, and warnings has what limits its replays.
+	recorded float64
+	warnings []string
 }
 
 func (s *Subject) takesGrid() bool { return s.kernel != nil && s.kernel.Takes("grid") }

@@ -65,7 +65,7 @@ func (s *Scenario) price(t Target, price func(Target) (Prediction, error)) (Pred
 
 // scale multiplies every time of the prediction. It writes through no pointer, as another prediction may share it.
 func (p *Prediction) scale(factor float64) {
-	p.Time, p.Split, p.Effective = p.Time*factor, p.Split.times(factor), nil
+	p.Time, p.Split, p.Effective, p.Traces = p.Time*factor, p.Split.times(factor), nil, nil
 	for _, time := range []**float64{&p.Cost, &p.Seconds, &p.Communication, &p.Sequential, &p.WorkTime} {
 		if *time != nil {
 			*time = new(**time * factor)

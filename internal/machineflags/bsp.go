@@ -19,7 +19,7 @@ func (f *Flags) setBSP(request Request, r *Resolved) error {
 	case m.Link != nil:
 		m.BSP = bspOf(m.Link, m.P)
 		m.Spread.G, m.Spread.L = m.Spread.Link, m.Spread.Link
-		r.warn("%s has no g and l: g is taken from its longest messages, and l is log₂ p one-word messages", m.Name)
+		r.warnOfDerivation("g and l", "g is taken from its longest messages, and l is log₂ p one-word messages")
 	case len(missing) == 2:
 		return usage.Errorf("the bsp model needs both --g and --l, or a --machine that has them, such as cray-t3e")
 	default:

@@ -153,3 +153,9 @@ func (l *Lists) NamesModel() bool {
 	model, _ := l.flagsModel(l.Network) // ChooseModel reports the error
 	return model != ""
 }
+
+// Describes reports whether any flag of the machine or its network is given.
+func (l *Lists) Describes() bool {
+	listed := slices.ContainsFunc(l.lists, func(values *list) bool { return len(values.texts) > 0 })
+	return listed || l.Network.Congestion || len(l.Given()) > 0
+}

@@ -20,7 +20,7 @@ func (f *Flags) setLogGP(request Request, r *Resolved) error {
 		m.LogGP = &models.LogGP{}
 	case m.Link != nil:
 		m.LogGP = logGPOf(m.Link)
-		r.warn("%s has no LogGP parameters: they are taken from its link", m.Name)
+		r.warnOfDerivation("LogGP parameters", "they are taken from its link")
 	case len(missing) == len(names) || request.Only != nil:
 		return usage.Errorf("the loggp model needs %s, or a --machine with a link", strings.Join(missing, ", "))
 	default:

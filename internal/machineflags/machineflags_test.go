@@ -78,6 +78,7 @@ func TestResolve(t *testing.T) {
 		{"--machine between --model loggp --r 1000", 16, "L = 2 µs, o = 0, g = 0, G = 1 ns", "no LogGP"},
 		{"--machine probe", 4, "cores = 2, r = 1000 Mflop/s, g = 1 flops (1 ns), l = 9000 flops", "share the machine's 2 cores"},
 		{"--machine probe --cores 4", 4, "l = 1000 flops", "extrapolated"},
+		{"--machine probe --machine-transport mpi", 2, "l = 1000 flops", "on the goroutine transport, not on mpi"},
 		{"--machine probe --machine-transport tcp", 2, "l = 20000 flops", ""},
 	} {
 		r, err := resolve(t, c.line, c.p)
@@ -102,7 +103,6 @@ func TestResolveRefuses(t *testing.T) {
 		"--machine cray":                            "neither a file nor a preset",
 		"--machine runs":                            "l = -1.0 is negative",
 		"--machine reduce":                          "not a link",
-		"--machine probe --machine-transport mpi":   "no measurements on mpi",
 		"--machine between --node-machine within":   "needs --ranks-per-node",
 		"--machine between --card-bandwidth 3":      "needs --ranks-per-node",
 		"--node-machine within --ranks-per-node 2":  "between nodes too",

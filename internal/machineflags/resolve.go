@@ -33,6 +33,8 @@ type Resolved struct {
 	Model   string
 	// Statement says what was used, a line each. Warnings are for standard error.
 	Statement, Warnings []string
+	// Derivation is the warning, if any, that the model's parameters were derived from the machine's link.
+	Derivation string
 
 	// node is the machine of --node-machine.
 	node *models.Machine
@@ -42,6 +44,11 @@ func (r *Resolved) warn(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.Warnings, warning) {
 		r.Warnings = append(r.Warnings, warning)
 	}
+}
+
+func (r *Resolved) warnOfDerivation(lacking, how string) {
+	r.Derivation = fmt.Sprintf("%s has no %s: %s", r.Machine.Name, lacking, how)
+	r.warn("%s", r.Derivation)
 }
 
 // Resolve starts from --machine, if given, and overrides its values with the other flags, one by one.

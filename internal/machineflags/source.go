@@ -84,7 +84,8 @@ func (s *source) runs(request Request, r *Resolved) ([]models.Machine, error) {
 	case transport == "":
 		return nil, usage.Errorf("the transport picks parameters from a file saved by gong probe, and does not apply to %s", s.name)
 	default:
-		return nil, usage.Errorf("%s has no measurements on %s: probe that transport, or choose %s", s.name, request.Transport, transport)
+		r.warn("%s was probed on the %s transport, not on %s: its times are used, but may be far out, so probe %[3]s",
+			s.name, excerpt.Of(transport), excerpt.Of(request.Transport))
 	}
 	runs, runner := narrow(runs, func(m models.Machine) string { return m.Runner }, request.Runner, "bsp")
 	if runner != "" && request.Runner != "" && runner != request.Runner {
