@@ -61,6 +61,7 @@ func Main(list ...kernels.Kernel) {
 		a.timelineCommand,
 		a.bspccCommand,
 		a.bsprunCommand,
+		a.pfortranCommand,
 		a.kaplCommand,
 		a.versionCommand,
 	} {
@@ -113,7 +114,11 @@ func execute(root *cobra.Command) int {
 			root.Name(), excerpt.Message(err.Error()), command.CommandPath())
 		return exitBadInput
 	}
-	fmt.Fprintf(os.Stderr, "%s: %s\n", root.Name(), excerpt.Message(err.Error()))
+	// An error in a source program begins with its file and line, where editors look for them.
+	if !errors.As(err, new(interface{ InSource() })) {
+		fmt.Fprintf(os.Stderr, "%s: ", root.Name())
+	}
+	fmt.Fprintln(os.Stderr, excerpt.Message(err.Error()))
 	switch {
 	case usage.Is(err):
 		return exitBadInput

@@ -24,9 +24,13 @@ func (f *Process) disagree(rank int, theirs statement) {
 }
 
 func (f *Process) report(a, b claim) {
+	cause := difference(a, b)
+	if first := min(a.site, b.site); first.isLine() {
+		cause = f.inSource(first) + ": " + cause
+	}
 	f.ep.Abort(fmt.Errorf("%s: every rank must execute every communicating statement, with the same addresses, "+
 		"but rank %d has %s where rank %d has %s",
-		difference(a, b), a.rank, f.describe(a.statement), b.rank, f.describe(b.statement)))
+		cause, a.rank, f.describe(a.statement), b.rank, f.describe(b.statement)))
 }
 
 func difference(a, b claim) string {

@@ -23,6 +23,7 @@ type Process struct {
 	history
 	// awaited is the rank whose message this one waits for, or transport.Nobody at a barrier.
 	awaited int
+	partner int
 	// arrived holds each rank's messages until their statement comes.
 	arrived map[int]*fifo.Queue[[]byte]
 	queued  int
@@ -59,11 +60,18 @@ func (f *Process) MyProc() int { return f.myProc }
 // NProc returns the number of ranks.
 func (f *Process) NProc() int { return f.nProc }
 
+// Partner returns the rank whose values arrived last. With it, an operator of the butterfly or the tree can put the
+// lower rank's operand first, and so give all ranks the same bits even if it is not quite commutative.
+func (f *Process) Partner() int { return f.partner }
+
 // Charge declares local computation.
 func (f *Process) Charge(work models.Work) { f.ep.Charge(work) }
 
 // Abort ends the run on all ranks with the error.
 func (f *Process) Abort(err error) {
+	if at := f.current.site; at.isLine() {
+		f.ep.Abort(fmt.Errorf("%s: rank %d: %w", f.inSource(at), f.myProc, err))
+	}
 	f.ep.Abort(fmt.Errorf("statement %d: %w", f.current.number, err))
 }
 

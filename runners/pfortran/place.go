@@ -67,9 +67,14 @@ func (f *Process) At(place Place) *Process {
 // SetSource names the file of the Places that [Line] returns.
 func (f *Process) SetSource(file string) { f.sourceFile = file }
 
+func (s site) isLine() bool { return s <= lineZero+maxLine }
+
+// inSource returns the "FILE:LINE" with which an error at a line begins.
+func (p *places) inSource(s site) string { return fmt.Sprintf("%s:%d", p.sourceFile, s-lineZero) }
+
 func (p *places) name(s site) string {
-	if s <= lineZero+maxLine {
-		return fmt.Sprintf("%s:%d", p.sourceFile, s-lineZero)
+	if s.isLine() {
+		return fmt.Sprintf("line %d", s-lineZero)
 	}
 	return transport.Site([]uintptr{origin + uintptr(s)})
 }

@@ -25,6 +25,7 @@ func (w *wire) Turn() {}
 
 func (w *wire) Collect(from int) []byte {
 	message := w.await(from)
+	w.partner = from
 	if theirs := header(message); theirs.digest != w.current.digest || theirs.from != w.current.from {
 		w.refuse(from, *theirs)
 	}

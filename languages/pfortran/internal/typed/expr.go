@@ -163,3 +163,14 @@ func Cost(e Expr) int {
 	}
 	return cost
 }
+
+// IsRemote reports whether the expression is a term with @.
+func IsRemote(e Expr) bool {
+	_, is := e.(*Remote)
+	return is
+}
+
+// BySubroutine reports whether the operator is a subroutine, which gets whole operands.
+func (r *Reduction) BySubroutine() bool {
+	return r.Callee != nil && len(r.Callee.Targets) > 0 && r.Callee.Targets[0].Result == nil
+}

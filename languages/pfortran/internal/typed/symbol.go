@@ -4,6 +4,7 @@ package typed
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/gongbench/gong/languages/internal/source"
 )
@@ -151,3 +152,6 @@ type Program struct {
 	Main  *Unit
 	Units []*Unit
 }
+
+// IsGenerated reports whether the check made a name up. No name of the program's starts with an underscore.
+func IsGenerated(name string) bool { return strings.HasPrefix(name, "_") }
