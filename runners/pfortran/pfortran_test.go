@@ -147,7 +147,7 @@ var programs = rt.New("pfortran", map[string]rt.Case{
 			rt.Expect(pf.Sum(f, 2), 3)
 		}
 	}),
-	"the first disagreement is found behind later statements": on(4, `addresses differ.* a@2 = b@2 at x.pf:5 .* a@3 = b@2 at x.pf:5`, func(f *pf.Process, me int) {
+	"the first disagreement is found behind later statements": on(4, `x.pf:5: addresses differ.* a@2 = b@2 at line 5 .* a@3 = b@2 at line 5`, func(f *pf.Process, me int) {
 		f.SetSource("x.pf")
 		x := []int{0}
 		pf.Assign(f.At(pf.Line(5)), x, []int{2, 3, 2, 2}[me], x, 2)
