@@ -58,6 +58,7 @@ func Main(list ...kernels.Kernel) {
 		a.listCommand,
 		a.reportCommand,
 		a.compareCommand,
+		a.inspectCommand,
 		a.timelineCommand,
 		a.bspccCommand,
 		a.bsprunCommand,

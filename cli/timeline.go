@@ -15,6 +15,7 @@ import (
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/trace"
+	"github.com/gongbench/gong/record"
 	"github.com/gongbench/gong/results/table"
 )
 
@@ -22,6 +23,7 @@ type timelineOptions struct {
 	machine *machineflags.Flags
 	format  formatFlag
 	out     string
+	window  record.Window
 }
 
 func (a *app) timelineCommand() *cobra.Command {
@@ -29,14 +31,15 @@ func (a *app) timelineCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "timeline TRACE",
 		Short: "Export a trace for Perfetto, beside its prediction, or as a GOAL schedule",
-		Long: "Write the timed region of a trace from gong run --trace as Chrome trace JSON, which Perfetto opens.\n" +
-			"With a machine, the predicted run is shown beside the measured one. --format goal writes a schedule for\n" +
-			"LogGOPSim or predict --goal instead, with the machine's compute times.",
+		Long: "Write a trace from gong run --trace, or a recording from gong record, as Chrome trace JSON, which\n" +
+			"Perfetto opens. With a machine, the predicted run is shown beside the measured one. --format goal writes\n" +
+			"a trace as a schedule for LogGOPSim or predict --goal instead, with the machine's compute times.",
 		Example: "  gong timeline lu.trace --machine machine.json --out lu.json\n" +
+			"  gong timeline run.trace --machine cluster.json --from 1s --to 1.2s --out run.json\n" +
 			"  gong timeline lu.trace --r 2000 --out lu.goal",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return usage.Errorf("name one trace file, as saved by gong run --trace FILE")
+				return usage.Errorf(oneTrace)
 			}
 			return nil
 		},
@@ -44,6 +47,8 @@ func (a *app) timelineCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&o.out, "out", "", "the `file` to write, in place of standard output")
 	command.Flags().Var(&o.format, "format", "`format` of the output: perfetto, or goal (the default for a file named *.goal)")
+	command.Flags().DurationVar(&o.window.From, "from", 0, "of a recording, draw only the calls after this measured `time`")
+	command.Flags().DurationVar(&o.window.To, "to", 0, "of a recording, draw only the calls before this measured `time`")
 	completeFlag(command, "format", o.format.choices...)
 	o.machine = machineflags.Register(command.Flags())
 	o.machine.RegisterNetwork(command.Flags())
@@ -52,18 +57,17 @@ func (a *app) timelineCommand() *cobra.Command {
 }
 
 func (o *timelineOptions) run(command *cobra.Command, args []string) error {
-	if sameFile(args[0], o.out) {
+	if sameFile(args[0], o.out) || filepath.Ext(o.out) == ".calls" && sameFile(args[0], filepath.Dir(o.out)) {
 		return usage.Errorf("--out %s is the trace itself: choose another name", o.out)
 	}
-	recorded, err := readInput(args[0], trace.Read)
-	if err != nil {
-		return err
+	if !command.Flags().Changed("format") && strings.EqualFold(filepath.Ext(o.out), ".goal") {
+		o.format.name = "goal"
 	}
-	export := o.perfetto
-	if o.format.name == "goal" || !command.Flags().Changed("format") && strings.EqualFold(filepath.Ext(o.out), ".goal") {
-		export = o.goal
+	export := o.exportTrace
+	if record.IsRecording(args[0]) {
+		export = o.exportRecording
 	}
-	write, err := export(command, recorded)
+	write, err := export(command, args[0])
 	if err != nil {
 		return err
 	}
@@ -77,6 +81,52 @@ func (o *timelineOptions) run(command *cobra.Command, args []string) error {
 	return nil
 }
 
+func (o *timelineOptions) exportTrace(command *cobra.Command, path string) (func(io.Writer) error, error) {
+	recorded, err := readInput(path, trace.Read)
+	switch {
+	case err != nil:
+		return nil, err
+	case o.window != record.Window{}:
+		return nil, usage.Errorf("--from and --to apply only to a recording from gong record: leave them out")
+	case o.format.name == "goal":
+		return o.goal(command, recorded)
+	}
+	return o.perfetto(command, recorded)
+}
+
+func (o *timelineOptions) exportRecording(command *cobra.Command, path string) (func(io.Writer) error, error) {
+	if o.format.name == "goal" {
+		return nil, usage.Errorf("an MPI recording cannot become a GOAL schedule: price it with predict --trace")
+	}
+	recording, err := record.Open(command.Context(), path)
+	if err != nil {
+		return nil, err
+	}
+	warn(command, recording.Warnings...)
+	timeline, err := recording.Timeline(command.Context(), o.window)
+	if err != nil {
+		return nil, err
+	}
+	if !o.hasMachine() {
+		fmt.Fprintln(command.ErrOrStderr(), recordedAlone)
+		return timeline.Write, nil
+	}
+	resolved, err := o.resolve(command, recording.Ranks, "")
+	if err != nil {
+		return nil, err
+	}
+	printStatement(command, resolved)
+	return timeline.Write, timeline.Predict(command.Context(), resolved.Machine, resolved.Model)
+}
+
+const recordedAlone = "This is the recorded run alone: add --machine, or other machine flags, for a prediction beside it."
+
+func printStatement(command *cobra.Command, resolved machineflags.Resolved) {
+	for _, line := range resolved.Statement {
+		fmt.Fprintln(command.ErrOrStderr(), table.OneLine(line))
+	}
+}
+
 func sameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
@@ -87,9 +137,9 @@ func (o *timelineOptions) hasMachine() bool {
 	return len(o.machine.Given()) > 0 || o.machine.Network != machineflags.Network{}
 }
 
-func (o *timelineOptions) resolve(command *cobra.Command, recorded *trace.Trace) (machineflags.Resolved, error) {
+func (o *timelineOptions) resolve(command *cobra.Command, p int, runner string) (machineflags.Resolved, error) {
 	resolved, err := o.machine.Resolve(machineflags.Request{
-		P: len(recorded.Ranks), Runner: recorded.Runner, Network: o.machine.Network, Model: machineflags.Link,
+		P: p, Runner: runner, Network: o.machine.Network, Model: machineflags.Link,
 	})
 	if err == nil {
 		warn(command, resolved.Warnings...)
@@ -104,7 +154,7 @@ func (o *timelineOptions) perfetto(command *cobra.Command, recorded *trace.Trace
 	}
 	tracks := []trace.Track{{Name: strings.TrimSpace(name + " " + recorded.Label), Trace: recorded}}
 	if o.hasMachine() {
-		resolved, err := o.resolve(command, recorded)
+		resolved, err := o.resolve(command, len(recorded.Ranks), recorded.Runner)
 		if err != nil {
 			return nil, err
 		}
@@ -112,16 +162,14 @@ func (o *timelineOptions) perfetto(command *cobra.Command, recorded *trace.Trace
 		if err != nil {
 			return nil, err
 		}
-		for _, line := range resolved.Statement {
-			fmt.Fprintln(command.ErrOrStderr(), table.OneLine(line))
-		}
+		printStatement(command, resolved)
 		if _, known := resolved.Machine.Seconds(1); known == recorded.Abstract {
 			warn(command, "one run is in seconds and the other in abstract units, so only their shapes compare: "+
 				"give the machine's times in the trace's kind of unit")
 		}
 		tracks = append(tracks, trace.Track{Name: "predicted by " + resolved.Model, Trace: predicted})
 	} else {
-		fmt.Fprintln(command.ErrOrStderr(), "This is the recorded run alone: add --machine, or other machine flags, for a prediction beside it.")
+		fmt.Fprintln(command.ErrOrStderr(), recordedAlone)
 	}
 	return func(w io.Writer) error { return trace.WriteTimeline(w, tracks...) }, nil
 }
@@ -137,7 +185,7 @@ func (o *timelineOptions) goal(command *cobra.Command, recorded *trace.Trace) (f
 	}
 	machine := &models.Machine{Abstract: true}
 	if o.hasMachine() {
-		resolved, err := o.resolve(command, recorded)
+		resolved, err := o.resolve(command, len(recorded.Ranks), recorded.Runner)
 		if err != nil {
 			return nil, err
 		}

@@ -15,10 +15,11 @@ var (
 
 // Limits on the numbers in a file, which keep a damaged one from taking all memory or overflowing a sum.
 const (
-	maxRanks    = 1 << 20
-	maxRequests = 1 << 21
-	maxText     = 1 << 22
-	maxQuantity = 1 << 52
+	maxRanks     = 1 << 20
+	maxRequests  = 1 << 21
+	maxText      = 1 << 22
+	maxQuantity  = 1 << 52
+	maxClockCost = 1 << 20
 )
 
 // A decoder reads one rank's file, a call at a time. It opens the file for each block that it reads, because a
@@ -47,7 +48,8 @@ func newDecoder(path string, blockSize int) (*decoder, error) {
 	if version := d.number(math.MaxInt32); d.err == nil && version != formatVersion {
 		d.fail(fmt.Errorf("has format version %d, which needs a newer Gong", version))
 	}
-	d.rank, d.ranks, d.clockCost = int(d.number(maxRanks)), int(d.number(maxRanks)), d.number(maxQuantity)
+	d.rank, d.ranks, d.cores = int(d.number(maxRanks)), int(d.number(maxRanks)), int(d.number(maxRanks))
+	d.clockCost = d.number(maxClockCost)
 	d.library, d.host, d.command, d.start = d.text(), d.text(), d.text(), d.number(math.MaxInt64)
 	if d.rank >= d.ranks {
 		d.fail(errDamaged)
@@ -136,9 +138,8 @@ func (d *decoder) read() *call {
 	}
 	if c.site == d.sites {
 		d.sites++
-		c.place = &location{
-			d.text(), d.text(), uint64(d.number(math.MaxInt64)), uint64(d.number(math.MaxInt64)), uint64(d.number(math.MaxInt64)),
-		}
+		number := func() uint64 { return uint64(d.number(math.MaxInt64)) }
+		c.place = &location{d.text(), d.text(), number(), number(), number()}
 	}
 	for head := byte(hasMore); head&hasMore != 0; {
 		head = d.byte()

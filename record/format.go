@@ -3,7 +3,7 @@ package record
 // A recording is a folder with a file for each rank. Numbers in it are unsigned varints unless they are said to be
 // fixed, times are nanoseconds, and a text is its length and its bytes.
 //
-//	file    = "GONG-MPI" version rank ranks clock-cost library host command start call...
+//	file    = "GONG-MPI" version rank ranks cores clock-cost library host command start call...
 //	call    = site [function module size date offset] action... gap [idle] duration
 //	action  = head [communicator] [request] operands
 //
@@ -78,6 +78,8 @@ const (
 
 type header struct {
 	rank, ranks int
+	// cores is the number on the rank's host.
+	cores int
 	// clockCost is the time of one reading of the clock, of which each gap holds one.
 	clockCost              int64
 	library, host, command string

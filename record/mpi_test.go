@@ -37,7 +37,7 @@ func TestMain(m *testing.M) {
 // An mpi is one of Debian's libraries, by the suffix of its commands.
 type mpi string
 
-func (m mpi) command(t *testing.T, name string) string {
+func (m mpi) command(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name + "." + string(m))
 	if err != nil || runtime.GOOS != "linux" {
@@ -53,7 +53,7 @@ func underEachMPI(t *testing.T, test func(*testing.T, mpi)) {
 	}
 }
 
-func (m mpi) compile(t *testing.T, wrapper, source string, flags ...string) string {
+func (m mpi) compile(t testing.TB, wrapper, source string, flags ...string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "program")
 	args := append([]string{"-g", "-o", program, filepath.Join("testdata", source)}, flags...)
@@ -77,7 +77,7 @@ var onLoopback = []string{
 }
 
 // record runs a command in the folder. With 0 ranks it uses no launcher.
-func (m mpi) record(t *testing.T, folder string, ranks int, environment []string, command ...string) run {
+func (m mpi) record(t testing.TB, folder string, ranks int, environment []string, command ...string) run {
 	t.Helper()
 	self, err := os.Executable()
 	must(t, err)
@@ -101,7 +101,7 @@ func (m mpi) record(t *testing.T, folder string, ranks int, environment []string
 }
 
 // open checks the run's exit status, and returns its recording.
-func (r run) open(t *testing.T, status int) *Recording {
+func (r run) open(t testing.TB, status int) *Recording {
 	t.Helper()
 	if r.status != status {
 		t.Fatalf("exit status %d, want %d\n%s%s", r.status, status, r.stdout, r.stderr)
@@ -111,7 +111,7 @@ func (r run) open(t *testing.T, status int) *Recording {
 	return recording
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -110,6 +110,11 @@ func newProbe(samples mpiprobe.Samples) (*Probe, error) {
 	if m.median("job on-node") > m.median("job cores") {
 		p.Warnings = append(p.Warnings, "the node has more ranks than cores, which slows the collectives and l: use fewer")
 	}
+	const muchOffCore = 0.15
+	if share := m.median("job off-core"); share > muchOffCore {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("a rank was off its core for %.0f%% of the probe, so its times "+
+			"may be too long: stop other programs, give each rank a core, and probe again", 100*share))
+	}
 	p.Machine = p.machine(m)
 	return p, p.Machine.Check()
 }
@@ -232,8 +237,12 @@ func (p *Path) logGP() *models.LogGP {
 		Latency: small.Delay, Overhead: (small.Send + small.Receive) / 2, Gap: p.Gap, GapPerByte: math.Inf(1),
 		Eager: cmp.Or(p.Eager, 1<<62),
 	}
-	for _, size := range p.Sizes[len(p.Sizes)*2/3:] {
-		g.GapPerByte = min(g.GapPerByte, max(0, size.OneWay-2*g.Overhead)/float64(max(1, size.Bytes)))
+	// In a shorter message, noise would hide the bytes' time.
+	const long = 4096
+	for _, size := range p.Sizes {
+		if size.Bytes >= p.At(long).Bytes {
+			g.GapPerByte = min(g.GapPerByte, max(0, size.OneWay-2*g.Overhead)/float64(size.Bytes))
+		}
 	}
 	var latencies []models.Point
 	for _, size := range p.Sizes {

@@ -1,6 +1,8 @@
 package record
 
 import (
+	"context"
+	"errors"
 	"io"
 	"slices"
 
@@ -17,6 +19,15 @@ func (r *Recording) Program() engine.Program {
 		Open:  func(rank int) (engine.Source, error) { return r.source(rank) },
 		Label: func(label int32) string { return r.siteNames()[label] },
 	}
+}
+
+// Replay prices the recording on the config's machine.
+func (r *Recording) Replay(ctx context.Context, config engine.Config) (engine.Result, error) {
+	result, err := engine.Replay(ctx, config, r.Program())
+	if _, stuck := errors.AsType[*engine.Deadlock](err); stuck && !r.Complete {
+		return result, usage.Errorf("%s cannot be replayed, because %s", r.Path, r.faults()[0])
+	}
+	return result, err
 }
 
 var collectiveKinds = [...]collective.Kind{

@@ -110,6 +110,12 @@ func TestKnownTraffic(t *testing.T) {
 		}
 		mentions(t, fmt.Sprint(s.Sites), "MPI_Ssend in modes (traffic.c:23)")
 		checkMatched(t, r)
+		machine := madeUpProbe(t).Machine
+		for _, model := range []string{"link", "loggp", "bsp"} {
+			_, err := r.Replay(t.Context(), engine.Config{Machine: &machine, Model: model, Explain: true})
+			must(t, err)
+		}
+		checkDamage(t, done.trace)
 	})
 }
 

@@ -30,6 +30,8 @@ type Recording struct {
 	Warnings []string
 
 	ranks []rank
+	// hostStarts has the earliest start on each host.
+	hostStarts map[string]int64
 	// sites has those of all ranks. A site's label is its index plus 1.
 	sites     []*site
 	traffic   traffic
@@ -63,7 +65,9 @@ var (
 	errOverlap    = errors.New("ends where two threads were inside MPI at once")
 )
 
-func rankFile(folder string, rank int) string { return filepath.Join(folder, fmt.Sprintf(filePattern, rank)) }
+func rankFile(folder string, rank int) string {
+	return filepath.Join(folder, fmt.Sprintf(filePattern, rank))
+}
 
 // IsRecording reports whether Open is the reader for the path: recordings are folders, and other traces are files.
 func IsRecording(path string) bool {
@@ -79,7 +83,7 @@ func Open(ctx context.Context, path string) (*Recording, error) {
 	}
 	r := &Recording{
 		Path: path, Command: first.command, Library: first.library, Ranks: first.ranks, Complete: true,
-		ranks: make([]rank, first.ranks), traffic: newTraffic(first.ranks),
+		ranks: make([]rank, first.ranks), traffic: newTraffic(first.ranks), hostStarts: map[string]int64{},
 	}
 	s := scanner{Recording: r, known: map[location]*site{}}
 	for id := range r.ranks {
@@ -94,6 +98,7 @@ func Open(ctx context.Context, path string) (*Recording, error) {
 		if err := s.scan(ctx, d, &r.ranks[id]); err != nil {
 			return nil, err
 		}
+		r.hostStarts[d.host] = min(d.start, cmp.Or(r.hostStarts[d.host], d.start))
 		r.Seconds = max(r.Seconds, seconds(r.ranks[id].elapsed))
 		r.Complete = r.Complete && r.ranks[id].fault == nil
 	}
@@ -166,8 +171,8 @@ func (r *Recording) faults() (warnings []string) {
 			}
 		}
 		if ranks != nil {
-			warnings = append(warnings, fmt.Sprintf("the recording is incomplete, and counts only as far as it goes: "+
-				"the file of rank %s %v (%s)", listed(ranks), fault.cause, fault.remedy))
+			warnings = append(warnings, fmt.Sprintf("the recording is incomplete: the file of rank %s %v (%s)",
+				listed(ranks), fault.cause, fault.remedy))
 		}
 	}
 	return warnings
@@ -198,11 +203,26 @@ func (r *Recording) limits() (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("%d receives used a wildcard and keep their recorded match, "+
 			"which could differ on another machine", t.wildcards))
 	}
-	if idle := r.idleShare(); idle > muchIdleness {
+	if r.sharedCores() {
+		warnings = append(warnings, "the ranks took turns on cores: predictions give each a core of its own, "+
+			"and do not compare with the measured time")
+	} else if idle := r.idleShare(); idle > muchIdleness {
 		warnings = append(warnings, fmt.Sprintf("the ranks were off their cores between calls for %.0f%% of the run "+
-			"(sharing cores, asleep or reading files): predictions leave that time out", 100*idle))
+			"(asleep, reading files or displaced): predictions leave that time out", 100*idle))
 	}
 	return warnings
+}
+
+// sharedCores reports whether a host had more ranks than cores.
+func (r *Recording) sharedCores() bool {
+	onHost := map[string]int{}
+	for i := range r.ranks {
+		h := &r.ranks[i].header
+		if onHost[h.host]++; onHost[h.host] > h.cores {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *Recording) rankSeconds() float64 {

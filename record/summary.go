@@ -1,12 +1,22 @@
 package record
 
 import (
+	"context"
 	"math/bits"
 	"slices"
+
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/engine"
 )
 
 // MaxMatrixRanks is the most ranks for which a Summary has a Matrix.
 const MaxMatrixRanks = 4096
+
+// The units of a summary's times. A run in virtual time may have abstract ones.
+const (
+	InSeconds       = "seconds"
+	InAbstractUnits = "abstract units"
+)
 
 // A Summary describes a trace. A nil value is unknown.
 type Summary struct {
@@ -28,7 +38,7 @@ type Summary struct {
 	Functions []Calls     `json:"functions"`
 	Sites     []Calls     `json:"sites,omitempty"`
 	Sizes     []SizeClass `json:"sizes"`
-	// Work is each rank's computation, in WorkUnit: "seconds" or "operations".
+	// Work is each rank's computation, in WorkUnit. So are the times of Functions.
 	Work       []float64  `json:"work"`
 	WorkUnit   string     `json:"work_unit"`
 	Efficiency Efficiency `json:"efficiency"`
@@ -130,11 +140,27 @@ func (t *traffic) summary() Summary {
 	return s
 }
 
+// Summarise describes the recording. It replays it once, on an ideal network, for the efficiencies.
+func (r *Recording) Summarise(ctx context.Context) (Summary, error) {
+	s, ideal, measured := r.totals(), 0.0, r.Seconds
+	if r.Complete {
+		result, err := r.Replay(ctx, engine.Config{Machine: &models.Machine{Link: &models.Link{}}})
+		if ideal = result.Time; err != nil {
+			s.Warnings = append(s.Warnings, err.Error())
+		}
+	}
+	if r.sharedCores() {
+		measured = 0
+	}
+	s.Efficiency = newEfficiency(s.Work, ideal, measured)
+	return s, ctx.Err()
+}
+
 // totals returns the part of the summary that needs no replay.
 func (r *Recording) totals() Summary {
 	s := r.traffic.summary()
 	s.Seconds, s.Complete, s.Command, s.Library = &r.Seconds, r.Complete, r.Command, r.Library
-	s.Functions, s.WorkUnit, s.Warnings = r.functions(), "seconds", slices.Clone(r.Warnings)
+	s.Functions, s.WorkUnit, s.Warnings = r.functions(), InSeconds, slices.Clone(r.Warnings)
 	for _, f := range s.Functions {
 		s.Calls[f.Name] = f.Count
 		if f.NotModelled > 0 {

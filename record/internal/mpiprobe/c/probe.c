@@ -6,20 +6,24 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LARGEST = 1 << 22, ROUNDS = 15, BURST = 32, MOST_SIZES = 64, DATA = 1, SIGNAL = 2, FLOATS = 1024 };
+enum { LARGEST = 1 << 22, ROUNDS = 31, BURST = 32, MOST_SIZES = 64, DATA = 1, SIGNAL = 2, FLOATS = 1024 };
 
 /* A sample lasts about SAMPLE seconds. Sizes stop growing when one message takes SLOWEST. */
-static const double SAMPLE = 1e-3, SLOWEST = 20e-3;
+static const double SAMPLE = 3e-4, SLOWEST = 20e-3;
+/* A send that has not ended after PATIENCE seconds is taken to wait for its receive. */
+static const double PATIENCE = 2e-3;
 
 static int rank, ranks;
 static char *buffers[2];
 static double clock_cost;
 
-static double now(void) {
+static double read_clock(clockid_t clock) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
+
+static double now(void) { return read_clock(CLOCK_MONOTONIC); }
 
 static void spin(double seconds) {
     for (double end = now() + seconds; now() < end;) continue;
@@ -29,7 +33,10 @@ static void report(const char *scope, const char *name, int bytes, double value)
     if (rank == 0) printf("gong %s %s %d %.6g\n", scope, name, bytes, value);
 }
 
-static int repetitions(double each) { return each * 3 > SAMPLE ? 3 : each * 2000 < SAMPLE ? 2000 : (int)(SAMPLE / each); }
+static int repetitions(double each) {
+    enum { FEWEST = 3, MOST = 2000 };
+    return each * FEWEST > SAMPLE ? FEWEST : each * MOST < SAMPLE ? MOST : (int)(SAMPLE / each);
+}
 
 /* rest is a barrier at which ranks sleep, so that they leave cores and memory to those still measuring. */
 static void rest(void) {
@@ -47,11 +54,16 @@ static void receive_data(int bytes) {
     MPI_Recv(buffers[0], bytes, MPI_BYTE, partner, DATA, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
-/* agree returns rank 0's value on both ranks, and brings them into step. */
-static double agree(double value) {
+static double swap(double value) {
     double theirs;
     MPI_Sendrecv(&value, 1, MPI_DOUBLE, partner, SIGNAL, &theirs, 1, MPI_DOUBLE, partner, SIGNAL, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
+    return theirs;
+}
+
+/* agree returns rank 0's value on both ranks, and brings them into step. */
+static double agree(double value) {
+    double theirs = swap(value);
     return rank == 0 ? value : theirs;
 }
 
@@ -121,7 +133,7 @@ static int is_eager(int bytes, double trip) {
         MPI_Request request = MPI_REQUEST_NULL;
         if (rank == 0) {
             MPI_Isend(buffers[0], bytes, MPI_BYTE, partner, DATA, MPI_COMM_WORLD, &request);
-            for (double end = now() + (chance + 1) * (2 * SAMPLE + 3 * trip); !done && now() < end;)
+            for (double end = now() + (chance + 1) * (PATIENCE + 3 * trip); !done && now() < end;)
                 MPI_Test(&request, &done, MPI_STATUS_IGNORE);
         }
         done = (int)agree(done);
@@ -145,11 +157,19 @@ static int eager_limit(int largest) {
 
 static double pilot(int bytes) {
     double least = one_way(bytes, 1);
-    for (int trial = 0; trial < 3 && agree(least) < SAMPLE; trial++) {
+    for (int trial = 0; trial < 3 && agree(least) < SLOWEST; trial++) {
         double again = one_way(bytes, 2);
         if (again < least) least = again;
     }
     return agree(least);
+}
+
+static void shuffle(int *order, int count, unsigned *seed) {
+    for (int i = 0; i < count; i++) order[i] = i;
+    for (int i = 1; i < count; i++) {
+        int other = rand_r(seed) % (i + 1);
+        order[i] = order[other], order[other] = i;
+    }
 }
 
 static void measure_pair(const char *scope) {
@@ -167,17 +187,24 @@ static void measure_pair(const char *scope) {
 
     double trips[MOST_SIZES];
     for (int i = 0; i < count; i++) trips[i] = pilot(sizes[i]);
-    /* Each round visits every size, so that a disturbance spoils a few samples of each and not all of one. */
+    int order[MOST_SIZES];
+    unsigned seed = 1;
+    double wall = now(), cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    /* Each round visits every size, so that a disturbance spoils a few samples of each and not all of one. The order
+       changes, or else one that comes at regular times would strike the same sizes again and again. */
     for (int round = 0; round < ROUNDS; round++) {
-        for (int i = 0; i < count; i++) {
-            int times = repetitions(2 * trips[i]);
-            if (trips[i] > 2 * SAMPLE && round % 5) continue;
+        shuffle(order, count, &seed);
+        for (int turn = 0; turn < count; turn++) {
+            int i = order[turn], times = repetitions(2 * trips[i]);
+            if (trips[i] > SAMPLE / 2 && round % (trips[i] > 5 * SAMPLE ? 15 : 5)) continue;
             report(scope, "one-way", sizes[i], one_way(sizes[i], times));
             report(scope, "exchange", sizes[i], exchange(sizes[i], times));
             overheads(scope, sizes[i], times / 3, trips[i]);
         }
         report(scope, "gap", 8, stream(rank == 0, 8, BURST, repetitions(BURST * trips[1]), trips[0]));
     }
+    double own = 1 - (read_clock(CLOCK_THREAD_CPUTIME_ID) - cpu) / (now() - wall), theirs = swap(own);
+    report("job", "off-core", 0, own > theirs ? own : theirs);
 }
 
 static void measure_with(int other, const char *scope) {
@@ -192,9 +219,7 @@ static double first_contact(int other) {
     partner = rank == 0 ? other : 0;
     double start = now();
     agree(0);
-    double own = now() - start, theirs;
-    MPI_Sendrecv(&own, 1, MPI_DOUBLE, partner, SIGNAL, &theirs, 1, MPI_DOUBLE, partner, SIGNAL, MPI_COMM_WORLD,
-                 MPI_STATUS_IGNORE);
+    double own = now() - start, theirs = swap(own);
     return own < theirs ? own : theirs;
 }
 
@@ -252,7 +277,7 @@ static void measure_collectives(void) {
         for (int bytes = which ? 8 : 0; bytes <= LARGEST / (which > 3 ? ranks : 1) && bytes <= 1 << 18; bytes *= 32) {
             time_collective(which, bytes, 1);
             double each = time_collective(which, bytes, 1);
-            for (int round = 0; round < (each > SAMPLE ? 1 : 7); round++)
+            for (int round = 0; round < (each > SLOWEST ? 1 : 7); round++)
                 report("collective", COLLECTIVES[which], bytes, time_collective(which, bytes, repetitions(each)));
             if (bytes == 0 || each > SLOWEST) break;
         }

@@ -32,6 +32,7 @@ static void write_header(int rank, int size) {
     gong_number(FORMAT_VERSION);
     gong_number((uint64_t)rank);
     gong_number((uint64_t)size);
+    gong_number((uint64_t)sysconf(_SC_NPROCESSORS_ONLN));
     gong_number(gong_clock_cost());
     gong_text(library);
     gong_text(host);
