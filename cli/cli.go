@@ -63,6 +63,7 @@ func Main(list ...kernels.Kernel) {
 		a.bspccCommand,
 		a.bsprunCommand,
 		a.pfortranCommand,
+		a.mpascalCommand,
 		a.kaplCommand,
 		a.versionCommand,
 	} {

@@ -36,6 +36,8 @@ func (s Source) Located(err error) error { return (&source.File{Name: s.Name}).L
 type Console struct {
 	In  io.Reader
 	Out io.Writer
+	// Err, if set, takes warnings.
+	Err io.Writer
 	// FalseClock makes the program's clocks wrong on purpose, which shows what in its output is a time.
 	FalseClock bool
 	// Done, if set, may be called when the rank has done its part, so that its tidying up is not timed.

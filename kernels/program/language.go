@@ -24,7 +24,7 @@ type language struct {
 }
 
 // known lists the languages. One of them recognises nothing, and takes the files that the others leave.
-var known = []language{pfortranLanguage}
+var known = []language{multiPascalLanguage, pfortranLanguage}
 
 func languageOf(spec Spec) language {
 	extension := strings.ToLower(filepath.Ext(spec.Name))

@@ -36,6 +36,8 @@ type Program struct {
 	Source string
 	// Ended, if set, is called on every rank when main has ended, before the ranks tidy up together.
 	Ended func()
+	// Stored performs the writes that Process.Store sends to this rank.
+	Stored func(address int64, data []byte)
 
 	ep         transport.Endpoint
 	rank, size int

@@ -35,6 +35,9 @@ type maker struct {
 // movableBit marks the Number of a movable channel.
 const movableBit Number = 1 << 62
 
+// mostNumbers leaves room below that bit for an interpreter to scale a Number.
+const mostNumbers = 1 << 56
+
 // GlobalNumber returns the Number of a pool's global channel or spinlock i. A movable channel may become a port.
 func GlobalNumber(i int, movable bool) Number {
 	if movable {
@@ -47,7 +50,7 @@ func GlobalNumber(i int, movable bool) Number {
 func NewPool(m *Program, name string, global int) *Pool {
 	pool := &Pool{program: m, global: global, share: (math.MaxInt32 - global) / m.size}
 	if m.isShared() {
-		pool.share = int(movableBit-Number(global)) / m.size
+		pool.share = (mostNumbers - global) / m.size
 	}
 	for _, a := range []**array{&pool.fixed, &pool.movable} {
 		*a = &array{name: name, length: math.MaxInt32, indexed: true, pool: pool, nearby: map[int][]placement{}}

@@ -79,8 +79,11 @@ func (p *Process) AwaitForall() {
 // HasChildren reports whether any child is not yet known to have ended.
 func (p *Process) HasChildren() bool { return p.looping > 0 || p.forked > p.ended }
 
-// DropVars makes the process forget its Vars. No living child may have one.
-func (p *Process) DropVars() { p.variables = p.variables[:0] }
+// Store writes a remote VAR that an interpreter keeps itself. The data passes up through the process's ancestors to the
+// first on the rank, where Program.Stored is called.
+func (p *Process) Store(rank int, address int64, data []byte) {
+	p.storeAt(target{variable: rank, offset: int(address)}, data)
+}
 
 func (t Task) create(parent *Process, origin uint32, children []Child) {
 	m := parent.program

@@ -16,6 +16,7 @@ type Var[T any] struct {
 }
 
 // A target is a place, in bytes, in one of a process's variables. It heads the data of a store.
+// Without an owner it is a rank and an address, for Store.
 type target struct {
 	owner            processID
 	variable, offset int
@@ -58,6 +59,8 @@ func (p *Process) storeAt(t target, data []byte) {
 	switch m := p.program; {
 	case t.owner == p.id:
 		copy(p.variables[t.variable][t.offset:], data)
+	case t.owner == 0 && t.variable == m.rank && m.Stored != nil:
+		m.Stored(int64(t.offset), data)
 	case p.isMain:
 		p.Abort(errors.New("a VAR parameter was written by a process that does not descend from its owner"))
 	default:

@@ -30,6 +30,7 @@ func (c *Compiler) Block(statements []ir.Stmt) Step {
 
 func (c *Compiler) block(statements []ir.Stmt) *block {
 	defer func(line int) { c.line = line }(c.line)
+	defer c.nest()()
 	b, payer := new(block), -1
 	for _, s := range statements {
 		if label, ok := s.(*ir.Label); ok {

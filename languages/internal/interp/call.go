@@ -41,11 +41,14 @@ type callSite struct {
 	link      func(Frame) int64
 	arguments []argument
 	line      int
+	// weight is what the call counts for against MaxDepth.
+	weight int32
 }
 
 func (c *Compiler) callSite(call *ir.Call) *callSite {
 	c.effects++
-	site := &callSite{line: c.line}
+	const levelsInCall = 16
+	site := &callSite{line: c.line, weight: 1 + c.nesting/levelsInCall}
 	if call.Routine == nil {
 		site.target = c.target(call)
 		for _, e := range call.Args {
@@ -95,12 +98,12 @@ func (site *callSite) run(f Frame) (result int64) {
 		link = site.link(f)
 	}
 	top, segment := t.top, t.segment
-	frame := t.push(callee.bytes, Frame(link), site.line)
+	frame := t.push(callee.bytes, Frame(link), site.line, site.weight)
 	for i, argument := range site.arguments {
 		argument(f, frame.Address(callee.source.Params[i]))
 	}
 	callee.body(frame)
-	t.pop(top, segment)
+	t.pop(top, segment, site.weight)
 	if callee.source.Result == nil {
 		return 0
 	}

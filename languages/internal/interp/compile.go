@@ -5,6 +5,7 @@ package interp
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"github.com/gongbench/gong/languages/internal/ir"
 )
@@ -59,6 +60,8 @@ type Instance struct {
 	// constants holds the constants, so that the code reads one as it reads a variable.
 	constants []Memory
 	lastLine  int
+	// stacks is the bytes in the stacks of its threads.
+	stacks atomic.Int64
 }
 
 type routine struct {
@@ -85,6 +88,8 @@ type Compiler struct {
 	jumps map[*ir.Label]Jump
 	// effects counts the nodes so far that may jump, wait or look at the clock.
 	effects int
+	// nesting is the depth of the blocks and expressions that are being compiled.
+	nesting int32
 	// free is the unused bytes at the end of the newest constants.
 	free int
 }
@@ -123,6 +128,12 @@ func (c *Compiler) enter(at ir.At) {
 	if _, known := in.RoutineOf[at.Line]; !known {
 		in.RoutineOf[at.Line] = c.Routine.Name
 	}
+}
+
+// nest goes one level deeper, until the function that it returns is called.
+func (c *Compiler) nest() (leave func()) {
+	c.nesting++
+	return func() { c.nesting-- }
 }
 
 // reserve returns the address of so many bytes for a constant.

@@ -59,6 +59,7 @@ func (c *Compiler) Real(e ir.Expr) func(Frame) float64 { return value[float64](c
 
 // value compiles an expression of any type, and converts it to T.
 func value[T number](c *Compiler, e ir.Expr) *operand[T] {
+	defer c.nest()()
 	if k, ok := e.(*ir.Const); ok {
 		switch k.Of {
 		case ir.Real32:
@@ -199,6 +200,7 @@ func compareText(x, y []byte) int {
 
 // Test compiles a Bool.
 func (c *Compiler) Test(e ir.Expr) func(Frame) bool {
+	defer c.nest()()
 	switch e := e.(type) {
 	case *ir.Compare:
 		switch e.X.Type() {

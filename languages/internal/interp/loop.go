@@ -97,16 +97,17 @@ func (c *Compiler) batches(s *ir.For) Batch {
 		charges = append(charges, statement.Where())
 		turnCost += int64(statement.Where().Cost)
 	}
-	const piece = 1 << 14
+	const shortest, piece = 16, 1 << 14
 	profile := c.Instance.options.Profile
 	return func(f Frame, first, step, count int64) (done int64) {
 		for t := f.Thread(); done < count; {
-			asked := min(piece, count-done)
+			// A piece ends when the fuel does, so that time slices stay short.
+			asked := min(piece, count-done, max(shortest, t.fuel/max(1, turnCost)+1))
 			turns := batch(f, first+done*step, step, asked)
 			for i := 0; profile && i < len(charges); i++ {
 				t.attribute(charges[i].Line, turns*int64(charges[i].Cost))
 			}
-			t.spend(turns * turnCost)
+			t.spendAt(s.Line, turns*turnCost)
 			if done += turns; turns < asked {
 				break
 			}

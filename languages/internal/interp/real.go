@@ -64,6 +64,7 @@ var realFunctions = map[ir.Op]struct {
 	ir.Asin: {"arc sine", math.Asin}, ir.Acos: {"arc cosine", math.Acos}, ir.Atan: {"arc tangent", math.Atan},
 	ir.Sinh: {"sinh", math.Sinh}, ir.Cosh: {"cosh", math.Cosh}, ir.Tanh: {"tanh", math.Tanh},
 	ir.Trunc: {"whole part", math.Trunc}, ir.Round: {"nearest integer", math.Round},
+	ir.RoundToEven: {"nearest integer", math.RoundToEven},
 }
 
 func realUnary[T float](c *Compiler, e *ir.Unary) func(Frame) T {

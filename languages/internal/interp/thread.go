@@ -9,10 +9,13 @@ import (
 
 // The limits of one thread.
 const (
-	// MaxDepth is the most calls that may be open.
+	// MaxDepth is the most calls that may be open. One from deep within statements and expressions counts as several,
+	// since it takes more of Go's stack.
 	MaxDepth = 100_000
 	// MaxStack is the most bytes in their frames.
 	MaxStack = 1 << 30
+	// MaxStacks is the most bytes in the frames of all the threads of one instance.
+	MaxStacks = 4 << 30
 )
 
 // A Host is a language's own state for one thread.
@@ -38,8 +41,10 @@ type Thread struct {
 
 	instance *Instance
 	granted  int64
-	bottom   segment
-	segment  *segment
+	// taken is the bytes of its stack that count against MaxStacks.
+	taken   int64
+	bottom  segment
+	segment *segment
 	// pinned keeps segments alive that have left the stack but hold pinned frames.
 	pinned []Memory
 }
@@ -86,8 +91,6 @@ func (t *Thread) spendAt(line int, operations int64) {
 	}
 }
 
-func (t *Thread) spend(operations int64) { t.spendAt(t.Line, operations) }
-
 //go:noinline
 func (t *Thread) refuel(line int) {
 	t.Line = line
@@ -113,7 +116,7 @@ func (t *Thread) attribute(line int, operations int64) {
 func (t *Thread) Run(routine *ir.Routine, link Frame, before, after func(Frame)) {
 	compiled := t.instance.routines[routine.Number]
 	top, segment := t.top, t.segment
-	f := t.push(compiled.bytes, link, compiled.line)
+	f := t.push(compiled.bytes, link, compiled.line, 1)
 	if before != nil {
 		before(f)
 	}
@@ -121,12 +124,12 @@ func (t *Thread) Run(routine *ir.Routine, link Frame, before, after func(Frame))
 	if after != nil {
 		after(f)
 	}
-	t.pop(top, segment)
+	t.pop(top, segment, 1)
 }
 
-func (t *Thread) push(bytes int64, link Frame, line int) Frame {
+func (t *Thread) push(bytes int64, link Frame, line int, weight int32) Frame {
 	start := max(t.top, t.floor)
-	if t.depth++; start+bytes > t.limit || t.depth > MaxDepth {
+	if t.depth += weight; start+bytes > t.limit || t.depth > MaxDepth {
 		start = t.grow(bytes, line)
 	}
 	t.top = start + bytes
@@ -135,8 +138,8 @@ func (t *Thread) push(bytes int64, link Frame, line int) Frame {
 	return Frame(start)
 }
 
-func (t *Thread) pop(top int64, s *segment) {
-	t.depth--
+func (t *Thread) pop(top int64, s *segment, weight int32) {
+	t.depth -= weight
 	if t.top = top; t.segment != s {
 		t.use(s)
 	}
@@ -159,6 +162,9 @@ func (t *Thread) grow(bytes int64, line int) int64 {
 		if s.below+s.Len()+length > MaxStack {
 			Fail(line, "too many frames: the local variables of the open calls need more than %d MiB", MaxStack>>20)
 		}
+		if t.taken += int64(length); t.instance.stacks.Add(int64(length)) > MaxStacks {
+			Fail(line, "too many frames: the local variables of all processes need more than %d GiB", MaxStacks>>30)
+		}
 		for ; next != nil && next.floor != 0; next = next.next {
 			t.pinned = append(t.pinned, next.Memory)
 		}
@@ -167,6 +173,9 @@ func (t *Thread) grow(bytes int64, line int) int64 {
 	t.use(s.next)
 	return max(t.segment.Start(), t.floor)
 }
+
+// Close says that the thread has ended, and that no other uses its frames.
+func (t *Thread) Close() { t.instance.stacks.Add(-t.taken) }
 
 // Pin keeps the frames of the open calls as they are after those return, for other threads that can reach them.
 func (t *Thread) Pin() {

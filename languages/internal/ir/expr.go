@@ -101,6 +101,7 @@ const (
 	Tanh
 	Trunc
 	Round
+	RoundToEven
 )
 
 // A Binary has the type of its operands. Make it with NewBinary.

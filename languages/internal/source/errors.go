@@ -83,7 +83,11 @@ func excerpt(line string, column int) string {
 }
 
 // A RunError ends a running program. Its Text begins "FILE:LINE:".
-type RunError struct{ Text string }
+type RunError struct {
+	Text string
+	// Preamble is what the error said before that, if it came from a transport.
+	Preamble string
+}
 
 func (e *RunError) Error() string { return e.Text }
 
@@ -96,13 +100,14 @@ func (f *File) Located(err error) error {
 	if err == nil {
 		return nil
 	}
-	for text := err.Error(); ; {
+	whole := err.Error()
+	for text := whole; ; {
 		_, rest, found := strings.Cut(text, f.Name+":")
 		if !found {
 			return err
 		}
 		if rest != "" && rest[0] >= '0' && rest[0] <= '9' {
-			return &RunError{f.Name + ":" + rest}
+			return &RunError{Text: f.Name + ":" + rest, Preamble: strings.TrimSuffix(whole, f.Name+":"+rest)}
 		}
 		text = rest
 	}

@@ -1,0 +1,212 @@
+package machine
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/gongbench/gong/languages"
+	"github.com/gongbench/gong/languages/internal/interp"
+	"github.com/gongbench/gong/models"
+	mp "github.com/gongbench/gong/runners/mpascal"
+)
+
+// The costs that are charged as the program runs, in operations.
+const (
+	channelCost     = 3
+	creationCost    = 5
+	terminationCost = 5
+	switchCost      = 5
+	slice           = 50
+)
+
+const (
+	// longQuantum is the operations between two looks at the other processes, where the exact moment cannot matter.
+	longQuantum = 1 << 15
+	// In virtual time a process looks after each slice, or after this fraction of the time since it last communicated.
+	calmFraction = 64
+)
+
+// A process hosts one thread. Whatever other processes can notice happens between its pause and its resume.
+type process struct {
+	*processor
+	runner *mp.Process
+	thread *interp.Thread
+	isMain bool
+	// uncounted is set by %SEQOFF.
+	uncounted bool
+	// sliced is the operations in the present time slice, and calm those since the process last communicated.
+	sliced, calm int64
+	// since is the CLOCK from which the processor has been busy with it, if that is measured.
+	since float64
+
+	subject subject
+	// pending is the text of the WRITE that is being evaluated.
+	pending []byte
+	// history is nil unless races are looked for.
+	history *history
+}
+
+func processOf(f interp.Frame) *process { return f.Thread().Host.(*process) }
+
+func (r *processor) run(runner *mp.Process, ticket int64, body func(*process)) {
+	r.use()
+	p := &process{processor: r, runner: runner}
+	p.thread, runner.Subject = r.instance.NewThread(p), &p.subject
+	p.thread.Lines = r.account.Profile.Operations
+	if r.races != nil {
+		p.history = r.races.begin(ticket, runner.String())
+	}
+	defer p.rescue()
+	p.resume()
+	body(p)
+	p.end()
+}
+
+func (p *process) end() {
+	line := p.runner.Line
+	if p.runner.Unjoined() > 0 {
+		p.pause(line)
+		for p.runner.Unjoined() > 0 {
+			p.join()
+		}
+		p.resume()
+	}
+	if !p.isMain {
+		p.overhead(line, terminationCost, p.priced.termination)
+	}
+	if p.pause(line); p.history != nil {
+		p.history.end()
+	}
+	p.thread.Close()
+	// The children have used the thread's frames until now.
+	runtime.KeepAlive(p.thread)
+}
+
+// rescue turns a fault into the error that ends the run.
+func (p *process) rescue() {
+	switch cause := recover().(type) {
+	case nil:
+	case *interp.Fault:
+		p.runner.Line, p.output = cause.Line, append(p.output, p.pending...)
+		p.flush()
+		p.runner.Abort(errors.New(cause.Message))
+	default:
+		panic(cause)
+	}
+}
+
+// alone reports whether no other process exists.
+func (p *process) alone() bool { return p.isMain && !p.runner.HasChildren() }
+
+// Refuel implements interp.Host.
+func (p *process) Refuel(t *interp.Thread) {
+	p.settle(t.Line)
+	p.runner.Poll()
+	p.share()
+	p.resume()
+}
+
+// pause settles the account before an action that others can notice. In virtual time they first catch up.
+func (p *process) pause(line int) {
+	if p.settle(line); p.virtual || p.sliced >= longQuantum {
+		p.runner.Poll()
+		p.share()
+	}
+	p.calm = 0
+}
+
+// resume lets the thread run until it must next look at the others.
+func (p *process) resume() {
+	if p.measures() {
+		p.since = p.now()
+	}
+	if !p.virtual || p.alone() {
+		p.thread.Settle(longQuantum)
+	} else {
+		p.thread.Settle(min(longQuantum, max(slice-p.sliced, p.calm/calmFraction)))
+	}
+}
+
+func (p *process) measures() bool { return !p.virtual || p.Profile }
+
+func (p *process) settle(line int) {
+	operations := p.thread.Settle(0)
+	p.runner.Line = line
+	p.count(operations)
+	p.occupy(operations)
+	p.sliced, p.calm = p.sliced+operations, p.calm+operations
+	if len(p.output) > 0 {
+		p.flush()
+	}
+	const lookEvery, costOfLook = 1 << 16, 1 << 8
+	if p.unchecked += operations + costOfLook; p.unchecked > lookEvery && p.Timeout > 0 {
+		if p.unchecked = 0; time.Now().After(p.deadline) {
+			p.runner.Abort(fmt.Errorf("timed out after %v: does this loop ever end? If it does, raise --timeout", p.Timeout))
+		}
+	}
+}
+
+// count adds operations to the sequential time. In real time, occupy does that.
+func (p *process) count(operations int64) {
+	if p.virtual && !p.uncounted {
+		p.account.Sequential += float64(operations)
+		p.sequential += float64(operations)
+	}
+}
+
+func (p *process) work(operations int64) models.Work {
+	return models.Work{Step: languages.Step, Operations: float64(operations) * p.slowness}
+}
+
+// occupy keeps the processor busy for so many operations.
+func (p *process) occupy(operations int64) {
+	if operations > 0 {
+		p.ep.Charge(p.work(operations))
+	}
+	if !p.measures() {
+		return
+	}
+	now := p.now()
+	if p.Profile {
+		p.account.Profile.Load.Add(p.since, now)
+	}
+	if !p.virtual && !p.uncounted {
+		p.account.Sequential += now - p.since
+	}
+	p.since = now
+}
+
+// share ends a time slice that has been used up. Several that were run as one pay for each change of process.
+func (p *process) share() {
+	if p.sliced < slice {
+		return
+	}
+	changes := p.sliced / slice
+	if p.sliced = 0; !p.runner.Rivals() {
+		return
+	}
+	if p.virtual {
+		p.occupy(changes * switchCost)
+	}
+	if p.runner.Yield(); p.virtual {
+		p.runner.Poll()
+	}
+}
+
+// overhead charges one of the software overheads, unless the machine does. Either way it is sequential work.
+func (p *process) overhead(line int, cost int64, priced bool) {
+	if priced {
+		p.count(cost)
+	} else {
+		p.thread.Charge(line, cost)
+	}
+}
+
+// waited starts a new time slice, if the process has had to wait.
+func (p *process) waited(yes bool) {
+	if yes {
+		p.sliced = 0
+	}
+}
