@@ -47,7 +47,8 @@ static void note_outgoing(void) {
 	record.requests_out = record.requests_in = 0;
 	for (int i = 0; i < out.opened; i++) {
 		int to = out.open[i];
-		const struct outbox *box = &out.boxes[to];
+		struct outbox *box = &out.boxes[to];
+		box->words += box->quick_puts, box->requests += box->quick_puts;
 		if (to == run.pid || box->requests == 0) continue;
 		record.now.out += box->words, record.now.in += box->fetch, record.requests_out += box->requests;
 		if (record.detail == TRAFFIC)

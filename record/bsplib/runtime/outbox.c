@@ -24,8 +24,8 @@ struct chunk {
 struct outbox {
 	char *free, *end;
 	struct chunk *first, *last;
-	/* These count words that go out, words that gets fetch, and requests. */
-	int64_t words, fetch, requests;
+	/* These count words that go out, words that gets fetch, and requests. A quick put is a word and a request more. */
+	int64_t words, fetch, requests, quick_puts;
 };
 
 /* Requests alternate between two arenas, since a rank may be a superstep ahead of one that still reads the last. */
@@ -59,6 +59,7 @@ __attribute__((noinline)) static void add_chunk(int pid, size_t needed) {
 		fail("more than %zu MiB leave this rank in one superstep: sync more often", out.arena_size >> 20);
 	struct chunk *chunk = (struct chunk *)out.free;
 	out.free += size;
+	for (int line = 0; line < 4 * LINE; line += 64) prefetch_for_writing((char *)chunk + line);
 	chunk->next = NULL;
 	if (box->last) {
 		close_chunk(box);

@@ -203,6 +203,7 @@ void gong_bsp_end(const char *site) {
 		probe();
 		if (run.pid == 0) write_totals();
 	}
+	registry.recent.word_limit = 0;
 	if (run.pid != 0) end_rank();
 	if (run.relay < 0) bind_to_part(0, 1);
 	run.phase = AFTER;

@@ -24,21 +24,24 @@ struct changes {
 	int64_t pushes, named_pops, null_pops, tag_settings, tag_size;
 };
 
-enum { BUCKETS = 4093 };
+enum { BUCKET_BITS = 12 };
 
 static struct {
 	ARRAY(struct area) areas;
 	ARRAY(uint32_t) free_slots, pushed, popped, leaving;
-	uint32_t buckets[BUCKETS];
+	uint32_t buckets[1 << BUCKET_BITS];
 	struct changes changes;
 	const char *changed_at;
-	/* recent is the area that the last transfer used, or none. */
-	const struct area *recent;
-	uint32_t recent_slot;
+	/* recent is the area that the last transfer used. A put of 8 bytes fits all ranks at any offset below word_limit,
+	   which is 0 if there is no such area. */
+	struct {
+		const void *address;
+		uint32_t slot, word_limit;
+	} recent;
 	int64_t tag_size;
 } registry;
 
-static uint32_t *bucket(const void *address) { return &registry.buckets[(uintptr_t)address % BUCKETS]; }
+static uint32_t *bucket(const void *address) { return &registry.buckets[(uintptr_t)address * 0x9e3779b97f4a7c15u >> (64 - BUCKET_BITS)]; }
 
 static void note_change(const char *site) {
 	out.flags |= CHANGING;
@@ -55,7 +58,6 @@ void gong_bsp_push_reg(const char *site, const void *ident, int64_t size) {
 		.own = {(char *)ident, ident ? size : 0}, .site = site, .older = *bucket(ident)};
 	*bucket(ident) = slot + 1;
 	*APPEND(registry.pushed) = slot;
-	registry.recent = NULL;
 	note_change(site);
 }
 
@@ -78,13 +80,15 @@ void gong_bsp_pop_reg(const char *site, const void *ident) {
 	fail("bsp_pop_reg names the address %p, which is not registered", ident);
 }
 
-__attribute__((noinline)) static void find_area(const void *address) {
+static const struct area *find_area(const void *address) {
 	const struct area *too_new = NULL;
 	for (uint32_t link = *bucket(address); link; link = registry.areas.at[link - 1].older) {
 		const struct area *area = &registry.areas.at[link - 1];
 		if (area->own.address == address && area->extents) {
-			registry.recent = area, registry.recent_slot = link - 1;
-			return;
+			int64_t limit = area->shortest < UINT32_MAX ? area->shortest - 7 : UINT32_MAX;
+			registry.recent.address = address, registry.recent.slot = link - 1;
+			registry.recent.word_limit = limit > 0 ? (uint32_t)limit : 0;
+			return area;
 		}
 		if (area->own.address == address) too_new = area;
 	}
@@ -197,5 +201,5 @@ static void apply_changes(const struct changes *const *all) {
 	registry.pushed.count = registry.popped.count = registry.leaving.count = 0;
 	registry.tag_size = registry.changes.tag_size;
 	registry.changes = (struct changes){.tag_size = registry.tag_size};
-	registry.recent = NULL;
+	registry.recent.word_limit = 0;
 }

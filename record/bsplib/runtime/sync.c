@@ -28,18 +28,29 @@ static unsigned exchange(unsigned flags, const struct chunk **arrived) {
 	return flags;
 }
 
+/* This applies a run of word puts into one area, and returns the last. */
+static inline const struct request *apply_word_puts(const struct request *request, const struct request *end) {
+	const struct request first = *request;
+	char *address = registry.areas.at[first.slot].own.address;
+	do {
+		__builtin_prefetch(request + 32);
+		memcpy(address + request->small_offset, &request->size, 8);
+	} while (++request < end && request->operation == WORD_PUT && request->slot == first.slot);
+	return request - 1;
+}
+
 static void apply_requests(int from) {
 	int64_t received = 0, served = 0, requests = 0;
-	const struct area *areas = registry.areas.at;
+	for (int line = 0; line < 4 * LINE && in.requests[from]; line += 64) __builtin_prefetch((const char *)in.requests[from] + line);
 	size_t first_message = queue.messages.count;
 	in.changes[from] = NULL;
 	EACH_REQUEST(request, in.requests[from]) {
-		requests++;
 		if (request->operation == WORD_PUT) {
-			memcpy(areas[request->slot].own.address + request->small_offset, &request->size, 8);
-			received++;
+			const struct request *last = apply_word_puts(request, end);
+			received += last - request + 1, requests += last - request + 1, request = last;
 			continue;
 		}
+		requests++;
 		const struct place *place = (const struct place *)(request + 1);
 		switch ((enum operation)request->operation) {
 		case WORD_PUT:

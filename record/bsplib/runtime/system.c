@@ -67,6 +67,15 @@ static inline void pause_spinning(void) {
 #endif
 }
 
+/* The line was last read by another core, and takes long to get back. */
+static inline void prefetch_for_writing(const void *address) {
+#if defined __x86_64__
+	__asm__("prefetchw %0" : : "m"(*(const char *)address));
+#else
+	__builtin_prefetch(address, 1);
+#endif
+}
+
 static int64_t nanoseconds(clockid_t clock) {
 	struct timespec now;
 	clock_gettime(clock, &now);

@@ -11,65 +11,82 @@ struct get {
 
 static ARRAY(struct get) gets_due;
 
-__attribute__((noinline)) static bool admit_slowly(int64_t pid, const void *local, const void *remote, int64_t offset,
-                                                   int64_t size) {
+/* admit checks a transfer and returns its area, which is then the recent one, or NULL if there is nothing to do. */
+static inline const struct area *admit(int64_t pid, const void *local, const void *remote, int64_t offset, int64_t size) {
 	require_size(size, "size");
 	/* An empty transfer does nothing, so its pid may be a neighbour that does not exist. */
-	if (size == 0) return false;
+	if (size == 0) return NULL;
 	require_pid(pid);
 	require_size(offset, "offset");
 	require_pointer(local, "local memory");
-	find_area(remote);
-	const struct area *area = registry.recent;
+	const struct area *area = find_area(remote);
 	if (size > area->extents[pid].size - offset)
 		fail("%s of %" PRId64 " bytes at offset %" PRId64 " is out of bounds: rank %" PRId64 " registered %" PRId64
-		     " bytes at %s", run.status->call, size, offset, pid, area->extents[pid].size,
-		     known(area->site));
-	return true;
+		     " bytes at %s", run.status->call, size, offset, pid, area->extents[pid].size, known(area->site));
+	out.boxes[pid].requests++;
+	return area;
 }
 
-/* admit checks a transfer, makes its area the recent one, and reports whether it has anything to do. */
-static inline bool admit(int64_t pid, const void *local, const void *remote, int64_t offset, int64_t size) {
-	const struct area *area = registry.recent;
-	return (area && area->own.address == remote && (uint64_t)pid < (uint64_t)run.nprocs && local && size > 0 &&
-	        offset >= 0 && size <= area->shortest - offset) ||
-	       admit_slowly(pid, local, remote, offset, size);
+static inline struct request word_put(const void *source, int64_t offset) {
+	struct request request = {WORD_PUT, registry.recent.slot, (uint32_t)offset, 0};
+	memcpy(&request.size, source, 8);
+	return request;
+}
+
+/* This is the whole of most puts, and reports whether it was. It does all of its loads before its stores, since
+   virtual machines commonly keep a load from overtaking a store. */
+static inline bool put_word_quickly(int64_t pid, const void *source, const void *remote, int64_t offset, int64_t size) {
+	if (size != 8 || remote != registry.recent.address || (uint64_t)offset >= registry.recent.word_limit ||
+	    (uint64_t)pid >= (uint64_t)run.nprocs || !source)
+		return false;
+	struct outbox *box = &out.boxes[pid];
+	char *room = box->free;
+	int64_t count = box->quick_puts;
+	if (room == box->end) return false;
+	*(struct request *)room = word_put(source, offset);
+	box->free = room + sizeof(struct request), box->quick_puts = count + 1;
+	prefetch_for_writing(room + 4 * LINE);
+	return true;
 }
 
 static inline void put(int64_t pid, const void *source, const void *remote, int64_t offset, int64_t size, bool lend) {
 	if (!admit(pid, source, remote, offset, size)) return;
 	out.boxes[pid].words += words(size);
-	out.boxes[pid].requests++;
 	if (size == 8 && offset <= UINT32_MAX) {
-		struct request request = {WORD_PUT, registry.recent_slot, (uint32_t)offset, 0};
-		memcpy(&request.size, source, 8);
-		*(struct request *)reserve((int)pid, sizeof request) = request;
+		*(struct request *)reserve((int)pid, sizeof(struct request)) = word_put(source, offset);
 		return;
 	}
 	size_t buffered = lend ? 0 : (size_t)size;
-	struct place *place = enqueue((int)pid, lend ? LENT_PUT : PUT, registry.recent_slot, size, sizeof *place + buffered);
+	struct place *place = enqueue((int)pid, lend ? LENT_PUT : PUT, registry.recent.slot, size, sizeof *place + buffered);
 	*place = (struct place){offset, source};
 	copy(place + 1, source, buffered);
 	if (lend) out.flags |= LENDING;
 }
 
 static void get(int64_t pid, const void *remote, int64_t offset, void *destination, int64_t size, bool direct) {
-	if (!admit(pid, destination, remote, offset, size)) return;
+	const struct area *area = admit(pid, destination, remote, offset, size);
+	if (!area) return;
 	out.boxes[pid].fetch += words(size);
-	out.boxes[pid].requests++;
-	struct place *place = enqueue((int)pid, direct ? DIRECT_GET : GET, registry.recent_slot, size, sizeof *place);
+	struct place *place = enqueue((int)pid, direct ? DIRECT_GET : GET, registry.recent.slot, size, sizeof *place);
 	*place = (struct place){offset, NULL};
-	const char *source = direct ? registry.recent->extents[pid].address + offset : NULL;
+	const char *source = direct ? area->extents[pid].address + offset : NULL;
 	*APPEND(gets_due) = (struct get){(int)pid, source, destination, (size_t)size};
 	out.flags |= GETTING;
 }
 
-void gong_bsp_put(const char *site, int64_t pid, const void *src, const void *dst, int64_t offset, int64_t nbytes) {
+/* Keeping this apart spares the quick way from saving registers. */
+__attribute__((noinline)) static void buffered_put(const char *site, int64_t pid, const void *src, const void *dst,
+                                                   int64_t offset, int64_t nbytes) {
 	enter(site, "bsp_put");
 	put(pid, src, dst, offset, nbytes, false);
 }
 
+void gong_bsp_put(const char *site, int64_t pid, const void *src, const void *dst, int64_t offset, int64_t nbytes) {
+	if (!put_word_quickly(pid, src, dst, offset, nbytes)) buffered_put(site, pid, src, dst, offset, nbytes);
+}
+
 void gong_bsp_hpput(const char *site, int64_t pid, const void *src, const void *dst, int64_t offset, int64_t nbytes) {
+	if (put_word_quickly(pid, src, dst, offset, nbytes)) return;
 	enter(site, "bsp_hpput");
 	put(pid, src, dst, offset, nbytes, run.direct && nbytes >= SHORTEST_DIRECT);
 }
