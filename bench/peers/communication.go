@@ -20,17 +20,20 @@ func communicationRows() []row {
 	}
 	puts := timing{Words: 1024, Repetitions: 200}
 	return []row{
-		beside("empty sync", 0.9, "sync", "goroutine", 2, timing{Repetitions: 20_000}),
+		beside("empty sync", 0.5, "sync", "goroutine", 2, timing{Repetitions: 20_000}),
 		beside("further put", 0.2, "put", "goroutine", 2, puts),
 		{name: "further put", peerName: "MPI_Win_allocate",
 			gong: onGong("put", "goroutine", 2, puts), peer: onOpenMPI("put-shared", "goroutine", 2, puts)},
-		beside("8 B round trip", 1, "round-trip", "goroutine", 2, timing{Words: 1, Repetitions: 10_000}),
-		beside("8 B reduction", 1, "reduce", "goroutine", 2, timing{Repetitions: 10_000}),
-		beside("empty sync, 64 ranks", 0.05, "sync", "goroutine", 64, timing{Repetitions: 100}),
-		beside("1 MiB round trip", 1.1, "round-trip", "goroutine", 2, timing{Words: mebibyte, Repetitions: 30}),
-		beside("tcp empty sync", 1, "sync", "tcp", 2, timing{Repetitions: 1000}),
-		beside("tcp 8 B round trip", 1, "round-trip", "tcp", 2, timing{Words: 1, Repetitions: 500}),
-		beside("tcp 1 MiB round trip", 1.1, "round-trip", "tcp", 2, timing{Words: mebibyte, Repetitions: 20}),
+		beside("8 B round trip", 0.7, "round-trip", "goroutine", 2, timing{Words: 1, Repetitions: 10_000}),
+		beside("8 B reduction", 0.7, "reduce", "goroutine", 2, timing{Repetitions: 10_000}),
+		beside("empty sync, 64 ranks", 0.03, "sync", "goroutine", 64, timing{Repetitions: 100}),
+		beside("1 MiB round trip", 0.8, "round-trip", "goroutine", 2, timing{Words: mebibyte, Repetitions: 30}),
+		beside("shm empty sync", 0, "sync", "shm", 2, timing{Repetitions: 20_000}),
+		beside("shm 8 B round trip", 0, "round-trip", "shm", 2, timing{Words: 1, Repetitions: 10_000}),
+		beside("shm 1 MiB round trip", 0, "round-trip", "shm", 2, timing{Words: mebibyte, Repetitions: 30}),
+		beside("tcp empty sync", 0.7, "sync", "tcp", 2, timing{Repetitions: 1000}),
+		beside("tcp 8 B round trip", 0.8, "round-trip", "tcp", 2, timing{Words: 1, Repetitions: 500}),
+		beside("tcp 1 MiB round trip", 0.9, "round-trip", "tcp", 2, timing{Words: mebibyte, Repetitions: 20}),
 	}
 }
 

@@ -12,6 +12,9 @@ func (e *endpoint) Barrier(flags uint64) uint64 {
 	e.checkInterrupt()
 	e.barriers++
 	m := e.meeting
+	if e.counter != nil {
+		return e.countIn(flags)
+	}
 	if m == nil {
 		return e.disseminate(flags)
 	}
@@ -22,6 +25,39 @@ func (e *endpoint) Barrier(flags uint64) uint64 {
 		panic(transport.Interrupted{})
 	}
 	return m.combined
+}
+
+// mostCounted is the most ranks for which one contended cache line is quicker than a dissemination's many.
+const mostCounted = 4
+
+// A counter is a barrier in one cache line, which the last rank to arrive has just taken and so reads for nothing.
+// Each word of flags serves every third barrier.
+type counter struct {
+	_        gap
+	arrivals atomic.Uint64
+	flags    [3]atomic.Uint64
+	_        gap
+}
+
+func (e *endpoint) countIn(flags uint64) uint64 {
+	c, goal := e.counter, e.barriers*uint64(len(e.ranks))
+	combined := &c.flags[e.barriers%3]
+	if flags != 0 {
+		combined.Or(flags)
+	}
+	if c.arrivals.Add(1) != goal {
+		e.await(forBarrier, func() bool { return c.arrivals.Load() >= goal })
+		return combined.Load()
+	}
+	// Everyone has read the last barrier's flags.
+	if last := &c.flags[(e.barriers+2)%3]; last.Load() != 0 {
+		last.Store(0)
+	}
+	flags = combined.Load()
+	for _, peer := range e.ranks {
+		e.roused = peer.rouse(forBarrier) || e.roused
+	}
+	return flags
 }
 
 // A round is where one rank signals another in a dissemination barrier. Odd and even barriers have a place each,

@@ -29,8 +29,9 @@ type endpoint struct {
 	emptyPolls int
 	// roused is set if this rank has ended another's parking since it last polled.
 	roused bool
-	// meeting is nil if every rank has a core.
+	// meeting is nil if every rank has a core, and counter unless they are few as well.
 	meeting *meeting
+	counter *counter
 
 	inbox inbox
 
@@ -40,6 +41,7 @@ type endpoint struct {
 	woken, interrupted atomic.Bool
 	landed             atomic.Bool
 	landedFrom         int
+	half               half
 	alarm              chan struct{}
 	_                  gap
 }
@@ -49,13 +51,17 @@ func New(p int) []transport.Carrier { return newRanks(p, p > cores.Available(), 
 
 func newRanks(p int, crowded bool, limit int) []transport.Carrier {
 	ranks, carriers, shared := make([]*endpoint, p), make([]transport.Carrier, p), newMeeting(p)
+	var few *counter
+	if p <= mostCounted {
+		few = new(counter)
+	}
 	for rank := range p {
 		e := &endpoint{Base: transport.NewBase(rank, p), ranks: ranks, alarm: make(chan struct{}, 1)}
 		if crowded {
 			e.meeting = shared
 			e.inbox.init(4, limit)
 		} else {
-			e.policy.Stride, e.rounds = 128, newRounds(p)
+			e.policy.Stride, e.rounds, e.counter = 128, newRounds(p), few
 			e.inbox.init(64, limit)
 		}
 		ranks[rank], carriers[rank] = e, e

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/internal/mail"
+	"github.com/gongbench/gong/transport/internal/spin"
 )
 
 // inlineSize is the longest message that is copied into its slot, and so reaches the other core together with the
@@ -86,7 +87,10 @@ func (in *inbox) put(from int, buffer []byte) bool {
 		s.buffer, s.capacity = &buffer[0], int32(cap(buffer))
 	}
 	s.number.Store(sent.messages)
+	next := in.tail.slot
 	in.sending.Unlock()
+	// The receiver will not look at the next slot before it has taken this one.
+	spin.Own(unsafe.Pointer(next))
 	return true
 }
 

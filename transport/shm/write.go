@@ -3,10 +3,12 @@ package shm
 import (
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/internal/mail"
 	"github.com/gongbench/gong/transport/internal/remote"
+	"github.com/gongbench/gong/transport/internal/spin"
 )
 
 // longestPart lets the receiver copy one part of a long frame out while the sender copies the next in.
@@ -62,6 +64,7 @@ func (l *link) write(f *outgoing) (whole bool) {
 		s.at.slots++
 		next.number.Store(s.at.slots)
 		rouse(&l.peer.parked)
+		spin.Own(unsafe.Pointer(&s.slots[int(s.at.slots)&(len(s.slots)-1)]))
 		f.written += n
 		whole = f.written == length
 	}

@@ -25,6 +25,14 @@ func receive(fd int, into []byte) (int, unix.Errno) {
 }
 
 func send(fd int, header, body []byte) (int, unix.Errno) {
+	// Joining a short frame costs less than the kernel's reading a message header and its vector.
+	var short [256]byte
+	if len(header)+len(body) <= len(short) {
+		length := len(append(append(short[:0], header...), body...))
+		n, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, uintptr(fd), uintptr(unsafe.Pointer(&short)), uintptr(length),
+			unix.MSG_NOSIGNAL, 0, 0)
+		return int(n), errno
+	}
 	parts := [2]unix.Iovec{{Base: unsafe.SliceData(header)}, {Base: unsafe.SliceData(body)}}
 	parts[0].SetLen(len(header))
 	parts[1].SetLen(len(body))

@@ -2,5 +2,10 @@
 
 package spin
 
+import "unsafe"
+
 // Pause does nothing on this processor.
 func Pause() {}
+
+// Own does nothing on this processor.
+func Own(unsafe.Pointer) {}
