@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 //go:embed loops_amd64.s
@@ -15,20 +16,43 @@ var assembly string
 func init() {
 	l := portable()
 	l.name, l.tileCols = "avx512-interpreted", avx512TileCols
-	dot, tiles := instructions("dotAVX512"), instructions("tilesAVX512")
-	l.dot = func(x, y []float64) float64 {
-		m := machine{memory: [][]float64{x, y}}
-		return m.run(dot, map[string]int{"x_base": 0, "y_base": segment, "x_len": len(x)})
+	// call runs a function of slices, which are named as in its source, and other arguments.
+	call := func(function string, arguments map[string]int, names string, memory ...[]float64) float64 {
+		for i, name := range strings.Fields(names) {
+			arguments[name+"_base"], arguments[name+"_len"] = i*segment, len(memory[i])
+		}
+		m := machine{memory: memory}
+		return m.run(instructions(function+"AVX512"), arguments)
+	}
+	l.dot = func(x, y []float64) float64 { return call("dot", map[string]int{}, "x y", x, y) }
+	l.maxAbs = func(x []float64) float64 { return call("maxAbs", map[string]int{}, "x", x) }
+	l.swap = func(x, y []float64) { call("swap", map[string]int{}, "x y", x, y) }
+	l.axpy = func(y, x []float64, a float64) { call("axpy", map[string]int{"a": bitsOf(a)}, "y x", y, x) }
+	l.scale = func(x []float64, a float64) { call("scale", map[string]int{"a": bitsOf(a)}, "x", x) }
+	l.addInts = func(dst, src []int64) { call("addInts", map[string]int{}, "dst src", asReals(dst), asReals(src)) }
+	l.combine = func(y, c, x []float64, k, inc, stride int) {
+		call("combine", map[string]int{"k": k, "inc": inc, "stride": stride}, "y c x", y, c, x)
 	}
 	l.tiles = func(c, a, b []float64, k, count, stride int) {
-		m := machine{memory: [][]float64{c, a, b}}
-		m.run(tiles, map[string]int{"c_base": 0, "a_base": segment, "b_base": 2 * segment, "k": k, "count": count, "stride": stride})
+		call("tiles", map[string]int{"k": k, "count": count, "stride": stride}, "c a b", c, a, b)
 	}
 	interpreted = append(interpreted, l)
 }
 
+func bitsOf(x float64) int { return int(math.Float64bits(x)) }
+
+func asReals(x []int64) []float64 {
+	return unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(x))), len(x))
+}
+
+var parsed = map[string][][]string{}
+
 // instructions returns the fields of each line of a function.
 func instructions(function string) (code [][]string) {
+	if code, known := parsed[function]; known {
+		return code
+	}
+	defer func() { parsed[function] = code }()
 	_, body, _ := strings.Cut(assembly, "TEXT ·"+function)
 	body, _, _ = strings.Cut(body, "\tRET")
 	for _, line := range strings.Split(body, "\n")[1:] {
@@ -98,8 +122,12 @@ func (m *machine) run(code [][]string, arguments map[string]int) (result float64
 			if op == "JL" && flags < 0 || op == "JGE" && flags >= 0 || op == "JNZ" && flags != 0 {
 				at = labels[args[0]+":"]
 			}
-		case "MOVSD":
-			result = m.words(args[0], 1)[0]
+		case "MOVSD", "VMOVQ":
+			if strings.HasPrefix(args[1], "ret") {
+				result = m.words(args[0], 1)[0]
+			} else {
+				m.words(args[1], 1)[0] = math.Float64frombits(uint64(m.integer(args[0])))
+			}
 		case "PREFETCHT0", "VZEROUPPER":
 		default:
 			if !strings.HasSuffix(op, ":") {
@@ -113,7 +141,7 @@ func (m *machine) run(code [][]string, arguments map[string]int) (result float64
 func (m *machine) vector(op string, args []string) {
 	target := args[len(args)-1]
 	lanes := map[byte]int{'X': 2, 'Y': 4}[target[0]]
-	if op == "VMOVSD" || op == "VFMADD231SD" {
+	if strings.HasSuffix(op, "SD") && op != "VBROADCASTSD" {
 		lanes = 1
 	} else if lanes == 0 {
 		lanes = 8
@@ -134,6 +162,16 @@ func (m *machine) vector(op string, args []string) {
 			out[i] = in(1, i) - in(0, i)
 		case "VFMADD231PD", "VFMADD231SD":
 			out[i] = math.FMA(in(0, i), in(1, i), in(2, i))
+		case "VFNMADD231PD", "VFNMADD231SD":
+			out[i] = math.FMA(-in(0, i), in(1, i), in(2, i))
+		case "VMULPD", "VMULSD":
+			out[i] = in(1, i) * in(0, i)
+		case "VMAXPD":
+			out[i] = max(in(1, i), in(0, i))
+		case "VANDPD":
+			out[i] = math.Float64frombits(math.Float64bits(in(0, i)) & math.Float64bits(in(1, i)))
+		case "VPADDQ":
+			out[i] = math.Float64frombits(math.Float64bits(in(0, i)) + math.Float64bits(in(1, i)))
 		case "VEXTRACTF64X4", "VEXTRACTF128":
 			out[i] = in(1, m.integer(args[0])*lanes+i)
 		case "VUNPCKHPD":

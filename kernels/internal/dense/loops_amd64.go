@@ -15,11 +15,15 @@ func available() []*loops {
 		scale: scaleAVX2, swap: swapAVX2, maxAbs: maxAbsAVX2,
 		combine: combineAVX2, tiles: tilesAVX2, transpose4: transpose4AVX2,
 	}
-	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ {
+	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ || !cpu.X86.HasAVX512VL {
 		return []*loops{&avx2, portable()}
 	}
-	avx512 := avx2
-	avx512.name, avx512.tileCols = "avx512", avx512TileCols
-	avx512.dot, avx512.tiles = dotAVX512, tilesAVX512
+	// Four rows fill only half of a wider register, so the transposition stays as it is.
+	avx512 := loops{
+		name: "avx512", tileCols: avx512TileCols,
+		dot: dotAVX512, axpy: axpyAVX512, addInts: addIntsAVX512,
+		scale: scaleAVX512, swap: swapAVX512, maxAbs: maxAbsAVX512,
+		combine: combineAVX512, tiles: tilesAVX512, transpose4: transpose4AVX2,
+	}
 	return []*loops{&avx512, &avx2, portable()}
 }

@@ -293,6 +293,489 @@ after1:
 	VZEROUPPER
 	RET
 
+// func axpyAVX2(y []float64, x []float64, a float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·axpyAVX2(SB), NOSPLIT, $0-56
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVSD        a+48(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         y_len+8(FP), DX
+	CMPQ         DX, $0x00000010
+	JL           after16
+
+by16:
+	VMOVUPD     (AX), Y1
+	VFMADD231PD (CX), Y0, Y1
+	VMOVUPD     Y1, (AX)
+	VMOVUPD     32(AX), Y1
+	VFMADD231PD 32(CX), Y0, Y1
+	VMOVUPD     Y1, 32(AX)
+	VMOVUPD     64(AX), Y1
+	VFMADD231PD 64(CX), Y0, Y1
+	VMOVUPD     Y1, 64(AX)
+	VMOVUPD     96(AX), Y1
+	VFMADD231PD 96(CX), Y0, Y1
+	VMOVUPD     Y1, 96(AX)
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	SUBQ        $0x00000010, DX
+	CMPQ        DX, $0x00000010
+	JGE         by16
+
+after16:
+	CMPQ DX, $0x00000004
+	JL   after4
+
+by4:
+	VMOVUPD     (AX), Y1
+	VFMADD231PD (CX), Y0, Y1
+	VMOVUPD     Y1, (AX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x00000004, DX
+	CMPQ        DX, $0x00000004
+	JGE         by4
+
+after4:
+	CMPQ DX, $0x00000001
+	JL   after1
+
+by1:
+	VMOVSD      (AX), X1
+	VFMADD231SD (CX), X0, X1
+	VMOVSD      X1, (AX)
+	ADDQ        $0x00000008, AX
+	ADDQ        $0x00000008, CX
+	SUBQ        $0x00000001, DX
+	CMPQ        DX, $0x00000001
+	JGE         by1
+
+after1:
+	VZEROUPPER
+	RET
+
+// func addIntsAVX2(dst []int64, src []int64)
+// Requires: AVX, AVX2
+TEXT ·addIntsAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	CMPQ DX, $0x00000010
+	JL   after16
+
+by16:
+	VMOVUPD (AX), Y0
+	VMOVUPD (CX), Y1
+	VPADDQ  Y1, Y0, Y0
+	VMOVUPD Y0, (AX)
+	VMOVUPD 32(AX), Y0
+	VMOVUPD 32(CX), Y1
+	VPADDQ  Y1, Y0, Y0
+	VMOVUPD Y0, 32(AX)
+	VMOVUPD 64(AX), Y0
+	VMOVUPD 64(CX), Y1
+	VPADDQ  Y1, Y0, Y0
+	VMOVUPD Y0, 64(AX)
+	VMOVUPD 96(AX), Y0
+	VMOVUPD 96(CX), Y1
+	VPADDQ  Y1, Y0, Y0
+	VMOVUPD Y0, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x00000010, DX
+	CMPQ    DX, $0x00000010
+	JGE     by16
+
+after16:
+	CMPQ DX, $0x00000004
+	JL   after4
+
+by4:
+	VMOVUPD (AX), Y0
+	VMOVUPD (CX), Y1
+	VPADDQ  Y1, Y0, Y0
+	VMOVUPD Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000004, DX
+	CMPQ    DX, $0x00000004
+	JGE     by4
+
+after4:
+	CMPQ DX, $0x00000001
+	JL   after1
+
+by1:
+	VMOVSD (AX), X0
+	VMOVSD (CX), X1
+	VPADDQ X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ   $0x00000008, AX
+	ADDQ   $0x00000008, CX
+	SUBQ   $0x00000001, DX
+	CMPQ   DX, $0x00000001
+	JGE    by1
+
+after1:
+	VZEROUPPER
+	RET
+
+// func scaleAVX2(x []float64, a float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
+	MOVQ         x_base+0(FP), AX
+	MOVSD        a+24(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         x_len+8(FP), CX
+	CMPQ         CX, $0x00000010
+	JL           after16
+
+by16:
+	VMULPD  (AX), Y0, Y1
+	VMOVUPD Y1, (AX)
+	VMULPD  32(AX), Y0, Y1
+	VMOVUPD Y1, 32(AX)
+	VMULPD  64(AX), Y0, Y1
+	VMOVUPD Y1, 64(AX)
+	VMULPD  96(AX), Y0, Y1
+	VMOVUPD Y1, 96(AX)
+	ADDQ    $0x00000080, AX
+	SUBQ    $0x00000010, CX
+	CMPQ    CX, $0x00000010
+	JGE     by16
+
+after16:
+	CMPQ CX, $0x00000004
+	JL   after4
+
+by4:
+	VMULPD  (AX), Y0, Y1
+	VMOVUPD Y1, (AX)
+	ADDQ    $0x00000020, AX
+	SUBQ    $0x00000004, CX
+	CMPQ    CX, $0x00000004
+	JGE     by4
+
+after4:
+	CMPQ CX, $0x00000001
+	JL   after1
+
+by1:
+	VMULSD (AX), X0, X1
+	VMOVSD X1, (AX)
+	ADDQ   $0x00000008, AX
+	SUBQ   $0x00000001, CX
+	CMPQ   CX, $0x00000001
+	JGE    by1
+
+after1:
+	VZEROUPPER
+	RET
+
+// func swapAVX2(x []float64, y []float64)
+// Requires: AVX
+TEXT ·swapAVX2(SB), NOSPLIT, $0-48
+	MOVQ x_base+0(FP), AX
+	MOVQ y_base+24(FP), CX
+	MOVQ x_len+8(FP), DX
+	CMPQ DX, $0x00000010
+	JL   after16
+
+by16:
+	VMOVUPD (AX), Y0
+	VMOVUPD (CX), Y1
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y1, (AX)
+	VMOVUPD 32(AX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD Y0, 32(CX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD 64(AX), Y0
+	VMOVUPD 64(CX), Y1
+	VMOVUPD Y0, 64(CX)
+	VMOVUPD Y1, 64(AX)
+	VMOVUPD 96(AX), Y0
+	VMOVUPD 96(CX), Y1
+	VMOVUPD Y0, 96(CX)
+	VMOVUPD Y1, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x00000010, DX
+	CMPQ    DX, $0x00000010
+	JGE     by16
+
+after16:
+	CMPQ DX, $0x00000004
+	JL   after4
+
+by4:
+	VMOVUPD (AX), Y0
+	VMOVUPD (CX), Y1
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y1, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000004, DX
+	CMPQ    DX, $0x00000004
+	JGE     by4
+
+after4:
+	CMPQ DX, $0x00000001
+	JL   after1
+
+by1:
+	VMOVSD (AX), X0
+	VMOVSD (CX), X1
+	VMOVSD X0, (CX)
+	VMOVSD X1, (AX)
+	ADDQ   $0x00000008, AX
+	ADDQ   $0x00000008, CX
+	SUBQ   $0x00000001, DX
+	CMPQ   DX, $0x00000001
+	JGE    by1
+
+after1:
+	VZEROUPPER
+	RET
+
+// func maxAbsAVX2(x []float64) float64
+// Requires: AVX, AVX2, SSE2
+TEXT ·maxAbsAVX2(SB), NOSPLIT, $0-32
+	MOVQ         x_base+0(FP), AX
+	MOVQ         x_len+8(FP), CX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	MOVQ         $0x7fffffffffffffff, DX
+	VMOVQ        DX, X4
+	VBROADCASTSD X4, Y4
+	CMPQ         CX, $0x00000010
+	JL           after16
+
+by16:
+	VMOVUPD (AX), Y5
+	VANDPD  Y4, Y5, Y5
+	VMAXPD  Y0, Y5, Y0
+	VMOVUPD 32(AX), Y5
+	VANDPD  Y4, Y5, Y5
+	VMAXPD  Y1, Y5, Y1
+	VMOVUPD 64(AX), Y5
+	VANDPD  Y4, Y5, Y5
+	VMAXPD  Y2, Y5, Y2
+	VMOVUPD 96(AX), Y5
+	VANDPD  Y4, Y5, Y5
+	VMAXPD  Y3, Y5, Y3
+	ADDQ    $0x00000080, AX
+	SUBQ    $0x00000010, CX
+	CMPQ    CX, $0x00000010
+	JGE     by16
+
+after16:
+	VMAXPD Y2, Y0, Y0
+	VMAXPD Y3, Y1, Y1
+	VMAXPD Y1, Y0, Y0
+	CMPQ   CX, $0x00000004
+	JL     after4
+
+by4:
+	VMOVUPD (AX), Y1
+	VANDPD  Y4, Y1, Y1
+	VMAXPD  Y0, Y1, Y0
+	ADDQ    $0x00000020, AX
+	SUBQ    $0x00000004, CX
+	CMPQ    CX, $0x00000004
+	JGE     by4
+
+after4:
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	CMPQ         CX, $0x00000001
+	JL           after1
+
+by1:
+	VMOVSD (AX), X1
+	VANDPD X4, X1, X1
+	VMAXPD X0, X1, X0
+	ADDQ   $0x00000008, AX
+	SUBQ   $0x00000001, CX
+	CMPQ   CX, $0x00000001
+	JGE    by1
+
+after1:
+	VZEROUPPER
+	MOVSD X0, ret+24(FP)
+	RET
+
+// func combineAVX2(y []float64, c []float64, x []float64, k int, inc int, stride int)
+// Requires: AVX, FMA3
+TEXT ·combineAVX2(SB), NOSPLIT, $0-96
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+48(FP), CX
+	MOVQ y_len+8(FP), DX
+	MOVQ inc+80(FP), BX
+	SHLQ $0x03, BX
+	MOVQ stride+88(FP), SI
+	SHLQ $0x03, SI
+	CMPQ DX, $0x00000020
+	JL   after32
+
+by32:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 96(AX), Y3
+	VMOVUPD 128(AX), Y4
+	VMOVUPD 160(AX), Y5
+	VMOVUPD 192(AX), Y6
+	VMOVUPD 224(AX), Y7
+	MOVQ    c_base+24(FP), DI
+	MOVQ    CX, R8
+	MOVQ    k+72(FP), R9
+
+term32:
+	VBROADCASTSD (DI), Y8
+	VFNMADD231PD (R8), Y8, Y0
+	VFNMADD231PD 32(R8), Y8, Y1
+	VFNMADD231PD 64(R8), Y8, Y2
+	VFNMADD231PD 96(R8), Y8, Y3
+	VFNMADD231PD 128(R8), Y8, Y4
+	VFNMADD231PD 160(R8), Y8, Y5
+	VFNMADD231PD 192(R8), Y8, Y6
+	VFNMADD231PD 224(R8), Y8, Y7
+	ADDQ         BX, DI
+	ADDQ         SI, R8
+	DECQ         R9
+	JNZ          term32
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x00000020, DX
+	CMPQ         DX, $0x00000020
+	JGE          by32
+
+after32:
+	CMPQ DX, $0x00000010
+	JL   after16
+
+by16:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 96(AX), Y3
+	MOVQ    c_base+24(FP), DI
+	MOVQ    CX, R8
+	MOVQ    k+72(FP), R9
+
+term16:
+	VBROADCASTSD (DI), Y4
+	VFNMADD231PD (R8), Y4, Y0
+	VFNMADD231PD 32(R8), Y4, Y1
+	VFNMADD231PD 64(R8), Y4, Y2
+	VFNMADD231PD 96(R8), Y4, Y3
+	ADDQ         BX, DI
+	ADDQ         SI, R8
+	DECQ         R9
+	JNZ          term16
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	SUBQ         $0x00000010, DX
+	CMPQ         DX, $0x00000010
+	JGE          by16
+
+after16:
+	CMPQ DX, $0x00000008
+	JL   after8
+
+by8:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	MOVQ    c_base+24(FP), DI
+	MOVQ    CX, R8
+	MOVQ    k+72(FP), R9
+
+term8:
+	VBROADCASTSD (DI), Y2
+	VFNMADD231PD (R8), Y2, Y0
+	VFNMADD231PD 32(R8), Y2, Y1
+	ADDQ         BX, DI
+	ADDQ         SI, R8
+	DECQ         R9
+	JNZ          term8
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000008, DX
+	CMPQ         DX, $0x00000008
+	JGE          by8
+
+after8:
+	CMPQ DX, $0x00000004
+	JL   after4
+
+by4:
+	VMOVUPD (AX), Y0
+	MOVQ    c_base+24(FP), DI
+	MOVQ    CX, R8
+	MOVQ    k+72(FP), R9
+
+term4:
+	VBROADCASTSD (DI), Y1
+	VFNMADD231PD (R8), Y1, Y0
+	ADDQ         BX, DI
+	ADDQ         SI, R8
+	DECQ         R9
+	JNZ          term4
+	VMOVUPD      Y0, (AX)
+	ADDQ         $0x00000020, AX
+	ADDQ         $0x00000020, CX
+	SUBQ         $0x00000004, DX
+	CMPQ         DX, $0x00000004
+	JGE          by4
+
+after4:
+	CMPQ DX, $0x00000001
+	JL   after1
+
+by1:
+	VMOVSD (AX), X0
+	MOVQ   c_base+24(FP), DI
+	MOVQ   CX, R8
+	MOVQ   k+72(FP), R9
+
+term1:
+	VBROADCASTSD (DI), Y1
+	VFNMADD231SD (R8), X1, X0
+	ADDQ         BX, DI
+	ADDQ         SI, R8
+	DECQ         R9
+	JNZ          term1
+	VMOVSD       X0, (AX)
+	ADDQ         $0x00000008, AX
+	ADDQ         $0x00000008, CX
+	SUBQ         $0x00000001, DX
+	CMPQ         DX, $0x00000001
+	JGE          by1
+
+after1:
+	VZEROUPPER
+	RET
+
 // func dotAVX512(x []float64, y []float64) float64
 // Requires: AVX, AVX512DQ, AVX512F, FMA3, SSE2
 TEXT ·dotAVX512(SB), NOSPLIT, $0-56
@@ -722,51 +1205,51 @@ after1:
 	VZEROUPPER
 	RET
 
-// func axpyAVX2(y []float64, x []float64, a float64)
-// Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·axpyAVX2(SB), NOSPLIT, $0-56
+// func axpyAVX512(y []float64, x []float64, a float64)
+// Requires: AVX, AVX512F, FMA3, SSE2
+TEXT ·axpyAVX512(SB), NOSPLIT, $0-56
 	MOVQ         y_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
 	MOVSD        a+48(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD X0, Z0
 	MOVQ         y_len+8(FP), DX
-	CMPQ         DX, $0x00000010
-	JL           after16
+	CMPQ         DX, $0x00000020
+	JL           after32
 
-by16:
-	VMOVUPD     (AX), Y1
-	VFMADD231PD (CX), Y0, Y1
-	VMOVUPD     Y1, (AX)
-	VMOVUPD     32(AX), Y1
-	VFMADD231PD 32(CX), Y0, Y1
-	VMOVUPD     Y1, 32(AX)
-	VMOVUPD     64(AX), Y1
-	VFMADD231PD 64(CX), Y0, Y1
-	VMOVUPD     Y1, 64(AX)
-	VMOVUPD     96(AX), Y1
-	VFMADD231PD 96(CX), Y0, Y1
-	VMOVUPD     Y1, 96(AX)
-	ADDQ        $0x00000080, AX
-	ADDQ        $0x00000080, CX
-	SUBQ        $0x00000010, DX
-	CMPQ        DX, $0x00000010
-	JGE         by16
+by32:
+	VMOVUPD     (AX), Z1
+	VFMADD231PD (CX), Z0, Z1
+	VMOVUPD     Z1, (AX)
+	VMOVUPD     64(AX), Z1
+	VFMADD231PD 64(CX), Z0, Z1
+	VMOVUPD     Z1, 64(AX)
+	VMOVUPD     128(AX), Z1
+	VFMADD231PD 128(CX), Z0, Z1
+	VMOVUPD     Z1, 128(AX)
+	VMOVUPD     192(AX), Z1
+	VFMADD231PD 192(CX), Z0, Z1
+	VMOVUPD     Z1, 192(AX)
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000100, CX
+	SUBQ        $0x00000020, DX
+	CMPQ        DX, $0x00000020
+	JGE         by32
 
-after16:
-	CMPQ DX, $0x00000004
-	JL   after4
+after32:
+	CMPQ DX, $0x00000008
+	JL   after8
 
-by4:
-	VMOVUPD     (AX), Y1
-	VFMADD231PD (CX), Y0, Y1
-	VMOVUPD     Y1, (AX)
-	ADDQ        $0x00000020, AX
-	ADDQ        $0x00000020, CX
-	SUBQ        $0x00000004, DX
-	CMPQ        DX, $0x00000004
-	JGE         by4
+by8:
+	VMOVUPD     (AX), Z1
+	VFMADD231PD (CX), Z0, Z1
+	VMOVUPD     Z1, (AX)
+	ADDQ        $0x00000040, AX
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, DX
+	CMPQ        DX, $0x00000008
+	JGE         by8
 
-after4:
+after8:
 	CMPQ DX, $0x00000001
 	JL   after1
 
@@ -784,54 +1267,54 @@ after1:
 	VZEROUPPER
 	RET
 
-// func addIntsAVX2(dst []int64, src []int64)
-// Requires: AVX, AVX2
-TEXT ·addIntsAVX2(SB), NOSPLIT, $0-48
+// func addIntsAVX512(dst []int64, src []int64)
+// Requires: AVX, AVX512F
+TEXT ·addIntsAVX512(SB), NOSPLIT, $0-48
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ dst_len+8(FP), DX
-	CMPQ DX, $0x00000010
-	JL   after16
+	CMPQ DX, $0x00000020
+	JL   after32
 
-by16:
-	VMOVUPD (AX), Y0
-	VMOVUPD (CX), Y1
-	VPADDQ  Y1, Y0, Y0
-	VMOVUPD Y0, (AX)
-	VMOVUPD 32(AX), Y0
-	VMOVUPD 32(CX), Y1
-	VPADDQ  Y1, Y0, Y0
-	VMOVUPD Y0, 32(AX)
-	VMOVUPD 64(AX), Y0
-	VMOVUPD 64(CX), Y1
-	VPADDQ  Y1, Y0, Y0
-	VMOVUPD Y0, 64(AX)
-	VMOVUPD 96(AX), Y0
-	VMOVUPD 96(CX), Y1
-	VPADDQ  Y1, Y0, Y0
-	VMOVUPD Y0, 96(AX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, CX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     by16
+by32:
+	VMOVUPD (AX), Z0
+	VMOVUPD (CX), Z1
+	VPADDQ  Z1, Z0, Z0
+	VMOVUPD Z0, (AX)
+	VMOVUPD 64(AX), Z0
+	VMOVUPD 64(CX), Z1
+	VPADDQ  Z1, Z0, Z0
+	VMOVUPD Z0, 64(AX)
+	VMOVUPD 128(AX), Z0
+	VMOVUPD 128(CX), Z1
+	VPADDQ  Z1, Z0, Z0
+	VMOVUPD Z0, 128(AX)
+	VMOVUPD 192(AX), Z0
+	VMOVUPD 192(CX), Z1
+	VPADDQ  Z1, Z0, Z0
+	VMOVUPD Z0, 192(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	SUBQ    $0x00000020, DX
+	CMPQ    DX, $0x00000020
+	JGE     by32
 
-after16:
-	CMPQ DX, $0x00000004
-	JL   after4
+after32:
+	CMPQ DX, $0x00000008
+	JL   after8
 
-by4:
-	VMOVUPD (AX), Y0
-	VMOVUPD (CX), Y1
-	VPADDQ  Y1, Y0, Y0
-	VMOVUPD Y0, (AX)
-	ADDQ    $0x00000020, AX
-	ADDQ    $0x00000020, CX
-	SUBQ    $0x00000004, DX
-	CMPQ    DX, $0x00000004
-	JGE     by4
+by8:
+	VMOVUPD (AX), Z0
+	VMOVUPD (CX), Z1
+	VPADDQ  Z1, Z0, Z0
+	VMOVUPD Z0, (AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x00000008, DX
+	CMPQ    DX, $0x00000008
+	JGE     by8
 
-after4:
+after8:
 	CMPQ DX, $0x00000001
 	JL   after1
 
@@ -850,43 +1333,43 @@ after1:
 	VZEROUPPER
 	RET
 
-// func scaleAVX2(x []float64, a float64)
-// Requires: AVX, AVX2, SSE2
-TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
+// func scaleAVX512(x []float64, a float64)
+// Requires: AVX, AVX512F, SSE2
+TEXT ·scaleAVX512(SB), NOSPLIT, $0-32
 	MOVQ         x_base+0(FP), AX
 	MOVSD        a+24(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD X0, Z0
 	MOVQ         x_len+8(FP), CX
-	CMPQ         CX, $0x00000010
-	JL           after16
+	CMPQ         CX, $0x00000020
+	JL           after32
 
-by16:
-	VMULPD  (AX), Y0, Y1
-	VMOVUPD Y1, (AX)
-	VMULPD  32(AX), Y0, Y1
-	VMOVUPD Y1, 32(AX)
-	VMULPD  64(AX), Y0, Y1
-	VMOVUPD Y1, 64(AX)
-	VMULPD  96(AX), Y0, Y1
-	VMOVUPD Y1, 96(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, CX
-	CMPQ    CX, $0x00000010
-	JGE     by16
+by32:
+	VMULPD  (AX), Z0, Z1
+	VMOVUPD Z1, (AX)
+	VMULPD  64(AX), Z0, Z1
+	VMOVUPD Z1, 64(AX)
+	VMULPD  128(AX), Z0, Z1
+	VMOVUPD Z1, 128(AX)
+	VMULPD  192(AX), Z0, Z1
+	VMOVUPD Z1, 192(AX)
+	ADDQ    $0x00000100, AX
+	SUBQ    $0x00000020, CX
+	CMPQ    CX, $0x00000020
+	JGE     by32
 
-after16:
-	CMPQ CX, $0x00000004
-	JL   after4
+after32:
+	CMPQ CX, $0x00000008
+	JL   after8
 
-by4:
-	VMULPD  (AX), Y0, Y1
-	VMOVUPD Y1, (AX)
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000004, CX
-	CMPQ    CX, $0x00000004
-	JGE     by4
+by8:
+	VMULPD  (AX), Z0, Z1
+	VMOVUPD Z1, (AX)
+	ADDQ    $0x00000040, AX
+	SUBQ    $0x00000008, CX
+	CMPQ    CX, $0x00000008
+	JGE     by8
 
-after4:
+after8:
 	CMPQ CX, $0x00000001
 	JL   after1
 
@@ -902,54 +1385,54 @@ after1:
 	VZEROUPPER
 	RET
 
-// func swapAVX2(x []float64, y []float64)
-// Requires: AVX
-TEXT ·swapAVX2(SB), NOSPLIT, $0-48
+// func swapAVX512(x []float64, y []float64)
+// Requires: AVX, AVX512F
+TEXT ·swapAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+0(FP), AX
 	MOVQ y_base+24(FP), CX
 	MOVQ x_len+8(FP), DX
-	CMPQ DX, $0x00000010
-	JL   after16
+	CMPQ DX, $0x00000020
+	JL   after32
 
-by16:
-	VMOVUPD (AX), Y0
-	VMOVUPD (CX), Y1
-	VMOVUPD Y0, (CX)
-	VMOVUPD Y1, (AX)
-	VMOVUPD 32(AX), Y0
-	VMOVUPD 32(CX), Y1
-	VMOVUPD Y0, 32(CX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD 64(AX), Y0
-	VMOVUPD 64(CX), Y1
-	VMOVUPD Y0, 64(CX)
-	VMOVUPD Y1, 64(AX)
-	VMOVUPD 96(AX), Y0
-	VMOVUPD 96(CX), Y1
-	VMOVUPD Y0, 96(CX)
-	VMOVUPD Y1, 96(AX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, CX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     by16
+by32:
+	VMOVUPD (AX), Z0
+	VMOVUPD (CX), Z1
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z1, (AX)
+	VMOVUPD 64(AX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD 128(AX), Z0
+	VMOVUPD 128(CX), Z1
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD Z1, 128(AX)
+	VMOVUPD 192(AX), Z0
+	VMOVUPD 192(CX), Z1
+	VMOVUPD Z0, 192(CX)
+	VMOVUPD Z1, 192(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	SUBQ    $0x00000020, DX
+	CMPQ    DX, $0x00000020
+	JGE     by32
 
-after16:
-	CMPQ DX, $0x00000004
-	JL   after4
+after32:
+	CMPQ DX, $0x00000008
+	JL   after8
 
-by4:
-	VMOVUPD (AX), Y0
-	VMOVUPD (CX), Y1
-	VMOVUPD Y0, (CX)
-	VMOVUPD Y1, (AX)
-	ADDQ    $0x00000020, AX
-	ADDQ    $0x00000020, CX
-	SUBQ    $0x00000004, DX
-	CMPQ    DX, $0x00000004
-	JGE     by4
+by8:
+	VMOVUPD (AX), Z0
+	VMOVUPD (CX), Z1
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z1, (AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x00000008, DX
+	CMPQ    DX, $0x00000008
+	JGE     by8
 
-after4:
+after8:
 	CMPQ DX, $0x00000001
 	JL   after1
 
@@ -968,62 +1451,64 @@ after1:
 	VZEROUPPER
 	RET
 
-// func maxAbsAVX2(x []float64) float64
-// Requires: AVX, AVX2, SSE2
-TEXT ·maxAbsAVX2(SB), NOSPLIT, $0-32
-	MOVQ     x_base+0(FP), AX
-	MOVQ     x_len+8(FP), CX
-	VXORPD   Y0, Y0, Y0
-	VXORPD   Y1, Y1, Y1
-	VXORPD   Y2, Y2, Y2
-	VXORPD   Y3, Y3, Y3
-	VXORPD   Y4, Y4, Y4
-	VPCMPEQQ Y4, Y4, Y4
-	VPSRLQ   $0x01, Y4, Y4
-	CMPQ     CX, $0x00000010
-	JL       after16
+// func maxAbsAVX512(x []float64) float64
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·maxAbsAVX512(SB), NOSPLIT, $0-32
+	MOVQ         x_base+0(FP), AX
+	MOVQ         x_len+8(FP), CX
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	MOVQ         $0x7fffffffffffffff, DX
+	VMOVQ        DX, X4
+	VBROADCASTSD X4, Z4
+	CMPQ         CX, $0x00000020
+	JL           after32
 
-by16:
-	VMOVUPD (AX), Y5
-	VANDPD  Y4, Y5, Y5
-	VMAXPD  Y0, Y5, Y0
-	VMOVUPD 32(AX), Y5
-	VANDPD  Y4, Y5, Y5
-	VMAXPD  Y1, Y5, Y1
-	VMOVUPD 64(AX), Y5
-	VANDPD  Y4, Y5, Y5
-	VMAXPD  Y2, Y5, Y2
-	VMOVUPD 96(AX), Y5
-	VANDPD  Y4, Y5, Y5
-	VMAXPD  Y3, Y5, Y3
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, CX
-	CMPQ    CX, $0x00000010
-	JGE     by16
+by32:
+	VMOVUPD (AX), Z5
+	VANDPD  Z4, Z5, Z5
+	VMAXPD  Z0, Z5, Z0
+	VMOVUPD 64(AX), Z5
+	VANDPD  Z4, Z5, Z5
+	VMAXPD  Z1, Z5, Z1
+	VMOVUPD 128(AX), Z5
+	VANDPD  Z4, Z5, Z5
+	VMAXPD  Z2, Z5, Z2
+	VMOVUPD 192(AX), Z5
+	VANDPD  Z4, Z5, Z5
+	VMAXPD  Z3, Z5, Z3
+	ADDQ    $0x00000100, AX
+	SUBQ    $0x00000020, CX
+	CMPQ    CX, $0x00000020
+	JGE     by32
 
-after16:
-	VMAXPD Y2, Y0, Y0
-	VMAXPD Y3, Y1, Y1
-	VMAXPD Y1, Y0, Y0
-	CMPQ   CX, $0x00000004
-	JL     after4
+after32:
+	VMAXPD Z2, Z0, Z0
+	VMAXPD Z3, Z1, Z1
+	VMAXPD Z1, Z0, Z0
+	CMPQ   CX, $0x00000008
+	JL     after8
 
-by4:
-	VMOVUPD (AX), Y1
-	VANDPD  Y4, Y1, Y1
-	VMAXPD  Y0, Y1, Y0
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000004, CX
-	CMPQ    CX, $0x00000004
-	JGE     by4
+by8:
+	VMOVUPD (AX), Z1
+	VANDPD  Z4, Z1, Z1
+	VMAXPD  Z0, Z1, Z0
+	ADDQ    $0x00000040, AX
+	SUBQ    $0x00000008, CX
+	CMPQ    CX, $0x00000008
+	JGE     by8
 
-after4:
-	VEXTRACTF128 $0x01, Y0, X1
-	VMAXPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VMAXPD       X1, X0, X0
-	CMPQ         CX, $0x00000001
-	JL           after1
+after8:
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VMAXPD        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VMAXPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VMAXPD        X1, X0, X0
+	CMPQ          CX, $0x00000001
+	JL            after1
 
 by1:
 	VMOVSD (AX), X1
@@ -1039,9 +1524,9 @@ after1:
 	MOVSD X0, ret+24(FP)
 	RET
 
-// func combineAVX2(y []float64, c []float64, x []float64, k int, inc int, stride int)
-// Requires: AVX, FMA3
-TEXT ·combineAVX2(SB), NOSPLIT, $0-96
+// func combineAVX512(y []float64, c []float64, x []float64, k int, inc int, stride int)
+// Requires: AVX, AVX512F, FMA3
+TEXT ·combineAVX512(SB), NOSPLIT, $0-96
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+48(FP), CX
 	MOVQ y_len+8(FP), DX
@@ -1049,44 +1534,77 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-96
 	SHLQ $0x03, BX
 	MOVQ stride+88(FP), SI
 	SHLQ $0x03, SI
+	CMPQ DX, $0x00000040
+	JL   after64
+
+by64:
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
+	VMOVUPD 256(AX), Z4
+	VMOVUPD 320(AX), Z5
+	VMOVUPD 384(AX), Z6
+	VMOVUPD 448(AX), Z7
+	MOVQ    c_base+24(FP), DI
+	MOVQ    CX, R8
+	MOVQ    k+72(FP), R9
+
+term64:
+	VBROADCASTSD (DI), Z8
+	VFNMADD231PD (R8), Z8, Z0
+	VFNMADD231PD 64(R8), Z8, Z1
+	VFNMADD231PD 128(R8), Z8, Z2
+	VFNMADD231PD 192(R8), Z8, Z3
+	VFNMADD231PD 256(R8), Z8, Z4
+	VFNMADD231PD 320(R8), Z8, Z5
+	VFNMADD231PD 384(R8), Z8, Z6
+	VFNMADD231PD 448(R8), Z8, Z7
+	ADDQ         BX, DI
+	ADDQ         SI, R8
+	DECQ         R9
+	JNZ          term64
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z3, 192(AX)
+	VMOVUPD      Z4, 256(AX)
+	VMOVUPD      Z5, 320(AX)
+	VMOVUPD      Z6, 384(AX)
+	VMOVUPD      Z7, 448(AX)
+	ADDQ         $0x00000200, AX
+	ADDQ         $0x00000200, CX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          by64
+
+after64:
 	CMPQ DX, $0x00000020
 	JL   after32
 
 by32:
-	VMOVUPD (AX), Y0
-	VMOVUPD 32(AX), Y1
-	VMOVUPD 64(AX), Y2
-	VMOVUPD 96(AX), Y3
-	VMOVUPD 128(AX), Y4
-	VMOVUPD 160(AX), Y5
-	VMOVUPD 192(AX), Y6
-	VMOVUPD 224(AX), Y7
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
 	MOVQ    c_base+24(FP), DI
 	MOVQ    CX, R8
 	MOVQ    k+72(FP), R9
 
 term32:
-	VBROADCASTSD (DI), Y8
-	VFNMADD231PD (R8), Y8, Y0
-	VFNMADD231PD 32(R8), Y8, Y1
-	VFNMADD231PD 64(R8), Y8, Y2
-	VFNMADD231PD 96(R8), Y8, Y3
-	VFNMADD231PD 128(R8), Y8, Y4
-	VFNMADD231PD 160(R8), Y8, Y5
-	VFNMADD231PD 192(R8), Y8, Y6
-	VFNMADD231PD 224(R8), Y8, Y7
+	VBROADCASTSD (DI), Z4
+	VFNMADD231PD (R8), Z4, Z0
+	VFNMADD231PD 64(R8), Z4, Z1
+	VFNMADD231PD 128(R8), Z4, Z2
+	VFNMADD231PD 192(R8), Z4, Z3
 	ADDQ         BX, DI
 	ADDQ         SI, R8
 	DECQ         R9
 	JNZ          term32
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      Y1, 32(AX)
-	VMOVUPD      Y2, 64(AX)
-	VMOVUPD      Y3, 96(AX)
-	VMOVUPD      Y4, 128(AX)
-	VMOVUPD      Y5, 160(AX)
-	VMOVUPD      Y6, 192(AX)
-	VMOVUPD      Y7, 224(AX)
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z3, 192(AX)
 	ADDQ         $0x00000100, AX
 	ADDQ         $0x00000100, CX
 	SUBQ         $0x00000020, DX
@@ -1098,28 +1616,22 @@ after32:
 	JL   after16
 
 by16:
-	VMOVUPD (AX), Y0
-	VMOVUPD 32(AX), Y1
-	VMOVUPD 64(AX), Y2
-	VMOVUPD 96(AX), Y3
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
 	MOVQ    c_base+24(FP), DI
 	MOVQ    CX, R8
 	MOVQ    k+72(FP), R9
 
 term16:
-	VBROADCASTSD (DI), Y4
-	VFNMADD231PD (R8), Y4, Y0
-	VFNMADD231PD 32(R8), Y4, Y1
-	VFNMADD231PD 64(R8), Y4, Y2
-	VFNMADD231PD 96(R8), Y4, Y3
+	VBROADCASTSD (DI), Z2
+	VFNMADD231PD (R8), Z2, Z0
+	VFNMADD231PD 64(R8), Z2, Z1
 	ADDQ         BX, DI
 	ADDQ         SI, R8
 	DECQ         R9
 	JNZ          term16
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      Y1, 32(AX)
-	VMOVUPD      Y2, 64(AX)
-	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
 	ADDQ         $0x00000080, AX
 	ADDQ         $0x00000080, CX
 	SUBQ         $0x00000010, DX
@@ -1131,22 +1643,19 @@ after16:
 	JL   after8
 
 by8:
-	VMOVUPD (AX), Y0
-	VMOVUPD 32(AX), Y1
+	VMOVUPD (AX), Z0
 	MOVQ    c_base+24(FP), DI
 	MOVQ    CX, R8
 	MOVQ    k+72(FP), R9
 
 term8:
-	VBROADCASTSD (DI), Y2
-	VFNMADD231PD (R8), Y2, Y0
-	VFNMADD231PD 32(R8), Y2, Y1
+	VBROADCASTSD (DI), Z1
+	VFNMADD231PD (R8), Z1, Z0
 	ADDQ         BX, DI
 	ADDQ         SI, R8
 	DECQ         R9
 	JNZ          term8
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Z0, (AX)
 	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
 	SUBQ         $0x00000008, DX
@@ -1154,30 +1663,6 @@ term8:
 	JGE          by8
 
 after8:
-	CMPQ DX, $0x00000004
-	JL   after4
-
-by4:
-	VMOVUPD (AX), Y0
-	MOVQ    c_base+24(FP), DI
-	MOVQ    CX, R8
-	MOVQ    k+72(FP), R9
-
-term4:
-	VBROADCASTSD (DI), Y1
-	VFNMADD231PD (R8), Y1, Y0
-	ADDQ         BX, DI
-	ADDQ         SI, R8
-	DECQ         R9
-	JNZ          term4
-	VMOVUPD      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	SUBQ         $0x00000004, DX
-	CMPQ         DX, $0x00000004
-	JGE          by4
-
-after4:
 	CMPQ DX, $0x00000001
 	JL   after1
 
@@ -1188,7 +1673,7 @@ by1:
 	MOVQ   k+72(FP), R9
 
 term1:
-	VBROADCASTSD (DI), Y1
+	VBROADCASTSD (DI), Z1
 	VFNMADD231SD (R8), X1, X0
 	ADDQ         BX, DI
 	ADDQ         SI, R8

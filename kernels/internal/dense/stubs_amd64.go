@@ -9,12 +9,6 @@ func dotAVX2(x []float64, y []float64) float64
 func tilesAVX2(c []float64, a []float64, b []float64, k int, count int, stride int)
 
 //go:noescape
-func dotAVX512(x []float64, y []float64) float64
-
-//go:noescape
-func tilesAVX512(c []float64, a []float64, b []float64, k int, count int, stride int)
-
-//go:noescape
 func axpyAVX2(y []float64, x []float64, a float64)
 
 //go:noescape
@@ -31,6 +25,30 @@ func maxAbsAVX2(x []float64) float64
 
 //go:noescape
 func combineAVX2(y []float64, c []float64, x []float64, k int, inc int, stride int)
+
+//go:noescape
+func dotAVX512(x []float64, y []float64) float64
+
+//go:noescape
+func tilesAVX512(c []float64, a []float64, b []float64, k int, count int, stride int)
+
+//go:noescape
+func axpyAVX512(y []float64, x []float64, a float64)
+
+//go:noescape
+func addIntsAVX512(dst []int64, src []int64)
+
+//go:noescape
+func scaleAVX512(x []float64, a float64)
+
+//go:noescape
+func swapAVX512(x []float64, y []float64)
+
+//go:noescape
+func maxAbsAVX512(x []float64) float64
+
+//go:noescape
+func combineAVX512(y []float64, c []float64, x []float64, k int, inc int, stride int)
 
 //go:noescape
 func transpose4AVX2(dst []float64, src []float64, cols int, dstStride int, srcStride int)

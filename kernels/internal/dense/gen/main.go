@@ -25,15 +25,10 @@ var (
 
 func main() {
 	for _, set := range []isa{avx2, avx512} {
-		dot(set)
-		tiles(set)
+		for _, generate := range []func(isa){dot, tiles, axpy, addInts, scale, swap, maxAbs, combine} {
+			generate(set)
+		}
 	}
-	axpy()
-	addInts()
-	scale()
-	swap()
-	maxAbs()
-	combine()
 	transpose4()
 	Generate()
 }

@@ -74,8 +74,8 @@ func outerProduct(set isa, sums []reg.VecVirtual, a, b Mem) {
 	}
 }
 
-func combine() {
-	function("combineAVX2", "func(y, c, x []float64, k, inc, stride int)")
+func combine(set isa) {
+	function("combine"+set.name, "func(y, c, x []float64, k, inc, stride int)")
 	y, x, n, inc, stride := base("y"), base("x"), length("y"), inBytes("inc"), inBytes("stride")
 	strips := func(w width, vectors int) {
 		while(n, vectors*w.lanes, []reg.Register{y, x}, func() {
@@ -83,7 +83,7 @@ func combine() {
 			for j := range sums {
 				sums[j] = w.load(word(y, j*w.lanes))
 			}
-			c, row, k, factor := base("c"), copyOf(x), Load(Param("k"), GP64()), YMM()
+			c, row, k, factor := base("c"), copyOf(x), Load(Param("k"), GP64()), set.vector()
 			term := fmt.Sprint("term", vectors*w.lanes)
 			Label(term)
 			VBROADCASTSD(word(c, 0), factor)
@@ -100,7 +100,7 @@ func combine() {
 		})
 	}
 	for vectors := 8; vectors > 0; vectors /= 2 {
-		strips(packed, vectors)
+		strips(set.packed(), vectors)
 	}
 	strips(single, 1)
 	finish()

@@ -6,9 +6,10 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// width holds the instructions for a whole AVX2 vector, or for a single word.
+// width holds the instructions for a whole vector, or for a single word.
 type width struct {
 	lanes    int
+	vector   func() reg.VecVirtual
 	register func(reg.VecVirtual) Op
 	move     func(from, to Op)
 	multiply func(...Op)
@@ -16,71 +17,72 @@ type width struct {
 	fnma     func(...Op)
 }
 
-var (
-	packed = width{4, func(v reg.VecVirtual) Op { return v },
+var single = width{1, YMM, func(v reg.VecVirtual) Op { return v.AsX() },
+	func(from, to Op) { VMOVSD(from, to) }, VMULSD, VFMADD231SD, VFNMADD231SD}
+
+func (set isa) packed() width {
+	return width{set.lanes, set.vector, func(v reg.VecVirtual) Op { return v },
 		func(from, to Op) { VMOVUPD(from, to) }, VMULPD, VFMADD231PD, VFNMADD231PD}
-	single = width{1, func(v reg.VecVirtual) Op { return v.AsX() },
-		func(from, to Op) { VMOVSD(from, to) }, VMULSD, VFMADD231SD, VFNMADD231SD}
-)
+}
 
 func (w width) load(from Mem) Op {
-	r := w.register(YMM())
+	r := w.register(w.vector())
 	w.move(from, r)
 	return r
 }
 
 // elementwise covers n words, and calls body with each vector's or word's offset.
-func elementwise(n reg.Register, pointers []reg.Register, body func(w width, i int)) {
-	while(n, 16, pointers, func() {
-		for i := 0; i < 16; i += 4 {
-			body(packed, i)
+func (set isa) elementwise(n reg.Register, pointers []reg.Register, body func(w width, i int)) {
+	while(n, 4*set.lanes, pointers, func() {
+		for i := range 4 {
+			body(set.packed(), i*set.lanes)
 		}
 	})
-	while(n, 4, pointers, func() { body(packed, 0) })
+	while(n, set.lanes, pointers, func() { body(set.packed(), 0) })
 	while(n, 1, pointers, func() { body(single, 0) })
 	finish()
 }
 
-func broadcast(parameter string) reg.VecVirtual {
-	v := YMM()
+func (set isa) broadcast(parameter string) reg.VecVirtual {
+	v := set.vector()
 	VBROADCASTSD(Load(Param(parameter), XMM()), v)
 	return v
 }
 
-func axpy() {
-	function("axpyAVX2", "func(y, x []float64, a float64)")
-	y, x, a := base("y"), base("x"), broadcast("a")
-	elementwise(length("y"), []reg.Register{y, x}, func(w width, i int) {
+func axpy(set isa) {
+	function("axpy"+set.name, "func(y, x []float64, a float64)")
+	y, x, a := base("y"), base("x"), set.broadcast("a")
+	set.elementwise(length("y"), []reg.Register{y, x}, func(w width, i int) {
 		v := w.load(word(y, i))
 		w.fma(word(x, i), w.register(a), v)
 		w.move(v, word(y, i))
 	})
 }
 
-func addInts() {
-	function("addIntsAVX2", "func(dst, src []int64)")
+func addInts(set isa) {
+	function("addInts"+set.name, "func(dst, src []int64)")
 	dst, src := base("dst"), base("src")
-	elementwise(length("dst"), []reg.Register{dst, src}, func(w width, i int) {
+	set.elementwise(length("dst"), []reg.Register{dst, src}, func(w width, i int) {
 		v := w.load(word(dst, i))
 		VPADDQ(w.load(word(src, i)), v, v)
 		w.move(v, word(dst, i))
 	})
 }
 
-func scale() {
-	function("scaleAVX2", "func(x []float64, a float64)")
-	x, a := base("x"), broadcast("a")
-	elementwise(length("x"), []reg.Register{x}, func(w width, i int) {
-		v := w.register(YMM())
+func scale(set isa) {
+	function("scale"+set.name, "func(x []float64, a float64)")
+	x, a := base("x"), set.broadcast("a")
+	set.elementwise(length("x"), []reg.Register{x}, func(w width, i int) {
+		v := w.register(w.vector())
 		w.multiply(word(x, i), w.register(a), v)
 		w.move(v, word(x, i))
 	})
 }
 
-func swap() {
-	function("swapAVX2", "func(x, y []float64)")
+func swap(set isa) {
+	function("swap"+set.name, "func(x, y []float64)")
 	x, y := base("x"), base("y")
-	elementwise(length("x"), []reg.Register{x, y}, func(w width, i int) {
+	set.elementwise(length("x"), []reg.Register{x, y}, func(w width, i int) {
 		u, v := w.load(word(x, i)), w.load(word(y, i))
 		w.move(u, word(y, i))
 		w.move(v, word(x, i))
@@ -132,25 +134,27 @@ func dot(set isa) {
 	RET()
 }
 
-func maxAbs() {
-	function("maxAbsAVX2", "func(x []float64) float64")
+func maxAbs(set isa) {
+	function("maxAbs"+set.name, "func(x []float64) float64")
 	x, n := base("x"), length("x")
-	pointers, greatest, magnitude := []reg.Register{x}, avx2.zeros(4), avx2.zeros(1)[0]
-	VPCMPEQQ(magnitude, magnitude, magnitude)
-	VPSRLQ(U8(1), magnitude, magnitude)
+	pointers, greatest, magnitude := []reg.Register{x}, set.zeros(4), set.vector()
+	allButSign := GP64()
+	MOVQ(U64(1<<63-1), allButSign)
+	VMOVQ(allButSign, magnitude.AsX())
+	VBROADCASTSD(magnitude.AsX(), magnitude)
 	include := func(w width, i int) {
-		v := w.load(word(x, 4*i))
+		v := w.load(word(x, set.lanes*i))
 		VANDPD(w.register(magnitude), v, v)
 		VMAXPD(w.register(greatest[i]), v, w.register(greatest[i]))
 	}
-	while(n, 16, pointers, func() {
+	while(n, 4*set.lanes, pointers, func() {
 		for i := range greatest {
-			include(packed, i)
+			include(set.packed(), i)
 		}
 	})
 	foldVectors(greatest, VMAXPD)
-	while(n, 4, pointers, func() { include(packed, 0) })
-	avx2.foldLanes(greatest[0], VMAXPD)
+	while(n, set.lanes, pointers, func() { include(set.packed(), 0) })
+	set.foldLanes(greatest[0], VMAXPD)
 	while(n, 1, pointers, func() { include(single, 0) })
 	VZEROUPPER()
 	Store(greatest[0].AsX(), ReturnIndex(0))
