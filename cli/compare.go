@@ -50,7 +50,7 @@ func (o *compareOptions) run(command *cobra.Command, paths []string) error {
 	}
 	var sides []results.Summary
 	for _, path := range paths {
-		summaries, err := readSummaries(path)
+		summaries, err := results.SummariseFiles(path)
 		if err != nil {
 			return err
 		}
@@ -62,6 +62,9 @@ func (o *compareOptions) run(command *cobra.Command, paths []string) error {
 	}
 	c := report.Comparison{Old: sides[0], New: sides[1], Alpha: o.alpha, Threshold: threshold,
 		Cells: results.Compare(sides[0], sides[1], o.alpha, threshold)}
+	if err := checkShared(c, paths); err != nil {
+		return err
+	}
 	if o.format.name == "csv" {
 		err = printTables(command, o.format, c.Flat())
 	} else {
@@ -73,13 +76,32 @@ func (o *compareOptions) run(command *cobra.Command, paths []string) error {
 	return judge(command, c.Cells)
 }
 
+// checkShared refuses runs of which nothing can be said, so that a gate does not pass on them.
+func checkShared(c report.Comparison, paths []string) error {
+	if slices.ContainsFunc(c.Cells, func(d results.Difference) bool { return d.Old != nil && d.New != nil || d.Regression }) {
+		return nil
+	}
+	holds := func(s results.Summary) string {
+		if i := slices.IndexFunc(s.Cells, func(r results.Result) bool { return r.Median != nil }); i >= 0 {
+			return fmt.Sprintf("has cells such as (%v)", s.Cells[i].Cell)
+		}
+		return "has no samples"
+	}
+	return usage.Errorf("the files share no cell with a time: %s %s, and %s %s; run gong bench with the same cell flags "+
+		"each time", paths[0], holds(c.Old), paths[1], holds(c.New))
+}
+
 // judge returns the error for any regression, and warns where the comparison could not have found one.
 func judge(command *cobra.Command, cells []results.Difference) error {
-	if slices.ContainsFunc(cells, func(d results.Difference) bool { return d.Verdict == results.Untested }) {
-		warn(command, "some cells have too few samples to show any change: use --samples 6 or more")
+	var needs []int
+	for _, d := range cells {
+		if d.SamplesNeeded > 0 {
+			needs = append(needs, d.SamplesNeeded)
+		}
 	}
-	if !slices.ContainsFunc(cells, func(d results.Difference) bool { return d.Old != nil && d.New != nil }) {
-		warn(command, "no cell was measured in both files: run gong bench with the same cell flags each time")
+	if needs != nil {
+		warn(command, fmt.Sprintf("cannot tell whether %d of %d cells changed: their samples are too few for their noise; "+
+			"about --samples %d in each run would tell", len(needs), len(cells), slices.Max(needs)))
 	}
 	regressions := slices.DeleteFunc(slices.Clone(cells), func(d results.Difference) bool { return !d.Regression })
 	if len(regressions) == 0 {

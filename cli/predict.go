@@ -35,6 +35,7 @@ type predictor struct {
 	// mayForecast means that kernels are forecast on any machine that allows it.
 	mayForecast bool
 
+	sweep  predict.Sweep
 	grid   *predict.Grid
 	output predictOutput
 	tables []table.Table
@@ -187,6 +188,9 @@ func (p *predictor) allowOnly(subject, flags string, machine bool) (err error) {
 
 func (p *predictor) print() error {
 	warn(p.command, p.grid.Warnings...)
+	if err := p.draw(); err != nil || p.format.name == "html" {
+		return err
+	}
 	if p.format.name != "json" {
 		return printTables(p.command, p.format, p.tables...)
 	}

@@ -55,6 +55,7 @@ func (p *predictor) sweepMachines(preferred string, only []string, add func(s *p
 	if err := add(&sweep, model); err != nil {
 		return err
 	}
+	p.sweep = sweep
 	if p.grid, err = sweep.Run(p.command.Context()); err != nil {
 		return err
 	}

@@ -48,8 +48,10 @@ func (a *app) reportCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.Var(listOf(&o.pivot.Rows, parseName), "rows", "`settings` that head the rows, such as kernel,variant")
 	flags.Var(listOf(&o.pivot.Columns, parseName), "columns", "`settings` that head the columns, such as transport,runner")
-	flags.StringVar(&o.pivot.Metric, "metric", "", "the `figure` in such a table: "+strings.Join(report.Metrics(), ", ")+" (default time)")
-	flags.StringVar(&o.pivot.Prediction, "prediction", "", "the `prediction` for --metric predicted or error (default replay)")
+	flags.StringVar(&o.pivot.Metric, "metric", "",
+		"the `figure` in such a table: "+strings.Join(report.Metrics(), ", ")+" (default time)")
+	flags.StringVar(&o.pivot.Prediction, "prediction", "",
+		"the `prediction` for --metric predicted or error (default forecast, or replay without one)")
 	flags.BoolVar(&o.digest, "digest", false, "show the digest that gong bench prints, instead of every cell")
 	flags.StringVar(&o.out, "out", "", "write to this `file`, whose extension sets the default format")
 	flags.StringVar(&o.figures, "figures", "", "write the figures into this `folder`")
@@ -79,7 +81,7 @@ func (o *reportOptions) run(command *cobra.Command, paths []string) error {
 	if err := o.check(); err != nil {
 		return err
 	}
-	summaries, err := readSummaries(paths...)
+	summaries, err := results.SummariseFiles(paths...)
 	if err != nil {
 		return err
 	}
@@ -87,7 +89,7 @@ func (o *reportOptions) run(command *cobra.Command, paths []string) error {
 		return err
 	}
 	warnAbout(command, summaries...)
-	summaries = slices.DeleteFunc(summaries, func(s results.Summary) bool { return len(s.Cells) == 0 && o.filter.given() })
+	summaries = slices.DeleteFunc(summaries, func(s results.Summary) bool { return len(s.Cells) == 0 && s.LeftOut > 0 })
 	if o.figures != "" {
 		if err := writeFigures(command, o.figures, o.figureFormats, summaries); err != nil {
 			return err
@@ -151,17 +153,6 @@ func (v view) print(command *cobra.Command, summaries ...results.Summary) error 
 		}
 	}
 	return printTables(command, v.format, tables...)
-}
-
-func readSummaries(paths ...string) ([]results.Summary, error) {
-	runs := make([]*results.Run, len(paths))
-	for i, path := range paths {
-		var err error
-		if runs[i], err = results.Read(path); err != nil {
-			return nil, err
-		}
-	}
-	return results.Summarise(runs...), nil
 }
 
 func warnAbout(command *cobra.Command, summaries ...results.Summary) {

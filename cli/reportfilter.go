@@ -63,12 +63,26 @@ func parseChoice(setting, text string) (c choice, err error) {
 
 func asText[T any](value T, err error) (string, error) { return fmt.Sprint(value), err }
 
-func (f *cellFilter) given() bool {
-	return slices.ContainsFunc(results.Settings(), func(setting string) bool { return len(*f.choices[setting]) > 0 })
+// String returns the flags that were given.
+func (f *cellFilter) String() string {
+	var flags []string
+	for _, setting := range results.Settings() {
+		var values []string
+		for _, c := range *f.choices[setting] {
+			values = append(values, c.String())
+		}
+		if values != nil {
+			flags = append(flags, "--"+setting+" "+strings.Join(values, ","))
+		}
+	}
+	return strings.Join(flags, " ")
 }
 
 // apply drops the cells that do not pass. It refuses a value that no cell has, and a filter that leaves nothing.
 func (f *cellFilter) apply(summaries []results.Summary) error {
+	if f.String() == "" {
+		return nil
+	}
 	var all []results.Result
 	for _, s := range summaries {
 		all = append(all, s.Cells...)
@@ -81,11 +95,11 @@ func (f *cellFilter) apply(summaries []results.Summary) error {
 		}
 	}
 	kept := 0
-	for i, s := range summaries {
-		summaries[i].Cells = slices.DeleteFunc(s.Cells, func(r results.Result) bool { return !f.passes(r.Cell) })
+	for i := range summaries {
+		summaries[i].Keep(f.String(), func(r results.Result) bool { return f.passes(r.Cell) })
 		kept += len(summaries[i].Cells)
 	}
-	if kept == 0 && f.given() {
+	if kept == 0 {
 		return usage.Errorf("no cell passes all the filters together: leave one out")
 	}
 	return nil

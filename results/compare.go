@@ -1,5 +1,7 @@
 package results
 
+import "math"
+
 // A Verdict says how a cell changed between two runs.
 type Verdict string
 
@@ -8,6 +10,8 @@ const (
 	Slower    Verdict = "slower"
 	Faster    Verdict = "faster"
 	Unchanged Verdict = "no change"
+	// Undecided means that the samples are too noisy to show a change as large as the threshold, or to rule one out.
+	Undecided Verdict = "cannot tell"
 	// Untested means that samples so few could not show any change.
 	Untested     Verdict = "too few samples"
 	MissingInOld Verdict = "missing in old"
@@ -26,6 +30,8 @@ type Difference struct {
 	// PValue is that of the Mann-Whitney U test.
 	PValue  *float64 `json:"p_value"`
 	Verdict Verdict  `json:"verdict"`
+	// SamplesNeeded estimates how many samples of each run would decide a cell that is Undecided or Untested.
+	SamplesNeeded int `json:"samples_needed,omitempty"`
 	// Regression means that the cell is significantly slower by more than the threshold, or has begun to fail.
 	Regression bool `json:"regression"`
 	// Abstract means that the times are in a simulated machine's units.
@@ -54,6 +60,9 @@ func Compare(before, after Summary, alpha, threshold float64) []Difference {
 func differenceOf(cell Cell, before, after Result, alpha, threshold float64) Difference {
 	d := Difference{Cell: cell, Old: before.Median, New: after.Median, Change: change(after.Median, before.Median),
 		PValue: before.test(after, alpha), Abstract: before.Abstract || after.Abstract}
+	// No number of samples rules out every change, however small.
+	const leastMargin = 0.05
+	margin := math.Log1p(max(threshold, leastMargin))
 	switch {
 	case len(after.Failures) > 0:
 		d.Verdict, d.Regression = FailedInNew, len(before.Failures) == 0
@@ -64,7 +73,9 @@ func differenceOf(cell Cell, before, after Result, alpha, threshold float64) Dif
 	case d.Old == nil:
 		d.Verdict = MissingInOld
 	case d.PValue == nil:
-		d.Verdict = Untested
+		d.Verdict, d.SamplesNeeded = Untested, samplesNeeded(before.Samples, after.Samples, alpha, margin)
+	case *d.PValue >= alpha && couldHide(before.Samples, after.Samples, alpha, margin):
+		d.Verdict, d.SamplesNeeded = Undecided, samplesNeeded(before.Samples, after.Samples, alpha, margin)
 	case *d.PValue >= alpha || *d.New == *d.Old:
 		d.Verdict = Unchanged
 	case *d.New < *d.Old:

@@ -74,11 +74,8 @@ func (f *File) recover(path string, header Header) error {
 	if err := lock(f.file); err != nil {
 		return err
 	}
-	data, err := readLimited(path, f.file)
-	if err != nil {
-		return err
-	}
-	run, whole, err := parse(path, data)
+	run := &Run{Path: path}
+	whole, err := scan(run, f.file, run.add)
 	if err != nil {
 		return err
 	}
@@ -86,7 +83,7 @@ func (f *File) recover(path string, header Header) error {
 		return usage.Errorf("cannot resume %s: %s", path, difference)
 	}
 	// The last whole record may have lost only its line break, so that is always written again.
-	f.run, f.size = run, int64(whole)
+	f.run, f.size = run, whole
 	if err := f.file.Truncate(f.size); err != nil {
 		return err
 	}

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // String describes the machine in one line. Runs pool only if it is the same for them.
@@ -35,7 +36,7 @@ func (h Header) machine() string {
 
 // differenceFrom says why a run with the other header cannot finish this one, or is empty.
 func (h Header) differenceFrom(other Header) string {
-	remedy := "; it was started with: " + strings.Join(h.Command, " ")
+	remedy := "; it was started with: " + CommandLine(h.Command)
 	switch {
 	case h.Environment.String() != other.Environment.String():
 		return fmt.Sprintf("it is from another machine, %v, and this is %v", h.Environment, other.Environment)
@@ -53,9 +54,31 @@ func (h Header) differenceFrom(other Header) string {
 	return ""
 }
 
-// sameRun reports whether two files are copies of one run, of which one may be shorter.
-func sameRun(a, b *Run) bool {
-	shared := min(len(a.Records), len(b.Records))
-	return a.Header.Started.Equal(b.Header.Started) && a.Header.machine() == b.Header.machine() &&
-		slices.Equal(a.Header.Plan, b.Header.Plan) && reflect.DeepEqual(a.Records[:shared:shared], b.Records[:shared:shared])
+// CommandLine writes a command so that a shell would read the same words back.
+func CommandLine(command []string) string {
+	words := make([]string, len(command))
+	for i, word := range command {
+		// Quote fails only at a zero byte, which no argument can hold.
+		words[i], _ = syntax.Quote(strings.ReplaceAll(word, "\x00", ""), syntax.LangBash)
+	}
+	return strings.Join(words, " ")
+}
+
+// chosen returns the flags by which the plan differs from the default suite. Older files have them only in the command.
+func (h Header) chosen() []string {
+	if h.Chosen != nil {
+		return h.Chosen
+	}
+	var flags []string
+	for i, word := range h.Command {
+		name, _, joined := strings.Cut(strings.TrimPrefix(word, "--"), "=")
+		switch {
+		case !strings.HasPrefix(word, "--") || !slices.Contains(settingNames, name) && name != "weak":
+		case joined || i+1 == len(h.Command) || strings.HasPrefix(h.Command[i+1], "--"):
+			flags = append(flags, word)
+		default:
+			flags = append(flags, word+" "+h.Command[i+1])
+		}
+	}
+	return flags
 }

@@ -2,6 +2,7 @@ package results
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,105 +35,106 @@ type Run struct {
 }
 
 // Stopped returns why the run ended early, if that is the last thing that its file says.
-func (r *Run) Stopped() string {
-	if last := len(r.Records) - 1; last >= 0 && r.Records[last].Stop != nil {
-		return r.Records[last].Stop.Reason
-	}
-	return ""
-}
+func (r *Run) Stopped() string { return ledgerOf(r).stopped }
 
 // Samples returns the number of samples that the run has taken, and the number that it planned. A killed run cannot
 // record that it stopped, but has taken fewer. A cell that failed is planned no further.
-func (r *Run) Samples() (taken, planned int) {
-	counts, failed := make([]int, len(r.Header.Plan)), map[int]bool{}
-	for _, record := range r.Records {
-		switch {
-		case record.Sample != nil:
-			counts[record.Sample.Cell]++
-		case record.Failure != nil:
-			failed[record.Failure.Cell] = true
-		}
-	}
-	for i, cell := range r.Header.Plan {
-		due := r.Header.Samples
-		if cell.Simulated() {
-			due = 1
-		}
-		if failed[i] {
-			due = 0
-		}
-		taken, planned = taken+counts[i], planned+max(due, counts[i])
-	}
-	return taken, planned
-}
+func (r *Run) Samples() (taken, planned int) { return ledgerOf(r).samples() }
 
 // Read reads a result file. One that was cut short is read up to its last whole record, with a warning.
 func Read(path string) (*Run, error) {
-	file, err := os.Open(path)
+	run := &Run{Path: path}
+	if err := scanFile(run, run.add); err != nil {
+		return nil, err
+	}
+	return run, nil
+}
+
+func (r *Run) add(record Record) { r.Records = append(r.Records, record) }
+
+// scanFile sets the header and the warnings of the run from its file, and hands each record to use.
+func scanFile(run *Run, use func(Record)) error {
+	file, err := os.Open(run.Path)
 	if err != nil {
-		return nil, usage.Errorf("cannot read the results: %w", err)
+		return usage.Errorf("cannot read the results: %w", err)
 	}
 	defer func() { _ = file.Close() }()
 	if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
-		return nil, tooLarge(path)
+		return tooLarge(run.Path)
 	}
-	data, err := readLimited(path, transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
-	if err != nil {
-		return nil, err
-	}
-	run, _, err := parse(path, data)
-	return run, err
-}
-
-func readLimited(path string, r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
-	if err != nil {
-		return nil, usage.Errorf("cannot read the results: %w", err)
-	}
-	if len(data) > MaxBytes {
-		return nil, tooLarge(path)
-	}
-	return data, nil
+	_, err = scan(run, transform.NewReader(file, unicode.BOMOverride(transform.Nop)), use)
+	return err
 }
 
 func tooLarge(path string) error {
 	return usage.Errorf("%s is larger than a result file can be (%d MiB)", path, MaxBytes>>20)
 }
 
-// parse also returns the offset at which the last whole record ends.
-func parse(path string, data []byte) (run *Run, whole int, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	run = &Run{Path: path}
-	if run.Header, err = parseHeader(path, decoder); err != nil {
-		return nil, 0, err
+// An input is a result file as it is read. It keeps what follows the last whole record, to locate an error.
+type input struct {
+	path    string
+	from    io.Reader
+	pending bytes.Buffer
+	// whole is the offset at which the last whole record ends, after so many line breaks.
+	whole  int64
+	breaks int
+	// failure is why no more can be read, other than the file's end.
+	failure error
+}
+
+func (in *input) Read(p []byte) (int, error) {
+	n, err := in.from.Read(p)
+	in.pending.Write(p[:n])
+	switch {
+	case in.whole+int64(in.pending.Len()) > MaxBytes:
+		in.failure = tooLarge(in.path)
+	case err != nil && !errors.Is(err, io.EOF):
+		in.failure = usage.Errorf("cannot read the results: %w", err)
 	}
-	for {
-		whole = int(decoder.InputOffset())
-		rest := bytes.TrimLeft(data[whole:], " \t\r\n")
-		if len(rest) == 0 {
-			return run, whole, nil
-		}
+	return n, cmp.Or(in.failure, err)
+}
+
+func (in *input) advance(offset int64) {
+	in.breaks += bytes.Count(in.pending.Next(int(offset-in.whole)), []byte("\n"))
+	in.whole = offset
+}
+
+// scan also returns the offset at which the last whole record ends.
+func scan(run *Run, from io.Reader, use func(Record)) (whole int64, err error) {
+	in := &input{path: run.Path, from: from}
+	decoder := json.NewDecoder(in)
+	if run.Header, err = parseHeader(run.Path, decoder); err != nil {
+		return 0, cmp.Or(in.failure, err)
+	}
+	for err == nil {
+		in.advance(decoder.InputOffset())
 		var record Record
 		if err = decoder.Decode(&record); err == nil {
 			err = record.check(len(run.Header.Plan))
 		}
 		if err == nil {
-			run.Records = append(run.Records, record)
-			continue
+			use(record)
 		}
-		line := 1 + bytes.Count(data[:len(data)-len(rest)], []byte("\n"))
-		if !isCut(err, rest) {
-			return nil, 0, usage.Errorf("%s, line %d: %w", path, line, err)
-		}
-		run.Warnings = append(run.Warnings, fmt.Sprintf("%s is cut short at line %d: the records before it are used", path, line))
-		return run, whole, nil
 	}
+	_, _ = io.Copy(io.Discard, in) // The input keeps both the text and the error.
+	rest := bytes.TrimLeft(in.pending.Bytes(), " \t\r\n")
+	line := 1 + in.breaks + bytes.Count(in.pending.Bytes()[:in.pending.Len()-len(rest)], []byte("\n"))
+	switch {
+	case in.failure != nil || len(rest) == 0:
+	case isCut(err, rest):
+		run.Warnings = append(run.Warnings,
+			fmt.Sprintf("%s is cut short at line %d: the records before it are used", run.Path, line))
+	default:
+		return 0, usage.Errorf("%s, line %d: %w", run.Path, line, err)
+	}
+	return in.whole, in.failure
 }
 
 // isCut reports whether rest, which did not decode, is the start of a last record. After a crash it may end in zeros.
 func isCut(err error, rest []byte) bool {
 	var syntax *json.SyntaxError
-	return errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, &syntax) && !bytes.Contains(bytes.TrimSpace(rest), []byte("\n"))
+	lastLine := !bytes.Contains(bytes.TrimSpace(rest), []byte("\n"))
+	return errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, &syntax) && lastLine
 }
 
 func parseHeader(path string, decoder *json.Decoder) (Header, error) {

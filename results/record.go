@@ -114,6 +114,8 @@ type Check struct {
 	Counts Counts         `json:"counts"`
 	// Operations is the sequential program's work, from which rates follow; 0 if the kernel only communicates.
 	Operations float64 `json:"operations,omitempty"`
+	// Utilisation is the share of the ranks' time that they spent computing. It is known on sim.
+	Utilisation *float64 `json:"utilisation,omitempty"`
 	// Oversubscribed means that the cell has more ranks than cores.
 	Oversubscribed bool `json:"oversubscribed"`
 	// Hosts gives the host of each of the cell's ranks, under a launcher.

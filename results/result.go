@@ -1,7 +1,6 @@
 package results
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gongbench/gong/kernels"
@@ -31,6 +30,8 @@ type Result struct {
 	Sequential *float64 `json:"sequential"`
 	SpeedUp    *float64 `json:"speedup"`
 	Efficiency *float64 `json:"efficiency"`
+	// Utilisation is the share of the ranks' time that they spent computing. It is known on sim.
+	Utilisation *float64 `json:"utilisation"`
 	// Rate is the sequential program's operations a second, and Bandwidth the payload's bytes a second.
 	Rate      *float64  `json:"rate"`
 	Bandwidth *float64  `json:"bandwidth"`
@@ -51,13 +52,15 @@ type Result struct {
 
 // Predictions returns the names of the predictions: those from probes between the samples, the plainest first, and
 // then the forecast.
-func Predictions() []string { return []string{"classic", "bsp", "link", "replay", "forecast"} }
+func Predictions() []string { return slices.Clone(predictionNames[:]) }
+
+var predictionNames = [...]string{"classic", "bsp", "link", "replay", "forecast"}
 
 // Named returns one of the Predictions.
 func (p Predicted) Named(name string) *float64 { return *p.field(name) }
 
 func (p *Predicted) field(name string) **float64 {
-	return [...]**float64{&p.Classic, &p.BSP, &p.Link, &p.Replay, &p.Forecast}[slices.Index(Predictions(), name)]
+	return [...]**float64{&p.Classic, &p.BSP, &p.Link, &p.Replay, &p.Forecast}[slices.Index(predictionNames[:], name)]
 }
 
 // Time shows one of the result's times in its unit.
@@ -95,111 +98,6 @@ func (r Result) noise() *float64 {
 		return nil
 	}
 	return change(new(median(r.Samples[:half])), new(median(r.Samples[half:])))
-}
-
-// A tally gathers one cell's records.
-type tally struct {
-	Result
-	operations   float64
-	launches     map[[2]int]bool
-	calibrations []*Calibration
-	// timings has the samples with the run and the launch that each came from.
-	timings  []timing
-	forecast *Forecast
-}
-
-type timing struct {
-	launch  [2]int
-	seconds float64
-}
-
-// countIn adds the record, from the run with this number, to its cell's tally.
-func (r Record) countIn(planned []*tally, run int) {
-	switch {
-	case r.Check != nil:
-		t := planned[r.Check.Cell]
-		t.Answer, t.Counts, t.Hosts, t.operations = r.Check.Answer, &r.Check.Counts, r.Check.Hosts, r.Check.Operations
-		t.Oversubscribed = r.Check.Oversubscribed
-	case r.Sample != nil:
-		t, launch := planned[r.Sample.Cell], [2]int{run, r.Sample.Launch}
-		t.Samples, t.launches[launch] = append(t.Samples, r.Sample.Seconds), true
-		t.timings = append(t.timings, timing{launch, r.Sample.Seconds})
-	case r.Calibration != nil:
-		t := planned[r.Calibration.Cell]
-		t.calibrations = append(t.calibrations, r.Calibration)
-	case r.Failure != nil:
-		t := planned[r.Failure.Cell]
-		t.Failures = append(t.Failures, r.Failure.Error)
-	case r.Forecast != nil:
-		// Of pooled runs the first counts: no later forecast was made before all the samples.
-		t := planned[r.Forecast.Cell]
-		t.forecast = cmp.Or(t.forecast, r.Forecast)
-	}
-}
-
-func (t *tally) finish() Result {
-	const wordBytes = 8
-	r := t.Result
-	r.Launches, r.Verified = len(t.launches), len(r.Samples) > 0 && len(r.Failures) == 0
-	if len(r.Samples) > 0 {
-		r.Median = new(median(r.Samples))
-	}
-	if !r.Simulated() {
-		r.CI = interval(r.Samples)
-	}
-	if t.operations > 0 && !r.Abstract {
-		r.Rate = ratio(&t.operations, r.Median)
-	}
-	if r.Counts != nil && r.Counts.Words > 0 && !r.Abstract {
-		r.Bandwidth = ratio(new(wordBytes*float64(r.Counts.Words)), r.Median)
-	}
-	for _, name := range Predictions() {
-		middle := t.middleCalibration(name)
-		if middle == nil {
-			continue
-		}
-		*r.Predicted.field(name) = middle.Predicted.Named(name)
-		*r.Errors.field(name) = change(middle.Predicted.Named(name), r.Median)
-		if name == "bsp" {
-			r.BSP = middle.BSP
-		}
-	}
-	if f := t.forecast; f != nil {
-		r.Predicted.Forecast, r.Errors.Forecast, r.Interval = &f.Seconds, change(&f.Seconds, r.Median), f.Interval
-	}
-	r.LaunchMedians, r.Drift = t.launchMedians(), t.drift()
-	return r
-}
-
-func (t *tally) launchMedians() (medians []float64) {
-	for _, launch := range GroupBy(t.timings, func(t timing) [2]int { return t.launch }) {
-		times := make([]float64, len(launch))
-		for i, sample := range launch {
-			times[i] = sample.seconds
-		}
-		medians = append(medians, median(times))
-	}
-	return medians
-}
-
-func (t *tally) drift() *Drift {
-	var drifts []*Drift
-	for _, c := range t.calibrations {
-		drifts = append(drifts, c.Drift)
-	}
-	return medianDrift(drifts)
-}
-
-// middleCalibration takes the lower median, so that the prediction is one that a saved calibration reproduces.
-func (t *tally) middleCalibration(name string) *Calibration {
-	known := slices.DeleteFunc(slices.Clone(t.calibrations), func(c *Calibration) bool { return c.Predicted.Named(name) == nil })
-	if len(known) == 0 {
-		return nil
-	}
-	slices.SortStableFunc(known, func(a, b *Calibration) int {
-		return cmp.Compare(*a.Predicted.Named(name), *b.Predicted.Named(name))
-	})
-	return known[(len(known)-1)/2]
 }
 
 // setSpeedUps gives each result the sequential baseline of its kernel and n that shares most of its other settings.

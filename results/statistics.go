@@ -37,14 +37,66 @@ func interval(values []float64) *[2]float64 {
 
 // pValue is the two-sided Mann-Whitney U test. It returns nil if no samples of these sizes could reach the level.
 func pValue(a, b []float64, alpha float64) *float64 {
-	smallest := 2.0 // ends as 2/C(len(a)+len(b), len(a)), the chance of two samples that do not overlap
-	for i := range a {
-		smallest *= float64(i+1) / float64(len(b)+i+1)
-	}
-	if smallest >= alpha {
+	if smallestP(len(a), len(b)) >= alpha {
 		return nil
 	}
 	return new(benchmath.AssumeNothing.Compare(sampleOf(a), sampleOf(b)).P)
+}
+
+// smallestP is 2/C(a+b, a), the chance of two samples of these sizes that do not overlap.
+func smallestP(a, b int) float64 {
+	smallest := 2.0
+	for i := range a {
+		smallest *= float64(i+1) / float64(b+i+1)
+	}
+	return smallest
+}
+
+func logarithms(times []float64) []float64 {
+	logs := make([]float64, len(times))
+	for i, time := range times {
+		logs[i] = math.Log(max(time, 1/maxTime))
+	}
+	return logs
+}
+
+// couldHide reports whether two samples that no test tells apart might yet differ by the margin, a logarithm: their
+// medians do, or their noise is as large. The noise is robust, as the test is, so that one outlier does not count.
+func couldHide(a, b []float64, alpha, margin float64) bool {
+	if slices.Equal(a, b) {
+		return false
+	}
+	a, b = logarithms(a), logarithms(b)
+	varianceOfMean := func(logs []float64) float64 {
+		const toDeviation = 1.4826 // of a normal distribution
+		deviation, _ := stats.MedianAbsoluteDeviation(logs)
+		return math.Pow(toDeviation*deviation, 2) / float64(len(logs))
+	}
+	noise := stats.NormPpf(1-alpha/2, 0, 1) * math.Sqrt(varianceOfMean(a)+varianceOfMean(b))
+	return math.Abs(median(a)-median(b)) > margin || noise > margin
+}
+
+// samplesNeeded estimates how many samples a side would find, four times in five, the difference that a and b suggest,
+// or the margin if that is larger. It is the t test's number over 0.864, the U test's least relative efficiency.
+func samplesNeeded(a, b []float64, alpha, margin float64) int {
+	const power, efficiency = 0.8, 0.864
+	a, b = logarithms(a), logarithms(b)
+	var means [2]float64
+	var variances float64
+	for i, logs := range [][]float64{a, b} {
+		means[i], _ = stats.Mean(logs) // Each has a value.
+		if variance, _ := stats.SampleVariance(logs); len(logs) > 1 {
+			variances += variance
+		}
+	}
+	z := stats.NormPpf(1-alpha/2, 0, 1) + stats.NormPpf(power, 0, 1)
+	estimate := variances * math.Pow(z/max(margin, math.Abs(means[0]-means[1])), 2) / efficiency
+	// The present number has already failed.
+	needed := max(int(math.Ceil(min(estimate, math.MaxInt32))), 2*min(len(a), len(b)), intervalSamples)
+	for smallestP(min(needed, 1000), needed) >= alpha {
+		needed++
+	}
+	return needed
 }
 
 // ratio returns a/b, or nil if that is unknown.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gongbench/gong/models"
@@ -22,6 +23,9 @@ type Summary struct {
 	Cells []Result `json:"-"`
 	// Warnings are about the files; Weaknesses gives those about the cells.
 	Warnings []string `json:"-"`
+	// Filter has the flags by which so many cells were left out, if Keep left any out.
+	Filter  string `json:"filter,omitempty"`
+	LeftOut int    `json:"left_out,omitempty"`
 }
 
 // A Source is one run of a Summary.
@@ -30,14 +34,40 @@ type Source struct {
 	Started time.Time `json:"started"`
 	Command []string  `json:"command"`
 	Gong    string    `json:"gong"`
+	// Chosen has the flags by which the plan differs from the default suite.
+	Chosen []string `json:"chosen,omitempty"`
+	// The run took so many samples of those that it planned. Stopped says why it ended early, if its file does.
+	Taken   int           `json:"samples_taken"`
+	Planned int           `json:"samples_planned"`
+	Stopped string        `json:"stopped,omitempty"`
+	Saved   *SavedMachine `json:"saved_machine,omitempty"`
 }
 
 // Summarise pools the runs of each machine, and returns the machines in order of first appearance.
 func Summarise(runs ...*Run) []Summary {
-	var summaries []Summary
+	ledgers := make([]*ledger, len(runs))
+	for i, run := range runs {
+		ledgers[i] = ledgerOf(run)
+	}
+	return summarise(ledgers)
+}
+
+// SummariseFiles is Summarise of what Read would return. It never holds a file's records, and so needs far less memory.
+func SummariseFiles(paths ...string) ([]Summary, error) {
+	ledgers := make([]*ledger, len(paths))
+	for i, path := range paths {
+		ledgers[i] = &ledger{run: &Run{Path: path}}
+		if err := scanFile(ledgers[i].run, ledgers[i].add); err != nil {
+			return nil, err
+		}
+	}
+	return summarise(ledgers), nil
+}
+
+func summarise(ledgers []*ledger) (summaries []Summary) {
 	names := map[string]int{}
-	for _, group := range GroupBy(runs, func(run *Run) string { return run.Header.machine() }) {
-		header := group[0].Header
+	for _, group := range GroupBy(ledgers, func(l *ledger) string { return l.run.Header.machine() }) {
+		header := group[0].run.Header
 		name := cmp.Or(header.Label, header.Environment.Host, "unnamed")
 		if names[name]++; names[name] > 1 {
 			name = fmt.Sprintf("%s (%d)", name, names[name])
@@ -47,6 +77,14 @@ func Summarise(runs ...*Run) []Summary {
 		summaries = append(summaries, summary)
 	}
 	return summaries
+}
+
+// Keep drops the cells that fail the test. Reports then say that the filter, as the user typed it, left some out.
+func (s *Summary) Keep(filter string, test func(Result) bool) {
+	all := len(s.Cells)
+	if s.Cells = slices.DeleteFunc(s.Cells, func(r Result) bool { return !test(r) }); len(s.Cells) < all {
+		s.Filter, s.LeftOut = strings.TrimSpace(s.Filter+" "+filter), s.LeftOut+all-len(s.Cells)
+	}
 }
 
 // GroupBy splits items into those with equal keys, keeping their order within and between the groups.
@@ -64,60 +102,64 @@ func GroupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 }
 
 // admit notes each run as a source, and drops copies, which would narrow the intervals with no new evidence.
-func (s *Summary) admit(runs []*Run) (admitted []*Run) {
-	for _, run := range runs {
-		s.Warnings = append(s.Warnings, run.Warnings...)
-		if i := slices.IndexFunc(admitted, func(other *Run) bool { return sameRun(run, other) }); i >= 0 {
-			s.Warnings = append(s.Warnings, fmt.Sprintf("%s and %s hold the same run: it counts once", admitted[i].Path, run.Path))
-			if len(run.Records) > len(admitted[i].Records) {
-				admitted[i] = run
+func (s *Summary) admit(ledgers []*ledger) (admitted []*ledger) {
+	warn := func(warning string) { s.Warnings = append(s.Warnings, warning) }
+	for _, l := range ledgers {
+		s.Warnings = append(s.Warnings, l.run.Warnings...)
+		if i := slices.IndexFunc(admitted, l.sameRun); i >= 0 {
+			warn(fmt.Sprintf("%s and %s hold the same run: it counts once", admitted[i].run.Path, l.run.Path))
+			if l.records > admitted[i].records {
+				admitted[i] = l
 			}
 			continue
 		}
-		h := run.Header
-		if h.Environment.Gong != s.Environment.Gong {
-			s.Warnings = append(s.Warnings, fmt.Sprintf("samples of Gong %s and %s are pooled: use gong compare to set them side by side",
-				s.Environment.Gong, h.Environment.Gong))
+		if gong := l.run.Header.Environment.Gong; gong != s.Environment.Gong {
+			warn(fmt.Sprintf("samples of Gong %s and %s are pooled: use gong compare to set them side by side",
+				s.Environment.Gong, gong))
 		}
-		admitted, s.Sources = append(admitted, run), append(s.Sources, Source{h.Label, h.Started, h.Command, h.Environment.Gong})
+		admitted = append(admitted, l)
+	}
+	for _, l := range admitted {
+		s.Sources = append(s.Sources, l.source())
 	}
 	return admitted
 }
 
-func (s *Summary) pool(runs []*Run) {
-	var tallies []*tally
+func (s *Summary) pool(ledgers []*ledger) {
+	type entry struct {
+		cell  Cell
+		tally *tally
+	}
+	var entries []entry
 	var probes []Probe
-	byCell := map[Cell]*tally{}
-	for number, run := range runs {
-		planned := make([]*tally, len(run.Header.Plan))
-		for i, cell := range run.Header.Plan {
-			if byCell[cell] == nil {
-				byCell[cell] = s.newTally(cell)
-				tallies = append(tallies, byCell[cell])
-			}
-			planned[i] = byCell[cell]
-		}
-		for _, record := range run.Records {
-			if record.Probe != nil && record.Probe.Machine.BSP != nil {
-				probes = append(probes, *record.Probe)
-			}
-			record.countIn(planned, number)
+	for _, l := range ledgers {
+		probes = append(probes, l.probes...)
+		for i, cell := range l.run.Header.Plan {
+			entries = append(entries, entry{cell, l.tally(i)})
 		}
 	}
-	for _, t := range tallies {
-		s.Cells = append(s.Cells, t.finish())
+	groups := GroupBy(entries, func(e entry) Cell { return e.cell })
+	s.Cells = slices.Grow(s.Cells, len(groups))
+	for _, group := range groups {
+		r := s.newResult(group[0].cell)
+		var pooled tally
+		for _, e := range group {
+			pooled.absorb(e.tally)
+		}
+		pooled.fill(&r)
+		s.Cells = append(s.Cells, r)
 	}
 	setSpeedUps(s.Cells)
 	s.Probes = middleProbes(probes)
 }
 
-func (s *Summary) newTally(cell Cell) *tally {
-	return &tally{launches: map[[2]int]bool{}, Result: Result{
-		Cell: cell, Machine: s.Name, Samples: []float64{},
+func (s *Summary) newResult(cell Cell) Result {
+	return Result{
+		Cell: cell, Machine: s.Name,
 		Abstract: cell.Simulated() && s.Simulated != nil && s.Simulated.Abstract,
 		// Until the cell's check says otherwise.
 		Oversubscribed: cell.P > s.Environment.Cores && s.Environment.Launcher == "" && !cell.Simulated(),
-	}}
+	}
 }
 
 func middleProbes(probes []Probe) []Probe {

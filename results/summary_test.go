@@ -3,6 +3,7 @@ package results_test
 import (
 	"encoding/json"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -145,7 +146,9 @@ func TestCompare(t *testing.T) {
 		{usual, runOf(synthetic.Around(1.05)...), results.Slower, false},
 		{usual, runOf(synthetic.Around(1.15)...), results.Slower, true},
 		{usual, runOf(synthetic.Around(0.5)...), results.Faster, false},
-		{usual, runOf(0.5, 0.6, 0.7, 2, 3, 4), results.Unchanged, false},
+		{usual, runOf(0.5, 0.6, 0.7, 2, 3, 4), results.Undecided, false},
+		{usual, runOf(0.5, 0.6, 0.7, 1.3, 1.6, 2), results.Undecided, false},
+		{runOf(1, 2, 3, 4, 5, 6), runOf(1, 2, 3, 4, 5, 6), results.Unchanged, false},
 		{runOf(1, 2, 3), runOf(7, 8, 9), results.Untested, false},
 		{runOf(1, 2, 3, 4), runOf(6, 7, 8, 9), results.Slower, true},
 		{usual, failed, results.FailedInNew, true},
@@ -159,6 +162,43 @@ func TestCompare(t *testing.T) {
 			t.Errorf("got %+v, want %s with regression %v", got, c.verdict, c.regression)
 		}
 	}
+}
+
+func TestTheSamplesSaidToBeNeededWouldTell(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	noisy := func(time float64, samples int) results.Summary {
+		times := make([]float64, samples)
+		for i := range times {
+			times[i] = time * math.Exp(1.2*random.NormFloat64())
+		}
+		return results.Summarise(runOf(times...))[0]
+	}
+	var undecided, told int
+	for range 200 {
+		d := results.Compare(noisy(1, 6), noisy(3, 6), results.Alpha, 0.1)[0]
+		if d.Verdict == results.Unchanged {
+			t.Fatalf("%+v: a threefold change is called none", d)
+		}
+		if d.Verdict == results.Undecided {
+			undecided++
+			if results.Compare(noisy(1, d.SamplesNeeded), noisy(3, d.SamplesNeeded), results.Alpha, 0.1)[0].Regression {
+				told++
+			}
+		}
+	}
+	if undecided < 50 || 5*told < 4*undecided {
+		t.Errorf("the samples needed decided %d of %d undecided cells", told, undecided)
+	}
+}
+
+func TestFilesSummariseAsTheirRunsDo(t *testing.T) {
+	const path = "testdata/format1.jsonl"
+	same(t, "summary", must(results.SummariseFiles(path, path)), results.Summarise(must(results.Read(path)), must(results.Read(path))))
+}
+
+func TestACommandLineIsQuoted(t *testing.T) {
+	got := results.CommandLine([]string{"gong", "--label", "my run; ls", "", "it's", "\x1b[2J", "--p", "2,4"})
+	same(t, "command", got, `gong --label 'my run; ls' '' "it's" $'\x1b[2J' --p 2,4`)
 }
 
 func TestEverySavedSettingIsShown(t *testing.T) {

@@ -11,8 +11,6 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"github.com/gongbench/gong/results/table"
 )
 
 // A chart is series of points between two axes, under a title and a key.
@@ -20,6 +18,8 @@ type chart struct {
 	title  string
 	x, y   axis
 	series []series
+	// markers are labelled places along x.
+	markers []marker
 }
 
 // A series is drawn with its style's mark, its line, or both. One without a name is not in the key.
@@ -30,6 +30,10 @@ type series struct {
 	points      []point
 	// shift moves the series sideways, so that its bars do not hide another's at the same x.
 	shift vg.Length
+	// banded joins the points' upward intervals into a band. sideways means that their forecasts lie along x.
+	banded, sideways bool
+	// patches are polygons, which are filled with the style's colour.
+	patches [][]point
 }
 
 // A point may have an interval along either axis. A hollow one had more ranks than cores.
@@ -37,6 +41,7 @@ type point struct {
 	x, y           float64
 	across, upward *[2]float64
 	hollow         bool
+	forecast       *forecast
 }
 
 // add keeps those of the series' points that the axes can show.
@@ -50,8 +55,11 @@ func (c *chart) add(s series) {
 		if !spans(c.x, p.across) || !spans(c.y, p.upward) {
 			s.points[i].across, s.points[i].upward = nil, nil
 		}
+		if f := p.forecast; f != nil && !spans(axis{log: true}, &[2]float64{f.low, f.high}) {
+			s.points[i].forecast = nil
+		}
 	}
-	if len(s.points) > 0 {
+	if len(s.points)+len(s.patches) > 0 {
 		c.series = append(c.series, s)
 	}
 }
@@ -59,8 +67,13 @@ func (c *chart) add(s series) {
 // extent returns every coordinate that is drawn.
 func (c *chart) extent() (xs, ys []float64) {
 	for _, s := range c.series {
-		for _, p := range s.points {
+		for _, p := range slices.Concat(s.points, slices.Concat(s.patches...)) {
 			xs, ys = append(xs, p.x), append(ys, p.y)
+			if f := p.forecast; f != nil && s.sideways {
+				xs = append(xs, f.low, f.high)
+			} else if f != nil {
+				ys = append(ys, f.low, f.high)
+			}
 			if p.across != nil {
 				xs = append(xs, p.across[:]...)
 			}
@@ -79,7 +92,7 @@ func typeface(size font.Length) font.Font {
 func (c *chart) draw(canvas draw.Canvas) {
 	canvas.SetColor(color.White)
 	canvas.Fill(canvas.Path())
-	canvas = draw.Crop(canvas, 3, -6, 3, -3)
+	canvas = draw.Crop(canvas, 3, -8, 3, -3)
 	canvas.Max.Y -= c.drawHead(canvas)
 
 	p := plot.New()
@@ -89,8 +102,9 @@ func (c *chart) draw(canvas draw.Canvas) {
 	faint := draw.LineStyle{Color: color.Gray{Y: 225}, Width: 0.4}
 	p.Add(&plotter.Grid{Vertical: faint, Horizontal: faint})
 	for _, s := range c.series {
-		p.Add(bars(s))
+		p.Add(patches(s), forecasts(s), bars(s))
 	}
+	p.Add(markers(c.markers))
 	for _, s := range c.series {
 		p.Add(s)
 	}
@@ -109,9 +123,9 @@ func (c *chart) drawLabelled(p *plot.Plot, canvas draw.Canvas) {
 	area := p.DataCanvas(inner)
 	style := lettering(8)
 	style.XAlign = draw.XCenter
-	canvas.FillText(style, vg.Point{X: area.Center().X, Y: canvas.Min.Y + room/2}, c.x.label)
+	canvas.FillText(style, vg.Point{X: area.Center().X, Y: canvas.Min.Y + room/2}, shortened(c.x.label, 60))
 	style.Rotation = math.Pi / 2
-	canvas.FillText(style, vg.Point{X: canvas.Min.X + room/3, Y: area.Center().Y}, c.y.label)
+	canvas.FillText(style, vg.Point{X: canvas.Min.X + room/3, Y: area.Center().Y}, shortened(c.y.label, 50))
 }
 
 func lettering(size font.Length) draw.TextStyle {
@@ -120,15 +134,15 @@ func lettering(size font.Length) draw.TextStyle {
 
 // drawHead puts the title and the key above the axes, where they hide no point, and returns the height that they take.
 func (c *chart) drawHead(canvas draw.Canvas) vg.Length {
-	const lineHeight, sample, mostLines = 9.5, 16, 6
+	const lineHeight, sample, mostLines = 9.5, 16, 10
 	style := lettering(8.5)
-	title, at := table.OneLine(c.title), vg.Point{X: canvas.Min.X, Y: canvas.Max.Y - lineHeight/2}
+	title, at := shortened(c.title, 84), vg.Point{X: canvas.Min.X, Y: canvas.Max.Y - lineHeight/2}
 	style.Font.Size *= max(0.7, min(1, canvas.Size().X/style.Width(title)))
 	canvas.FillText(style, at, title)
 
 	style.Font, at.Y = typeface(7), at.Y-lineHeight-2
 	for _, s := range c.key() {
-		name := table.OneLine(s.name)
+		name := shortened(s.name, 64)
 		if at.X > canvas.Min.X && at.X+sample+style.Width(name) > canvas.Max.X {
 			at = vg.Point{X: canvas.Min.X, Y: at.Y - lineHeight}
 		}
@@ -140,6 +154,9 @@ func (c *chart) drawHead(canvas draw.Canvas) vg.Length {
 			room = sample
 			canvas.StrokeLine2(s.style.stroke(), at.X, at.Y, at.X+room, at.Y)
 		}
+		if s.patches != nil {
+			fillBox(canvas, s.style.colour, at.Sub(vg.Point{Y: 2.5}), at.Add(vg.Point{X: room - 1, Y: 2.5}))
+		}
 		if s.marks {
 			s.style.mark(canvas, at.Add(vg.Point{X: room / 2}), s.points == nil)
 		}
@@ -149,17 +166,21 @@ func (c *chart) drawHead(canvas draw.Canvas) vg.Length {
 	return canvas.Max.Y - at.Y + lineHeight
 }
 
-// key returns the named series, and one with no points that explains hollow marks if there are any.
+// key returns the named series, and entries with no points that explain any hollow marks and forecasts.
 func (c *chart) key() (entries []series) {
-	hollow := false
+	hollow, forecast := false, false
 	for _, s := range c.series {
 		hollow = hollow || s.marks && slices.ContainsFunc(s.points, func(p point) bool { return p.hollow })
+		forecast = forecast || slices.ContainsFunc(s.points, func(p point) bool { return p.forecast != nil })
 		if s.name != "" {
 			entries = append(entries, s)
 		}
 	}
 	if hollow {
 		entries = append(entries, series{name: "p > cores", style: guide, marks: true})
+	}
+	if forecast {
+		entries = append(entries, series{name: "forecast, 90% band", style: guide.veiled(), patches: [][]point{}})
 	}
 	return entries
 }
@@ -187,6 +208,10 @@ type bars series
 // Plot implements plot.Plotter.
 func (b bars) Plot(canvas draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&canvas)
+	if b.banded {
+		canvas.FillPolygon(b.style.veiled().colour, outline(band(b.points), x, y))
+		return
+	}
 	bar := draw.LineStyle{Color: b.style.pale(), Width: 0.6}
 	for _, pt := range b.points {
 		if pt.across != nil {

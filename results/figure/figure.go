@@ -1,4 +1,4 @@
-// Package figure draws a run's results at the width of a journal's column, legibly in grey too.
+// Package figure draws results and predictions at the width of a journal's column, legibly in grey too.
 package figure
 
 import (
@@ -23,12 +23,22 @@ type Kind string
 
 // The kinds.
 const (
-	Runners    Kind = "runners"
-	Predicted  Kind = "predicted"
-	Scaling    Kind = "scaling"
-	Efficiency Kind = "efficiency"
-	Size       Kind = "size"
-	Fit        Kind = "fit"
+	Runners     Kind = "runners"
+	Predicted   Kind = "predicted"
+	Scaling     Kind = "scaling"
+	Efficiency  Kind = "efficiency"
+	Size        Kind = "size"
+	Fit         Kind = "fit"
+	SpeedUp     Kind = "speed-up"
+	Utilisation Kind = "utilisation"
+	Delay       Kind = "delay"
+	Topology    Kind = "topology"
+
+	// These are only of predictions.
+	Time          Kind = "time"
+	Terms         Kind = "terms"
+	Winner        Kind = "winner"
+	Isoefficiency Kind = "isoefficiency"
 )
 
 // A Figure is one chart.
@@ -42,7 +52,12 @@ type Figure struct {
 
 // All returns the figures that the summary's cells and probes allow.
 func All(s results.Summary) []Figure {
-	figures := slices.Concat(runnerFigures(s.Cells), predictedFigures(s.Cells), scalingFigures(s.Cells), sizeFigures(s.Cells), fitFigures(s.Probes))
+	return named(slices.Concat(runnerFigures(s.Cells), predictedFigures(s.Cells), scalingFigures(s.Cells),
+		sizeFigures(s.Cells), delayFigures(s.Cells), topologyFigures(s.Cells), fitFigures(s.Probes)))
+}
+
+// named drops the empty figures, and gives each of the others its final name.
+func named(figures []Figure) []Figure {
 	figures = slices.DeleteFunc(figures, func(f Figure) bool { return len(f.chart.series) == 0 })
 	taken := map[string]bool{}
 	for i, f := range figures {

@@ -8,24 +8,38 @@ import (
 	"github.com/gongbench/gong/results/internal/pick"
 )
 
-// predictedFigures draws each prediction against the measured time, and then its ratio to that time, in which small errors show.
+// predictedFigures draws each prediction against the measured time, and then its ratio to that time, in which small
+// errors show.
 func predictedFigures(all []results.Result) (figures []Figure) {
-	for _, name := range results.Predictions() {
-		cells := pick.Where(all, func(r results.Result) bool { return r.Judged() && r.Predicted.Named(name) != nil })
-		times := chart{title: "The " + name + " prediction against the clock", x: timeAxis("measured time", false), y: timeAxis("predicted time", false)}
-		ratios := chart{title: "The error of the " + name + " prediction", x: times.x,
+	for _, name := range []string{"forecast", "classic", "bsp", "link", "replay"} {
+		cells := pick.Where(verified(all), func(r results.Result) bool {
+			return r.Judged() && r.Predicted.Named(name) != nil
+		})
+		subject, bars := name+" prediction", "Bars follow the measurements' 95% intervals."
+		switch name {
+		case "forecast":
+			subject, bars = name, "Each was made before anything was measured. Upright bars are the forecasts' 90% bands."
+		case "replay":
+			bars = "Its probes ran between the samples, so its error is the floor under a forecast's. " + bars
+		}
+		times := chart{title: "The " + subject + " against the clock",
+			x: timeAxis("measured time", false), y: timeAxis("predicted time", false)}
+		ratios := chart{title: "The error of the " + subject, x: times.x,
 			y: axis{label: "predicted / measured (log scale)", log: true, show: plainNumber, reach: []float64{0.6, 1.6}}}
 		for place, runner := range pick.By(cells, "runner") {
 			time := series{name: runner[0].Runner, style: styleOf(runner[0].Runner, place), marks: true}
 			ratio := time
 			for _, r := range runner {
 				predicted := *r.Predicted.Named(name)
-				p := point{x: *r.Median, y: predicted, across: r.CI, hollow: r.Oversubscribed}
-				time.points = append(time.points, p)
-				if p.y, p.across = predicted / *r.Median, nil; r.CI != nil {
-					p.upward = &[2]float64{predicted / r.CI[1], predicted / r.CI[0]}
+				t := point{x: *r.Median, y: predicted, across: r.CI, hollow: r.Oversubscribed}
+				q := point{x: *r.Median, y: predicted / *r.Median, hollow: r.Oversubscribed}
+				switch {
+				case name == "forecast" && r.Interval != nil:
+					t.upward, q.upward = r.Interval, &[2]float64{r.Interval[0] / *r.Median, r.Interval[1] / *r.Median}
+				case name != "forecast" && r.CI != nil:
+					q.upward = &[2]float64{predicted / r.CI[1], predicted / r.CI[0]}
 				}
-				ratio.points = append(ratio.points, p)
+				time.points, ratio.points = append(time.points, t), append(ratio.points, q)
 			}
 			times.add(time)
 			ratios.add(ratio)
@@ -35,8 +49,9 @@ func predictedFigures(all []results.Result) (figures []Figure) {
 		}
 		times.addDiagonals()
 		ratios.addLevels()
-		caption := fmt.Sprintf("%d cells with p > 1. Bars follow the measurements' 95%% intervals.", len(cells))
-		figures = append(figures, Figure{Predicted, name, caption, times}, Figure{Predicted, name + "-error", caption, ratios})
+		caption := fmt.Sprintf("%d cells with p > 1. %s", len(cells), bars)
+		figures = append(figures, Figure{Predicted, name, caption, times},
+			Figure{Predicted, name + "-error", caption, ratios})
 	}
 	return figures
 }

@@ -47,6 +47,13 @@ func (s style) stroke() draw.LineStyle {
 	return draw.LineStyle{Color: s.colour, Width: 0.8, Dashes: s.dashes}
 }
 
+// veiled returns a colour through which the lines and the other bands show.
+func (s style) veiled() style {
+	veil, _ := color.NRGBAModel.Convert(s.colour).(color.NRGBA)
+	veil.A = 0x38
+	return style{colour: veil}
+}
+
 // pale returns the colour halfway to white.
 func (s style) pale() color.Color {
 	r, g, b, _ := s.colour.RGBA()

@@ -13,12 +13,28 @@ import (
 
 // Full returns tables of every cell, each within 100 columns, followed by the machine's parameters and the accuracy.
 func Full(s results.Summary) []table.Table {
-	tables := cellTables("", listed(s.Cells), "kernel", "n", "variant", "topology")
+	var tables []table.Table
+	for _, cells := range results.GroupBy(listed(s.Cells), simulated) {
+		splitBy := []string{"kernel", "n", "variant", "topology"}
+		if !slices.ContainsFunc(cells, hasForecast) {
+			tables = append(tables, cellTables(cells, withPredictions, splitBy...)...)
+			continue
+		}
+		// One table has no room for all five predictions.
+		tables = append(tables, cellTables(cells, withForecasts, append(splitBy, "transport")...)...)
+		if probed := pick.Where(cells, hasInterleaved); probed != nil {
+			tables = append(tables, cellTables(probed, onlyPredictions, splitBy...)...)
+		}
+	}
 	if len(tables) > 0 {
 		last := &tables[len(tables)-1]
 		last.Notes = append(last.Notes, legend(s.Cells)...)
 	}
 	return slices.Concat([]table.Table{heading(s)}, tables, closing(s, len(s.Cells)))
+}
+
+func hasInterleaved(r results.Result) bool {
+	return slices.ContainsFunc(interleaved, func(name string) bool { return r.Predicted.Named(name) != nil })
 }
 
 // listed drops the baselines whose time shows beside another cell's speed-up.
@@ -34,19 +50,33 @@ func listed(cells []results.Result) []results.Result {
 	})
 }
 
+// A layout makes one table of the cells, with the times of the named predictions beside their errors.
+type layout func(cells []results.Result, timed []string) table.Table
+
+func withPredictions(cells []results.Result, timed []string) table.Table {
+	return cellTable(cells, interleavedFields(timed...))
+}
+
+func withForecasts(cells []results.Result, _ []string) table.Table {
+	return cellTable(cells, append(forecastFields(), errorOf("replay")))
+}
+
+func onlyPredictions(cells []results.Result, timed []string) table.Table {
+	varying, constant := pick.Settings(cells)
+	return tabulate(titled("From probes between the samples", describe(cells[0], constant)), cells,
+		slices.Concat(settingFields(cells, varying), []field{timeField(cells)}, interleavedFields(timed...)))
+}
+
 // cellTables makes one table if it fits, and otherwise splits the cells by each of the settings in turn.
 // Predicted times give way to their errors only when there is nothing left to split by.
-func cellTables(heading string, cells []results.Result, splitBy ...string) []table.Table {
-	if len(cells) == 0 {
-		return nil
-	}
-	layouts := [][]string{results.Predictions(), {"classic", "bsp"}}
+func cellTables(cells []results.Result, lay layout, splitBy ...string) []table.Table {
+	choices := [][]string{interleaved, {"classic", "bsp"}}
 	if len(splitBy) == 0 {
-		layouts = append(layouts, nil)
+		choices = append(choices, nil)
 	}
 	var t table.Table
-	for _, timed := range layouts {
-		if t = cellTable(heading, cells, timed); t.Fits() {
+	for _, timed := range choices {
+		if t = lay(cells, timed); t.Fits() {
 			return []table.Table{t}
 		}
 	}
@@ -55,20 +85,22 @@ func cellTables(heading string, cells []results.Result, splitBy ...string) []tab
 	}
 	var tables []table.Table
 	for _, group := range pick.By(cells, splitBy[0]) {
-		tables = append(tables, cellTables(heading, group, splitBy[1:]...)...)
+		tables = append(tables, cellTables(group, lay, splitBy[1:]...)...)
 	}
 	return tables
 }
 
 // cellTable has a column for each setting in which the cells differ; the rest are in its title.
-func cellTable(heading string, cells []results.Result, timed []string) table.Table {
+func cellTable(cells []results.Result, predictions []field) table.Table {
 	varying, constant := pick.Settings(cells)
-	title, speedUps := titled(heading, describe(cells[0], constant)), speedUpFields()
-	oneBaseline := !slices.ContainsFunc(cells, func(r results.Result) bool { return sequential(r) != sequential(cells[0]) })
-	if oneBaseline && cells[0].Sequential != nil {
-		title, speedUps = title+"; sequential time "+sequential(cells[0]).Text, []field{numberField("", "speed-up", speedUp)}
+	title, speedUps := describe(cells[0], constant), speedUpFields()
+	otherBaseline := func(r results.Result) bool { return sequential(r) != sequential(cells[0]) }
+	if cells[0].Sequential != nil && !slices.ContainsFunc(cells, otherBaseline) {
+		title += "; sequential time " + sequential(cells[0]).Text
+		speedUps = []field{numberField("", "speed-up", speedUp)}
 	}
-	return tabulate(title, cells, slices.Concat(settingFields(cells, varying), measuredFields(), speedUps, predictionFields(timed...)))
+	return tabulate(title, cells, slices.Concat(settingFields(cells, varying), measuredFields(cells), speedUps,
+		[]field{numberField("", "utilisation", utilisation)}, predictions))
 }
 
 // Flat returns one table for other programs: a row for each cell of each machine, with the same columns for every run.
@@ -79,13 +111,10 @@ func Flat(summaries ...results.Summary) table.Table {
 	number := func(name string, of func(results.Result) *float64) field {
 		return numberField("", name, func(r results.Result) table.Cell { return table.Optional(of(r), table.Real) })
 	}
-	end := func(i int) func(results.Result) *float64 {
-		return func(r results.Result) *float64 {
-			if r.CI == nil {
-				return nil
-			}
-			return &r.CI[i]
-		}
+	ends := func(stem string, of func(results.Result) *[2]float64) []field {
+		fields := endFields("", of)
+		fields[0].Name, fields[1].Name = stem+"_low", stem+"_high"
+		return fields
 	}
 	fields := slices.Concat(settingFields(nil, results.Settings()), []field{
 		text("machine", func(r results.Result) string { return r.Machine }),
@@ -93,23 +122,34 @@ func Flat(summaries ...results.Summary) table.Table {
 		text("oversubscribed", func(r results.Result) string { return strconv.FormatBool(r.Oversubscribed) }),
 		number("samples", func(r results.Result) *float64 { return new(float64(len(r.Samples))) }),
 		number("median", func(r results.Result) *float64 { return r.Median }),
-		number("ci_low", end(0)), number("ci_high", end(1)),
+	}, ends("ci", func(r results.Result) *[2]float64 { return r.CI }), []field{
 		number("sequential", func(r results.Result) *float64 { return r.Sequential }),
 		number("speedup", func(r results.Result) *float64 { return r.SpeedUp }),
 		number("efficiency", func(r results.Result) *float64 { return r.Efficiency }),
 		number("rate", func(r results.Result) *float64 { return r.Rate }),
 		number("bandwidth", func(r results.Result) *float64 { return r.Bandwidth }),
 	})
-	for _, name := range results.Predictions() {
-		fields = append(fields,
+	prediction := func(name string) []field {
+		return []field{
 			number(name, func(r results.Result) *float64 { return r.Predicted.Named(name) }),
-			number(name+"_error", func(r results.Result) *float64 { return r.Errors.Named(name) }))
+			number(name+"_error", func(r results.Result) *float64 { return r.Errors.Named(name) }),
+		}
 	}
+	for _, name := range interleaved {
+		fields = append(fields, prediction(name)...)
+	}
+	// Scripts may count columns, so new ones go last.
 	fields = append(fields, text("failure", func(r results.Result) string { return strings.Join(r.Failures, "; ") }))
+	fields = slices.Concat(fields, prediction("forecast"),
+		ends("forecast", func(r results.Result) *[2]float64 { return r.Interval }),
+		[]field{number("utilisation", func(r results.Result) *float64 { return r.Utilisation })})
 	return tabulateAll("", allCells(summaries), fields)
 }
 
 func allCells(summaries []results.Summary) []results.Result {
+	if len(summaries) == 1 && summaries[0].Cells != nil {
+		return summaries[0].Cells
+	}
 	cells := []results.Result{}
 	for _, s := range summaries {
 		cells = append(cells, s.Cells...)
@@ -127,13 +167,14 @@ type Document struct {
 type Machine struct {
 	results.Summary
 	Accuracy []results.Accuracy `json:"accuracy"`
+	Drift    *results.Drift     `json:"drift"`
 }
 
 // NewDocument gathers the summaries for JSON.
 func NewDocument(summaries ...results.Summary) Document {
 	document := Document{Cells: allCells(summaries)}
 	for _, s := range summaries {
-		document.Machines = append(document.Machines, Machine{s, s.Accuracy()})
+		document.Machines = append(document.Machines, Machine{s, s.Accuracy(), s.Drift()})
 	}
 	return document
 }

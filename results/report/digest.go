@@ -23,7 +23,9 @@ func Digest(s results.Summary) []table.Table {
 	if len(listed(s.Cells)) <= smallRun {
 		return Full(s)
 	}
-	return slices.Concat([]table.Table{heading(s)}, runnerTables(s.Cells), theoryTables(s.Cells), networkTables(s.Cells, digestNetworked), closing(s, digestFailures))
+	return slices.Concat([]table.Table{heading(s)}, runnerTables(s.Cells), forecastErrorTables(s.Cells),
+		theoryTables(s.Cells), networkTables(s.Cells, digestNetworked), simulatedNetworkTables(s.Cells),
+		closing(s, digestFailures))
 }
 
 // theoryTables sets each kernel's measured time beside its predictions, on one runner, in a table for each transport.
@@ -83,17 +85,50 @@ func theoryTable(cells []results.Result) (t table.Table) {
 	if len(pick.By(cells, "p")) > 1 {
 		labels, shared = []string{"kernel", "p", "n"}, nil
 	}
-	title := fmt.Sprintf("Measured against predicted: %s runner, %s transport", cells[0].Runner, cells[0].Transport)
+	title := fmt.Sprintf("%s against predicted: %s runner, %s transport",
+		capitalised(origin(cells)), cells[0].Runner, cells[0].Transport)
 	if shared != nil {
 		title += ", " + describe(cells[0], shared)
 	}
-	for _, timed := range [][]string{results.Predictions(), {"classic", "bsp", "link"}, {"bsp"}, nil} {
-		fields := slices.Concat(settingFields(cells, labels), measuredFields(), speedUpFields(), predictionFields(timed...))
-		if t = tabulate(title, withoutLink(cells), fields); t.Fits() {
-			break
+	title += sharedNetwork(cells)
+	return firstToFit(title, withoutLink(cells), labels, speedUpFields(), interleaved, []string{"classic", "bsp", "link"},
+		[]string{"bsp"})
+}
+
+// firstToFit shows the times of the first of the choices of predictions for which there is room. If there is none, it
+// shows only their errors, and then leaves out the interval and the sequential time.
+func firstToFit(title string, cells []results.Result, labels []string, speedUps []field, choices ...[]string) table.Table {
+	settings := settingFields(cells, labels)
+	for _, timed := range append(choices, nil) {
+		fields := slices.Concat(settings, measuredFields(cells), speedUps, forecastFields(), interleavedFields(timed...))
+		if t := tabulate(title, cells, fields); t.Fits() {
+			return t
 		}
 	}
-	return t
+	return tabulate(title, cells, slices.Concat(settings, []field{timeField(cells)}, speedUps[:min(1, len(speedUps))],
+		forecastFields(), interleavedFields()))
+}
+
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// forecastErrorTables has the same rows and columns as runnerTables.
+func forecastErrorTables(all []results.Result) []table.Table {
+	return forecastTables(all, "The error of each forecast", "A mark means that the measured time fell outside the forecast's 90% band.",
+		func(r results.Result) table.Cell {
+			cell := predictionError(r, "forecast")
+			cell.Strong = r.Verified && r.Interval != nil && !r.InsideBand()
+			return cell
+		})
+}
+
+func forecastTables(all []results.Result, title, key string, show func(results.Result) table.Cell) []table.Table {
+	cells := pick.Where(pick.AtMainP(pick.Headline(all)), hasForecast)
+	if len(pick.By(cells, "runner")) < 2 {
+		return nil
+	}
+	t := runnerTable(title, cells, show)
+	t.Notes = []string{key}
+	return []table.Table{t}
 }
 
 // runnerTables sets the runners side by side, on all transports in one table if that fits.
@@ -102,32 +137,62 @@ func runnerTables(all []results.Result) []table.Table {
 	if len(pick.By(cells, "runner")) < 2 {
 		return nil
 	}
-	tables := []table.Table{runnerTable(cells)}
-	if !tables[0].Fits() {
+	tables := []table.Table{timeTable(cells)}
+	if !tables[0].Fits() || len(results.GroupBy(cells, simulated)) > 1 {
 		tables = nil
 		for _, group := range pick.By(cells, "transport") {
-			tables = append(tables, runnerTable(group))
+			tables = append(tables, timeTable(group))
 		}
 	}
 	key := "No runner is significantly faster than each of the others."
-	if len(winners(cells)) > 0 {
+	switch {
+	case !slices.ContainsFunc(cells, realTime):
+		key = "A marked time is less than each of the others."
+	case len(winners(cells)) > 0:
 		key = "A marked time is significantly faster than each of the others on its transport."
 	}
 	tables[len(tables)-1].Notes = paragraph(slices.Concat([]string{key}, exceptions(cells), marks(cells)))
 	return tables
 }
 
-func runnerTable(cells []results.Result) table.Table {
-	labels, title := []string{"kernel", "p"}, "The runners side by side: median time"
-	if len(pick.By(cells, "p")) == 1 {
-		labels, title = labels[:1], title+" at "+describe(cells[0], labels[1:])
+func timeTable(cells []results.Result) table.Table {
+	title, won := "The runners side by side: median time", winners(cells)
+	if cells[0].Simulated() {
+		title = "The runners side by side: simulated time"
 	}
-	won := winners(cells)
-	return crossTable(title, cells, labels, []string{"transport", "runner"}, func(r results.Result) table.Cell {
+	return runnerTable(title, cells, func(r results.Result) table.Cell {
 		cell := measured(r)
 		cell.Strong = won[r.Cell]
 		return cell
 	})
+}
+
+func runnerTable(title string, cells []results.Result, show func(results.Result) table.Cell) table.Table {
+	labels := []string{"kernel", "p"}
+	if len(pick.By(cells, "p")) == 1 {
+		labels, title = labels[:1], title+" at "+describe(cells[0], labels[1:])
+	}
+	return crossTable(title+sharedNetwork(cells), cells, labels, []string{"transport", "runner"}, show)
+}
+
+// sharedNetwork continues a title with the simulated network that the cells have in common, if any.
+func sharedNetwork(cells []results.Result) string {
+	varying, _ := pick.Settings(cells)
+	if network := cells[0].Describe(without([]string{"topology", "delay", "congestion"}, varying...)...); network != "" {
+		return ", " + network
+	}
+	return ""
+}
+
+// simulatedNetworkTables has a column for each delay, if the cells on sim differ in their network.
+func simulatedNetworkTables(all []results.Result) []table.Table {
+	cells := pick.AtMainP(pick.UsualSize(pick.Where(all, simulated)))
+	cells = pick.Firsts(pick.By(cells, "kernel", "runner", "topology", "delay"))
+	if len(pick.By(cells, "topology", "delay")) < 2 {
+		return nil
+	}
+	rows := []string{"kernel", "runner", "p", "topology"}
+	return []table.Table{crossTable("Simulated time on each network", cells, rows, []string{"delay"}, measured)}
 }
 
 // winners returns the cells that are significantly the fastest of their kernel and transport.
@@ -153,7 +218,8 @@ func fastest(rivals []results.Result) (best results.Result, significant bool) {
 			best = r
 		}
 	}
-	return best, !slices.ContainsFunc(verified, func(r results.Result) bool { return r.Cell != best.Cell && !best.Faster(r) })
+	unbeaten := func(r results.Result) bool { return r.Cell != best.Cell && !best.Faster(r) }
+	return best, !slices.ContainsFunc(verified, unbeaten)
 }
 
 // exceptions names the runners whose variant or settings are not those of their row's first runner.
@@ -175,17 +241,10 @@ func networkTables(all []results.Result, most int) []table.Table {
 	if len(cells) == 0 {
 		return nil
 	}
-	const heading = "Over an emulated network"
-	var t table.Table
-	for _, timed := range [][]string{results.Predictions(), {"link"}, nil} {
-		shown := cells[:min(most, len(cells))]
-		varying, constant := pick.Settings(shown)
-		t = tabulate(titled(heading, describe(shown[0], constant)), shown,
-			slices.Concat(settingFields(shown, varying), measuredFields(), predictionFields(timed...)))
-		if t.Fits() {
-			break
-		}
-	}
+	shown := cells[:min(most, len(cells))]
+	varying, constant := pick.Settings(shown)
+	title := titled("Over an emulated network", describe(shown[0], constant))
+	t := firstToFit(title, shown, varying, nil, interleaved, []string{"link"})
 	sentences := []string{"Messages go hop by hop, and each link adds the delay."}
 	if slices.ContainsFunc(t.Columns, func(c table.Column) bool { return c.Group == "link" }) {
 		sentences = append(sentences, "link: "+predictionMeanings["link"]+".")

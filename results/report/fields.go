@@ -85,14 +85,41 @@ func measured(r results.Result) table.Cell {
 	return cell
 }
 
-// margin shows the farther end of the interval, as a fraction of the median.
+// margin shows how far the median's interval reaches on each side.
 func margin(r results.Result) table.Cell {
-	if r.CI == nil || !r.Verified || *r.Median == 0 {
+	if !r.Verified {
 		return table.Unknown()
 	}
-	cell := table.SignedPercent(max(r.CI[1] / *r.Median - 1, 1 - r.CI[0] / *r.Median))
-	cell.Text = "±" + strings.TrimPrefix(cell.Text, "+")
-	return cell
+	return reach(r.Median, r.CI)
+}
+
+func forecastBand(r results.Result) table.Cell { return reach(r.Predicted.Forecast, r.Interval) }
+
+// reach shows both ends of an interval as shares of its middle: -4..+9%, or ±5% if they are alike. It sorts by the
+// farther end.
+func reach(middle *float64, ends *[2]float64) table.Cell {
+	if ends == nil || *middle == 0 {
+		return table.Unknown()
+	}
+	below, above := 1 - ends[0] / *middle, ends[1] / *middle - 1
+	low, high := table.Count(100*below).Text, table.Count(100*above).Text
+	if low == high {
+		return table.Number(max(below, above), "±"+high+"%")
+	}
+	return table.Number(max(below, above), "-"+low+"..+"+high+"%")
+}
+
+// endFields shows an interval's ends as times.
+func endFields(group string, of func(results.Result) *[2]float64) (fields []field) {
+	for i, name := range []string{"low", "high"} {
+		fields = append(fields, numberField(group, name, func(r results.Result) table.Cell {
+			if ends := of(r); ends != nil {
+				return r.Time(&ends[i])
+			}
+			return table.Unknown()
+		}))
+	}
+	return fields
 }
 
 // ifVerified shows a figure that follows from the median.
@@ -110,22 +137,60 @@ func predictionError(r results.Result, name string) table.Cell {
 	return ifVerified(r, r.Errors.Named(name), table.SignedPercent)
 }
 
-func measuredFields() []field {
-	return []field{numberField("measured", "median", measured), numberField("measured", "95%", margin)}
+func utilisation(r results.Result) table.Cell { return ifVerified(r, r.Utilisation, table.Percent) }
+
+func simulated(r results.Result) bool   { return r.Simulated() }
+func realTime(r results.Result) bool    { return !r.Simulated() }
+func hasForecast(r results.Result) bool { return r.Predicted.Forecast != nil }
+
+// origin says how the cells' times were found: "measured", "simulated", or either.
+func origin(cells []results.Result) string {
+	switch {
+	case !slices.ContainsFunc(cells, simulated):
+		return "measured"
+	case !slices.ContainsFunc(cells, realTime):
+		return "simulated"
+	}
+	return "measured or simulated"
+}
+
+func timeField(cells []results.Result) field {
+	if slices.ContainsFunc(cells, simulated) {
+		return numberField(origin(cells), "time", measured)
+	}
+	return numberField("measured", "median", measured)
+}
+
+func measuredFields(cells []results.Result) []field {
+	return []field{timeField(cells), numberField(origin(cells), "95%", margin)}
 }
 
 func speedUpFields() []field {
 	return []field{numberField("speed-up", "factor", speedUp), numberField("speed-up", "over", sequential)}
 }
 
-// predictionFields shows each prediction's error, and the time too of those named.
-func predictionFields(timed ...string) []field {
-	var fields []field
-	for _, name := range results.Predictions() {
+func timeOf(prediction string) field {
+	return numberField(prediction, "time", func(r results.Result) table.Cell { return r.Time(r.Predicted.Named(prediction)) })
+}
+
+func errorOf(prediction string) field {
+	return numberField(prediction, "error", func(r results.Result) table.Cell { return predictionError(r, prediction) })
+}
+
+func forecastFields() []field {
+	return []field{timeOf("forecast"), numberField("forecast", "band", forecastBand), errorOf("forecast")}
+}
+
+// interleaved has the predictions whose probes run between the samples.
+var interleaved = without(results.Predictions(), "forecast")
+
+// interleavedFields shows each one's error, and the time too of those named.
+func interleavedFields(timed ...string) (fields []field) {
+	for _, name := range interleaved {
 		if slices.Contains(timed, name) {
-			fields = append(fields, numberField(name, "time", func(r results.Result) table.Cell { return r.Time(r.Predicted.Named(name)) }))
+			fields = append(fields, timeOf(name))
 		}
-		fields = append(fields, numberField(name, "error", func(r results.Result) table.Cell { return predictionError(r, name) }))
+		fields = append(fields, errorOf(name))
 	}
 	return fields
 }
@@ -141,30 +206,35 @@ func legend(cells []results.Result) []string {
 		sentences = append(sentences, "Speed-up is over the plain sequential program's time.")
 	}
 	var predictions []string
-	for _, name := range results.Predictions() {
+	for _, name := range slices.Concat([]string{"forecast"}, interleaved) {
 		if has(func(r results.Result) bool { return r.Predicted.Named(name) != nil }) {
 			predictions = append(predictions, name+": "+predictionMeanings[name]+".")
 		}
 	}
 	if predictions != nil {
-		sentences = slices.Concat(sentences, []string{"Error is predicted/measured − 1."}, predictions)
+		formula := "Error is predicted/" + strings.Fields(origin(cells))[0] + " − 1."
+		sentences = slices.Concat(sentences, []string{formula}, predictions)
 	}
 	return paragraph(append(sentences, marks(cells)...))
 }
 
 var predictionMeanings = map[string]string{
-	"classic": "W + Hg + Sl with bspbench's r, g and l",
-	"bsp":     "the BSP formula with r and g probed for this kernel",
-	"link":    "the link-delay formula",
-	"replay":  "the program itself, run in virtual time",
+	"forecast": "made beforehand from a saved machine, with a 90% band",
+	"classic":  "W + Hg + Sl with bspbench's r, g and l",
+	"bsp":      "the BSP formula with r and g probed for this kernel",
+	"link":     "the link-delay formula",
+	"replay":   "the program run in virtual time, probed between the samples; its error is the floor",
 }
 
 func marks(cells []results.Result) (sentences []string) {
 	if pick.Where(cells, func(r results.Result) bool { return r.Oversubscribed }) != nil {
 		sentences = append(sentences, sharedMark+" More ranks than cores: this measures time-sharing.")
 	}
-	if pick.Where(cells, func(r results.Result) bool { return r.Abstract }) != nil {
-		sentences = append(sentences, "Times on sim are in abstract units.")
+	switch {
+	case pick.Where(cells, func(r results.Result) bool { return r.Abstract }) != nil:
+		sentences = append(sentences, "Times on sim are simulated, in abstract units.")
+	case slices.ContainsFunc(cells, simulated):
+		sentences = append(sentences, "Times on sim are simulated.")
 	}
 	return sentences
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/results/internal/pick"
@@ -12,25 +13,65 @@ import (
 
 // heading says where the cells ran, and how many were verified.
 func heading(s results.Summary) table.Table {
-	verified := len(pick.Where(s.Cells, func(r results.Result) bool { return r.Verified }))
 	title := s.Environment.String()
 	if s.Name != s.Environment.Host {
 		title = s.Name + " on " + title
 	}
-	note := fmt.Sprintf("Gong %s, %s: %d of %d cells measured, with their answers verified.",
-		s.Environment.Gong, s.Sources[0].Started.UTC().Format("2006-01-02"), verified, len(s.Cells))
+	return table.Table{Title: title, Notes: slices.Concat([]string{tally(s)}, gaps(s))}
+}
+
+func tally(s results.Summary) string {
+	verified := len(pick.Where(s.Cells, func(r results.Result) bool { return r.Verified }))
+	note := fmt.Sprintf("Gong %s, %s: %d of %d cells %s, with their answers verified.",
+		s.Environment.Gong, s.Sources[0].Started.UTC().Format("2006-01-02"), verified, len(s.Cells), origin(s.Cells))
 	if len(s.Sources) > 1 {
 		note += fmt.Sprintf(" %d runs are pooled.", len(s.Sources))
 	}
-	if s.Simulated != nil {
-		note += " The cells on sim are in virtual time, on " + cmp.Or(s.Simulated.Name, "the machine that the flags describe") + "."
+	if s.Simulated != nil && slices.ContainsFunc(s.Cells, simulated) {
+		machine := cmp.Or(s.Simulated.Name, "the machine that the flags describe")
+		note += " The cells on sim are in virtual time, on " + machine + "."
 	}
-	return table.Table{Title: title, Notes: []string{note}}
+	return note
+}
+
+func runName(s results.Summary, run results.Source) string {
+	if len(s.Sources) > 1 {
+		return "The run of " + run.Started.UTC().Format("2006-01-02 15:04")
+	}
+	return "The run"
+}
+
+// shortfalls has a sentence for each run that lacks some of its samples.
+func shortfalls(s results.Summary) (sentences []string) {
+	for _, run := range s.Sources {
+		if run.Taken < run.Planned {
+			sentences = append(sentences, fmt.Sprintf("%s is incomplete (%s): it has %s of its %s samples. "+
+				"Its command with --resume finishes it.", runName(s, run), cmp.Or(run.Stopped, "interrupted, or still going"),
+				table.Count(run.Taken).Text, table.Count(run.Planned).Text))
+		}
+	}
+	return sentences
+}
+
+// gaps says in a sentence each why the cells are less than a whole run of the default suite.
+func gaps(s results.Summary) []string {
+	sentences := shortfalls(s)
+	for _, run := range s.Sources {
+		if run.Chosen != nil {
+			sentences = append(sentences, fmt.Sprintf("%s is not the default suite: its cells were chosen by %s.",
+				runName(s, run), strings.Join(run.Chosen, " ")))
+		}
+	}
+	if s.LeftOut > 0 {
+		sentences = append(sentences, fmt.Sprintf("This report is filtered by %s: it shows %d of %d cells.",
+			s.Filter, len(s.Cells), len(s.Cells)+s.LeftOut))
+	}
+	return sentences
 }
 
 // closing returns what every report ends with. It names no more than so many failures.
 func closing(s results.Summary, failures int) []table.Table {
-	return slices.Concat(failureTables(s, failures), probeTables(s), accuracyTables(s))
+	return slices.Concat(failureTables(s, failures), probeTables(s), accuracyTables(s), judge(s).tables())
 }
 
 func failureTables(s results.Summary, most int) []table.Table {
@@ -64,42 +105,11 @@ func probeTables(s results.Summary) []table.Table {
 			if seconds > 0 {
 				cells = append(cells, table.Real(seconds*m.Rate), table.Seconds(seconds))
 			} else {
-				cells, t.Notes = append(cells, table.Unknown(), table.Unknown()), []string{"A missing g or l was hidden by noise."}
+				cells = append(cells, table.Unknown(), table.Unknown())
+				t.Notes = []string{"A missing g or l was hidden by noise."}
 			}
 		}
 		t.Add(cells...)
 	}
 	return []table.Table{t}
-}
-
-func accuracyTables(s results.Summary) []table.Table {
-	rows := s.Accuracy()
-	if len(rows) == 0 {
-		return nil
-	}
-	spread := table.Right("median", "90th pct")
-	t := table.Table{
-		Title: "Accuracy of the predictions",
-		Columns: slices.Concat(table.Left("ranks", "runners", "prediction"), table.Right("cells"),
-			table.Grouped("error", spread), table.Grouped("noise", spread)),
-		Notes: []string{"Error is the size of predicted/measured − 1, over the cells with p > 1. Noise is how far the " +
-			"two halves of a cell's own samples disagree: an error near it is as small as this run can show."},
-	}
-	for _, a := range rows {
-		cells := table.Count(a.Predicted)
-		if a.Predicted < a.Cells {
-			cells.Text += " of " + table.Count(a.Cells).Text
-		}
-		t.Add(table.Text(ranksOf(a)), table.Text(a.Runners), table.Text(a.Prediction), cells,
-			table.Optional(a.Error.Median, table.Percent), table.Optional(a.Error.P90, table.Percent),
-			table.Optional(a.Noise.Median, table.Percent), table.Optional(a.Noise.P90, table.Percent))
-	}
-	return []table.Table{t}
-}
-
-func ranksOf(a results.Accuracy) string {
-	if a.Oversubscribed {
-		return "p > cores"
-	}
-	return "p ≤ cores"
 }

@@ -1,13 +1,9 @@
 package report
 
 import (
-	"embed"
-	"html/template"
+	"fmt"
 	"io"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/gongbench/gong/results"
 	"github.com/gongbench/gong/results/figure"
@@ -15,19 +11,17 @@ import (
 	"github.com/gongbench/gong/results/table"
 )
 
-//go:embed page
-var pageFiles embed.FS
-
 // A pageMachine is one machine's part of the page.
 type pageMachine struct {
 	results.Summary
-	Heading                           table.Table
-	Cautions, Findings                []string
+	Tally, Origin                     string
+	Gaps, Cautions                    []string
+	Judgement                         judgement
 	Winners, Accuracy, Failures       []table.Table
 	Runners, Theory, Network, Machine []table.Table
-	All                               table.Table
+	All                               pageTable
 	Filters                           []pageFilter
-	Figures                           map[string][]pageFigure
+	Figures                           map[string][]figure.Figure
 }
 
 // A pageFilter offers the values of one column of the table of all cells.
@@ -37,73 +31,81 @@ type pageFilter struct {
 	Values []string
 }
 
-type pageFigure struct {
-	Name, Caption string
-	SVG           template.HTML
-}
-
 // WriteHTML writes one page that holds its own figures, style and script, and so works offline.
 func WriteHTML(w io.Writer, summaries ...results.Summary) error {
-	page, err := template.New("page.html").Funcs(template.FuncMap{"join": strings.Join, "sortKey": sortKey}).ParseFS(pageFiles, "page/*")
-	if err != nil {
-		return err
-	}
-	machines := make([]pageMachine, len(summaries))
+	page := struct {
+		Machines []pageMachine
+		Terms    []term
+	}{Terms: runTerms}
 	for i, s := range summaries {
-		if machines[i], err = newPageMachine(s); err != nil {
-			return err
-		}
+		page.Machines = append(page.Machines, newPageMachine(s, i))
 	}
-	return page.Execute(w, machines)
+	return writePage(w, "run.html", page)
 }
 
-func newPageMachine(s results.Summary) (pageMachine, error) {
+func newPageMachine(s results.Summary, number int) pageMachine {
+	forecasts := forecastTables(s.Cells, "The forecasts side by side", "Each has its 90% band.",
+		followedBy(timeOf("forecast").show, forecastBand))
 	m := pageMachine{
-		Summary: s, Heading: heading(s), Cautions: slices.Concat(s.Warnings, s.Weaknesses()), Findings: accuracyFindings(s),
+		Summary: s, Tally: tally(s), Origin: capitalised(origin(s.Cells)), Gaps: gaps(s),
+		Cautions: slices.Concat(s.Warnings, s.Weaknesses()), Judgement: judge(s),
 		Winners: winnerTables(s.Cells), Accuracy: accuracyTables(s), Failures: failureTables(s, len(s.Cells)),
-		Runners: runnerTables(s.Cells), Theory: theoryTables(s.Cells), Network: networkTables(s.Cells, len(s.Cells)), Machine: probeTables(s),
-		Figures: map[string][]pageFigure{},
+		Runners: slices.Concat(runnerTables(s.Cells), forecasts, forecastErrorTables(s.Cells)),
+		Network: append(networkTables(s.Cells, len(s.Cells)), simulatedNetworkTables(s.Cells)...), Machine: probeTables(s),
+		All: newPageTable(allCellsTable(s.Cells)), Filters: filtersOf(s.Cells), Figures: byKind(figure.All(s)),
 	}
-	m.All, m.Filters = allCellsTable(s.Cells)
-	for _, f := range figure.All(s) {
-		var svg strings.Builder
-		if err := f.Write(&svg, "svg"); err != nil {
-			return m, err
-		}
-		// The SVG writer has escaped the figure's text. Its XML prologue has no place in HTML.
-		_, element, _ := strings.Cut(svg.String(), "<svg")
-		m.Figures[string(f.Kind)] = append(m.Figures[string(f.Kind)], pageFigure{f.Name, f.Caption, template.HTML("<svg" + element)})
+	if slices.ContainsFunc(s.Cells, hasInterleaved) || slices.ContainsFunc(s.Cells, hasForecast) {
+		m.Theory = theoryTables(s.Cells)
 	}
-	return m, nil
+	m.All.Cells, m.All.Anchor = s.Cells, fmt.Sprintf("cell-%d-", number)
+	return m
 }
 
-// allCellsTable gives the six settings that every cell has a column and a filter each, and the others one column together.
-func allCellsTable(cells []results.Result) (table.Table, []pageFilter) {
-	main, others := results.Settings()[:6], results.Settings()[6:]
-	fields := settingFields(cells, main)
-	var filters []pageFilter
-	for i, setting := range main {
-		filter := pageFilter{Name: setting, Column: i}
-		for _, group := range nested(cells, []string{setting}) {
-			for _, r := range pick.Firsts(results.GroupBy(group, func(r results.Result) string { return fields[i].show(r).Text })) {
-				filter.Values = append(filter.Values, fields[i].show(r).Text)
-			}
+func byKind(figures []figure.Figure) map[string][]figure.Figure {
+	kinds := map[string][]figure.Figure{}
+	for _, f := range figures {
+		kinds[string(f.Kind)] = append(kinds[string(f.Kind)], f)
+	}
+	return kinds
+}
+
+// AnchorOf returns the id of the cell's row.
+func (m pageMachine) AnchorOf(cell results.Cell) string {
+	return fmt.Sprint(m.All.Anchor, slices.IndexFunc(m.Cells, func(r results.Result) bool { return r.Cell == cell }))
+}
+
+// mainSettings is how many settings every cell has. Each gets a column and a filter, and the others share one column.
+const mainSettings = 6
+
+func filtersOf(cells []results.Result) (filters []pageFilter) {
+	for i, f := range settingFields(cells, results.Settings()[:mainSettings]) {
+		filter := pageFilter{Name: f.Name, Column: i}
+		text := func(r results.Result) string { return table.OneLine(f.show(r).Text) }
+		for _, r := range pick.Firsts(results.GroupBy(slices.Concat(nested(cells, []string{f.Name})...), text)) {
+			filter.Values = append(filter.Values, text(r))
 		}
 		if len(filter.Values) > 1 {
 			filters = append(filters, filter)
 		}
 	}
-	rest := slices.Concat([]field{{table.Column{Name: "settings"}, func(r results.Result) table.Cell { return table.Text(r.Describe(others...)) }}},
-		measuredFields(), speedUpFields(), predictionFields(results.Predictions()...))
-	t := tabulateAll("", cells, append(fields, known(rest, cells)...))
-	t.Notes = legend(cells)
-	return t, filters
+	return filters
 }
 
-// sortKey is the number by which the page sorts a cell, or empty for text and the unknown.
-func sortKey(c table.Cell) string {
-	if !c.Numeric || math.IsNaN(c.Value) {
-		return ""
+func allCellsTable(cells []results.Result) table.Table {
+	main, others := results.Settings()[:mainSettings], results.Settings()[mainSettings:]
+	interval := func(r results.Result) *[2]float64 {
+		if !r.Verified {
+			return nil
+		}
+		return r.CI
 	}
-	return strconv.FormatFloat(c.Value, 'g', 6, 64)
+	settings := func(r results.Result) table.Cell { return table.Text(r.Describe(others...)) }
+	rest := slices.Concat(
+		[]field{{table.Column{Name: "settings"}, settings}, timeField(cells)}, endFields(origin(cells), interval),
+		[]field{timeOf("forecast")}, endFields("forecast", func(r results.Result) *[2]float64 { return r.Interval }),
+		[]field{errorOf("forecast")}, speedUpFields(), []field{numberField("", "utilisation", utilisation)},
+		interleavedFields(interleaved...))
+	t := tabulateAll("", cells, append(settingFields(cells, main), known(rest, cells)...))
+	t.Notes = paragraph(marks(cells))
+	return t
 }

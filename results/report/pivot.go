@@ -18,13 +18,14 @@ type Pivot struct {
 	Rows, Columns []string
 	// Metric is one of Metrics; empty means time.
 	Metric string
-	// Prediction is the one that the metrics predicted and error show; empty means replay.
+	// Prediction is the one that the metrics predicted and error show; empty means the forecast, or replay if no
+	// cell has a forecast.
 	Prediction string
 }
 
 // Metrics returns the figures that a Pivot can show.
 func Metrics() []string {
-	return []string{"time", "rate", "speed-up", "efficiency", "predicted", "error"}
+	return []string{"time", "rate", "speed-up", "efficiency", "predicted", "error", "utilisation"}
 }
 
 // Check refuses a pivot that names something unknown, or a setting twice.
@@ -75,7 +76,7 @@ func (p Pivot) Table(s results.Summary) table.Table {
 	if speedUps {
 		sentences = append(sentences, baselines(cells)...)
 	}
-	t.Notes = paragraph(sentences)
+	t.Notes = paragraph(append(sentences, shortfalls(s)...))
 	return t
 }
 
@@ -98,7 +99,11 @@ func (p Pivot) labels(cells []results.Result) (rows, following []string) {
 }
 
 func (p Pivot) metric(cells []results.Result) (string, func(results.Result) table.Cell) {
-	prediction := cmp.Or(p.Prediction, "replay")
+	prediction := cmp.Or(p.Prediction, headlinePrediction(cells))
+	subject := "the " + prediction + " prediction"
+	if prediction == "forecast" {
+		subject = "the forecast"
+	}
 	switch p.Metric {
 	case "rate":
 		return "Rate (operations, or payload bytes where a kernel only communicates)", rate
@@ -106,17 +111,34 @@ func (p Pivot) metric(cells []results.Result) (string, func(results.Result) tabl
 		return "Speed-up", speedUp
 	case "efficiency":
 		return "Efficiency", func(r results.Result) table.Cell { return ifVerified(r, r.Efficiency, table.Percent) }
-	case "predicted":
-		return "Time by the " + prediction + " prediction", func(r results.Result) table.Cell { return r.Time(r.Predicted.Named(prediction)) }
+	case "utilisation":
+		return "Utilisation (the share of the ranks' time spent computing, known on sim)", utilisation
 	case "error":
-		return "Error of the " + prediction + " prediction", func(r results.Result) table.Cell { return predictionError(r, prediction) }
+		return "Error of " + subject, errorOf(prediction).show
+	case "predicted":
+		if prediction == "forecast" {
+			return "The forecast and its 90% band", followedBy(timeOf(prediction).show, forecastBand)
+		}
+		return "Time by " + subject, timeOf(prediction).show
 	}
-	if !slices.ContainsFunc(cells, func(r results.Result) bool { return r.CI != nil }) {
-		return "Median time", measured
+	title := "Median time"
+	if slices.ContainsFunc(cells, func(r results.Result) bool { return r.CI != nil }) {
+		title += " and its 95% interval"
 	}
-	return "Median time and its 95% interval", func(r results.Result) table.Cell {
-		cell := measured(r)
-		if spread := margin(r); !isBlank(spread) {
+	switch {
+	case !slices.ContainsFunc(cells, realTime):
+		title = "Simulated time"
+	case slices.ContainsFunc(cells, simulated):
+		title += ", or simulated time,"
+	}
+	return title, followedBy(measured, margin)
+}
+
+// followedBy shows a figure with its interval, if it has one.
+func followedBy(figure, interval func(results.Result) table.Cell) func(results.Result) table.Cell {
+	return func(r results.Result) table.Cell {
+		cell := figure(r)
+		if spread := interval(r); !isBlank(spread) {
 			cell.Text += " " + spread.Text
 		}
 		return cell

@@ -24,6 +24,9 @@ import (
 // hostile is text that means something in each of the output formats.
 const hostile = `=<script>alert(1)</script>|%_&#{\x}$ 日`
 
+// interval matches one in a table.
+const interval = `(?:±|-\d+\.\.\+)\d+%`
+
 func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -49,7 +52,7 @@ func matches(t *testing.T, text string, patterns ...string) {
 
 // hostileSuite has the text wherever users can put their own.
 func hostileSuite() results.Summary {
-	run := synthetic.Suite(1)
+	run := synthetic.Forecast(synthetic.Suite(1), 0.1)
 	run.Header.Label, run.Header.Environment.Host, run.Header.Command = hostile, hostile, []string{hostile}
 	for i, cell := range run.Header.Plan {
 		if cell.Kernel == "sort" {
@@ -63,11 +66,11 @@ func hostileSuite() results.Summary {
 func TestDigestIsShortAndCoversTheSuite(t *testing.T) {
 	s := results.Summarise(synthetic.Suite(1))[0]
 	digest := render(t, table.Plain, report.Digest(s)...)
-	if lines := strings.Count(digest, "\n"); lines > 80 {
+	if lines := strings.Count(digest, "\n"); lines > 86 {
 		t.Errorf("the digest has %d lines", lines)
 	}
 	for _, kernel := range []string{"sieve", "sort", "aggregate", "multibroadcast", "broadcast", "dot", "lu"} {
-		row := regexp.MustCompile(`(?m)^` + kernel + ` +[\d,]+ +[\d.]+ .s +±\d+% +[\d.]+ +[\d.]+ .s( +[\d.]+ .s +[-+]?[\d,]+%){2} +[-+]?\d+%$`)
+		row := regexp.MustCompile(`(?m)^` + kernel + ` +[\d,]+ +[\d.]+ .s +` + interval + ` +[\d.]+ +[\d.]+ .s( +[\d.]+ .s +[-+]?[\d,]+%){2} +[-+]?\d+%$`)
 		if rows := len(row.FindAllString(digest, -1)); rows != 2 {
 			t.Errorf("%s has %d full rows, want one for each transport:\n%s", kernel, rows, digest)
 		}
@@ -83,7 +86,7 @@ func TestDigestIsShortAndCoversTheSuite(t *testing.T) {
 func TestFullAndFlatLoseNoCell(t *testing.T) {
 	s := results.Summarise(synthetic.Suite(1))[0]
 	const baselines = 7
-	if rows := strings.Count(render(t, table.Plain, report.Full(s)...), "±"); rows != len(s.Cells)-baselines {
+	if rows := len(regexp.MustCompile(interval).FindAllString(render(t, table.Plain, report.Full(s)...), -1)); rows != len(s.Cells)-baselines {
 		t.Errorf("the tables have %d rows for %d cells", rows, len(s.Cells))
 	}
 	rows, err := csv.NewReader(strings.NewReader(render(t, table.CSV, report.Flat(s, hostileSuite())))).ReadAll()
@@ -144,7 +147,7 @@ func TestAnyPivotHasEachCellOnce(t *testing.T) {
 		check(t, pivot.Check())
 		var got []float64
 		for _, cell := range slices.Concat(pivot.Table(s).Rows...) {
-			if strings.Contains(cell.Text, "±") {
+			if strings.HasSuffix(cell.Text, "%") {
 				got = append(got, cell.Value)
 			}
 		}

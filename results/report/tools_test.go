@@ -33,10 +33,6 @@ func program(t *testing.T, names ...string) string {
 }
 
 func TestLaTeXCompiles(t *testing.T) {
-	pdflatex := program(t, "pdflatex")
-	if exec.Command("kpsewhich", "booktabs.sty").Run() != nil {
-		t.Skip("LaTeX's booktabs package is not installed")
-	}
 	s := hostileSuite()
 	symbols := table.Table{Title: "±×·−–—≤≥≈√→…∞²³₂⌈⌉®’†µ éßŁıőŽ ^~`\"[*]<>", Columns: table.Left("[a]", "*b"), Rows: [][]table.Cell{{table.Text("[c]")}, {table.Text("*d")}}}
 	long := report.Pivot{Rows: []string{"kernel"}, Columns: []string{"runner"}}.Table(s)
@@ -44,10 +40,18 @@ func TestLaTeXCompiles(t *testing.T) {
 	comparison := report.Comparison{Old: s, New: s, Cells: results.Compare(s, s, results.Alpha, 0)[:30]}
 	body := render(t, table.LaTeX, slices.Concat(report.Digest(s), []table.Table{symbols, long, wide}, comparison.Tables())...)
 	matches(t, body, `\\begin\{longtable\}`, `\\begin\{tabular\}`, `\\cmidrule`, `\\resizebox`)
+	typeset(t, body)
+}
 
+func typeset(t *testing.T, body string) {
+	t.Helper()
+	pdflatex := program(t, "pdflatex")
+	if exec.Command("kpsewhich", "booktabs.sty").Run() != nil {
+		t.Skip("LaTeX's booktabs package is not installed")
+	}
 	command := exec.CommandContext(t.Context(), pdflatex, "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "paper.tex")
 	command.Dir = t.TempDir()
-	paper := "\\documentclass{article}\\usepackage{booktabs,longtable,graphicx}\\begin{document}\n" + body + "\\end{document}\n"
+	paper := "\\documentclass{article}\\usepackage{booktabs,longtable,graphicx,lscape}\\begin{document}\n" + body + "\\end{document}\n"
 	check(t, os.WriteFile(filepath.Join(command.Dir, "paper.tex"), []byte(paper), 0o644))
 	if log, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, log)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/gongbench/gong/results/internal/latex"
 )
 
 const (
@@ -16,30 +18,16 @@ const (
 	latexPage = 110
 )
 
-// latexSymbols spells characters so that they print as themselves with no package and in any font encoding.
-var latexSymbols = map[rune]string{
-	'\\': `\textbackslash{}`, '{': `\{`, '}': `\}`, '$': `\$`, '&': `\&`, '#': `\#`, '%': `\%`, '_': `\_`,
-	'^': `\textasciicircum{}`, '~': `\textasciitilde{}`, '<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`,
-	'[': `{[}`, ']': `{]}`, '*': `{*}`, '`': `\textasciigrave{}`, '"': `\texttt{"}`,
-	'µ': `$\mu$`, 'μ': `$\mu$`, '±': `$\pm$`, '×': `$\times$`, '·': `$\cdot$`, '−': `$-$`, '–': `--`, '—': `---`,
-	'≤': `$\le$`, '≥': `$\ge$`, '≈': `$\approx$`, '√': `$\surd$`, '→': `$\to$`, '…': `\dots{}`, '∞': `$\infty$`,
-	'²': `$^2$`, '³': `$^3$`, '₂': `$_2$`, '⌈': `$\lceil$`, '⌉': `$\rceil$`, '®': `\textregistered{}`, '’': `'`,
-	'†': `$\dagger$`,
-}
-
-// latexLetters are the accented letters that every font encoding can build.
-const latexLetters = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿĆćČčĚěĞğıŁłŃńŇňŐőŒœŘřŚśŞşŠšŮůŰűŹźŻżŽž"
-
 func latexText(text string) string {
 	var out strings.Builder
 	previous := ' '
 	for _, r := range OneLine(text) {
-		switch symbol, special := latexSymbols[r]; {
+		switch symbol, special := latex.Symbols[r]; {
 		case special:
 			out.WriteString(symbol)
 		case r == '-' && previous == '-':
 			out.WriteString("{}-") // not a dash: this is how flags begin
-		case r <= unicode.MaxASCII || strings.ContainsRune(latexLetters, r):
+		case r <= unicode.MaxASCII || strings.ContainsRune(latex.Letters, r):
 			out.WriteRune(r)
 		default:
 			fmt.Fprintf(&out, "{[}%U{]}", r) // pdflatex would stop at the character itself

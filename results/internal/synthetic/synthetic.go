@@ -78,6 +78,45 @@ func Suite(seeds int) *results.Run {
 	return run
 }
 
+// Forecast gives each cell of the run a forecast that is off by about the spread, with a band from -20% to +25%.
+func Forecast(run *results.Run, spread float64) *results.Run {
+	random := rand.New(rand.NewPCG(3, 4))
+	run.Header.Saved = &results.SavedMachine{File: "machine.json"}
+	for i, r := range results.Summarise(run)[0].Cells {
+		if r.Runner != kernels.Sequential {
+			seconds := *r.Median * math.Exp(spread*random.NormFloat64())
+			forecast := &results.Forecast{Cell: i, Seconds: seconds, Interval: &[2]float64{0.8 * seconds, 1.25 * seconds}}
+			run.Records = append(run.Records, results.Record{Forecast: forecast})
+		}
+	}
+	return run
+}
+
+// Simulated returns a run on sim of two runners, on three topologies at three delays and three values of p.
+func Simulated() *results.Run {
+	run := &results.Run{Path: "sim.jsonl", Header: Header()}
+	run.Header.Simulated = &models.Machine{Abstract: true}
+	add := func(cell results.Cell, hops int) {
+		work := 2000 / float64(cell.P)
+		time := work + float64(hops)*(1+cell.Delay) + float64(len(cell.Runner)*(cell.P-1))
+		cell.Transport = "sim"
+		Add(run, cell, results.Predicted{Link: &time}, time)
+		check := run.Records[len(run.Records)-3].Check
+		check.Oversubscribed, check.Utilisation = false, new(work/time)
+	}
+	add(Cell(kernels.Sequential, 1), 0)
+	for _, runner := range runners[:2] {
+		for hops, topology := range []models.Topology{models.Hypercube, models.Ring, models.Line} {
+			for i := range 9 {
+				cell := Cell(runner, 2<<(i%3))
+				cell.Topology, cell.Delay = topology, float64(10*(i/3))
+				add(cell, (1+hops)*cell.P)
+			}
+		}
+	}
+	return run
+}
+
 func timeOf(cell results.Cell) float64 {
 	perSync := map[string]float64{"goroutine": 2e-6, "tcp": 2e-5}[cell.Transport]
 	seconds := 2e-8*float64(cell.N)/float64(min(2, cell.P)) + float64(cell.P-1)*(perSync+cell.Delay)
