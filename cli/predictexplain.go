@@ -32,7 +32,7 @@ func (p *predictor) tabulateExplanations(shaped bool) {
 		if r.WhatIf != nil && !p.terms {
 			continue
 		}
-		if len(r.Terms) > 0 && (asked || unasked && len(points) <= few) {
+		if len(r.Terms) > 0 && (len(r.CriticalPath) == 0 || r.Terms[0].Counts != nil) && (asked || unasked && len(points) <= few) {
 			t := termsTable(points[i:i+1], nil, true)
 			if t.Title = "Terms of " + p.nameOf(r); len(t.Rows) > 0 {
 				p.tables = append(p.tables, t)
@@ -57,6 +57,9 @@ func (p *predictor) tabulateExplanations(shaped bool) {
 func (p *predictor) wideExplanation(points []predict.Point) table.Table {
 	points = slices.Clone(points)
 	for i := range points {
+		if len(points[i].CriticalPath) > 0 {
+			points[i].Terms = nil
+		}
 		for _, s := range points[i].CriticalPath {
 			points[i].Terms = append(slices.Clip(points[i].Terms), predict.Term{Name: s.Label, Time: s.Time})
 		}
@@ -100,7 +103,7 @@ func termsTable(points []predict.Point, labels []predictColumn, brief bool) tabl
 
 func (p *predictor) pathTable(r *predict.Point) table.Table {
 	t := table.Table{Title: "Critical path of " + p.nameOf(r),
-		Columns: slices.Concat(table.Left("step or call site"), table.Right("time", "share", "compute", "comm", "sync"))}
+		Columns: slices.Concat(table.Left("step or call site"), table.Right("time", "share", "compute", "transfer", "waiting"))}
 	shown := 8
 	if p.explain {
 		shown = 30
@@ -125,6 +128,9 @@ func (p *predictor) pathTable(r *predict.Point) table.Table {
 		ends := map[bool]string{false: "rank", true: "node"}[link.Nodes]
 		t.Notes[0] += fmt.Sprintf(" The busiest link, from %s %d to %[1]s %[3]d, carries %s bytes in %s messages.",
 			ends, link.From, link.To, table.Count(link.Bytes).Text, table.Count(link.Messages).Text)
+	}
+	if r.Recorded != nil {
+		t.Notes = append(t.Notes, "A call's compute is the work that leads up to it.")
 	}
 	return t
 }

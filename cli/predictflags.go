@@ -12,6 +12,7 @@ import (
 	"github.com/gongbench/gong/internal/machineflags"
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels/runners"
+	"github.com/gongbench/gong/models/collective"
 	"github.com/gongbench/gong/models/excerpt"
 	"github.com/gongbench/gong/models/formats"
 	"github.com/gongbench/gong/predict"
@@ -67,6 +68,7 @@ func (f *predictFlags) register(command *cobra.Command) {
 	completeFlag(command, "best", "p", "grid")
 	completeFlag(command, "crossover", "n", "p")
 	completeFlag(command, "metric", predictMetrics...)
+	completeFlag(command, "mpi-library", collective.Libraries()...)
 }
 
 func (f *predictFlags) registerSubjects(flags *pflag.FlagSet) {
@@ -83,6 +85,9 @@ func (f *predictFlags) registerSubjects(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.traces, "trace", nil, "price a `trace` saved by gong record or by --trace; may be repeated")
 	flags.StringArrayVar(&f.goals, "goal", nil, "price a GOAL schedule's `file`; may be repeated")
 	flags.StringArrayVar(&f.validate, "validate", nil, "set predictions beside the times in an OSU, IMB or NetPIPE `file`")
+	flags.StringVar(&f.library, "mpi-library", "",
+		"the `library` whose rules choose collectives' algorithms: "+strings.Join(collective.Libraries(), ", "))
+	flags.Var(listOf(&f.algorithms, parseName), "algorithm", "`algorithms` in place of its choice, as in allreduce=ring")
 }
 
 func (f *predictFlags) registerFit(flags *pflag.FlagSet) {

@@ -9,9 +9,11 @@ import (
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/runners"
+	"github.com/gongbench/gong/models/collective"
 	"github.com/gongbench/gong/models/goal"
 	"github.com/gongbench/gong/models/trace"
 	"github.com/gongbench/gong/predict"
+	"github.com/gongbench/gong/record"
 )
 
 // newSweep returns the sweep that the flags ask for, without its subjects and machines.
@@ -120,7 +122,7 @@ func (p *predictor) addKernels(sweep *predict.Sweep, model string, modelIsOpen b
 	choice := predict.KernelChoice{
 		Variants: c.variants, Runners: c.runners, Sizes: map[string][]int{}, Ranks: c.ps, Grids: c.grids,
 		Blocks: c.blocks, Batches: c.batches, Seeds: c.seeds,
-		Replay: p.replay, Formulas: !modelIsOpen || searches || p.classic || p.terms,
+		Replay: p.replay, Formulas: !modelIsOpen || searches || p.classic || p.terms, Explain: p.explain,
 	}
 	p.mayForecast = !choice.Formulas && !choice.Replay
 	for _, name := range c.kernels {
@@ -146,8 +148,8 @@ func (p *predictor) addKernels(sweep *predict.Sweep, model string, modelIsOpen b
 	switch {
 	case len(c.seeds) > 0 && !slices.ContainsFunc(sweep.Subjects, replays):
 		return usage.Errorf("--seed does not apply to a formula: add --replay")
-	case p.terms && !slices.ContainsFunc(sweep.Subjects, func(s predict.Subject) bool { return !replays(s) }):
-		return usage.Errorf("--terms does not apply to a replay, which has no formula")
+	case p.terms && p.replay:
+		return usage.Errorf("--terms does not apply to a replay, which has no formula: --explain shows its critical path")
 	}
 	return nil
 }
@@ -181,7 +183,8 @@ func (p *predictor) useRunner(subjects []predict.Subject, what string) error {
 }
 
 func (p *predictor) replayer() (predict.Replayer, error) {
-	return predict.Replayer{}, nil
+	algorithms, err := collective.ParseOverrides(p.algorithms)
+	return predict.Replayer{Library: p.library, Algorithms: algorithms, Explain: p.explain}, err
 }
 
 func (p *predictor) priceSchedules() error {
@@ -204,6 +207,15 @@ func (p *predictor) priceTraces() error {
 }
 
 func (p *predictor) openTrace(r predict.Replayer, path string) (predict.Subject, error) {
+	if record.IsRecording(path) {
+		recording, err := record.Open(p.command.Context(), path)
+		if err != nil {
+			return predict.Subject{}, err
+		}
+		// The critical path is what a recording is usually priced for, and extrapolation has no use for it.
+		r.Explain = !p.given("fit")
+		return r.Recording(recording), nil
+	}
 	recorded, err := readInput(path, trace.Read)
 	if err != nil {
 		return predict.Subject{}, err

@@ -124,7 +124,15 @@ func (p *predictor) tabulatePrices(points []predict.Point) {
 	case first.Formula != "":
 		prices = append(prices, split[len(split)-2:]...)
 	case first.Params == nil:
-		prices = slices.Concat(recordedParts(parts), prices, split)
+		recorded := predictColumn{"recorded", func(r *predict.Point) table.Cell {
+			return table.Optional(r.Recorded, shortSeconds)
+		}}
+		prices = slices.Concat(recordedParts(parts), prices, []predictColumn{recorded})
+		if first.Method == predict.ByLaw {
+			prices = append(prices, split[len(split)-2:]...)
+		} else {
+			where = []table.Table{pointTable("Where the time goes", points, slices.Concat(labels, replaySplit(split)), false)}
+		}
 	default:
 		prices = append(parts, prices...)
 		names := slices.DeleteFunc(slices.Clone(labels), func(c predictColumn) bool { return c.name == "method" })
@@ -136,6 +144,12 @@ func (p *predictor) tabulatePrices(points []predict.Point) {
 	t := pointTable(strings.TrimPrefix(shared+": "+costTitle(first), ": "), points, slices.Concat(labels, prices), false)
 	t.Notes = append(notes, notesOf(points)...)
 	p.tables = append(append(p.tables, t), where...)
+}
+
+// replaySplit names the split as the users of traces know it: each share is a mean over the ranks.
+func replaySplit(split []predictColumn) []predictColumn {
+	split[1].name, split[2].name = "transfer", "waiting"
+	return slices.DeleteFunc(split, func(c predictColumn) bool { return c.name == "dominant" })
 }
 
 // recordedParts shows W as a time where the machine has no rate to turn it into flops.
@@ -207,7 +221,7 @@ func (p *predictor) tabulateFinish(r *predict.Point) {
 	}
 	p.tables = append(p.tables, t)
 	if model := r.Setup.Model; p.format.name != "csv" {
-		columns := append(recordedParts(partColumns(model, (*predict.Point).Sum)), splitColumns(model)...)
+		columns := append(recordedParts(partColumns(model, (*predict.Point).Sum)), replaySplit(splitColumns(model))...)
 		p.tables = append(p.tables, pointTable("Where the time goes", p.grid.Points, columns, false))
 	}
 }

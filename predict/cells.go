@@ -117,6 +117,9 @@ func (w *sweeper) price(c cell, t Target) (Prediction, error) {
 	if err := w.ctx.Err(); err != nil {
 		return Prediction{}, err
 	}
+	if c.scenario != nil && c.subject.recorded > 0 {
+		return c.subject.Price(w.ctx, c.scenario.onRecording(t), c.size)
+	}
 	p, err := c.scenario.price(t, func(t Target) (Prediction, error) { return c.subject.Price(w.ctx, t, c.size) })
 	return p, w.locate(c, err)
 }

@@ -25,6 +25,8 @@ type KernelChoice struct {
 	Seeds           []uint64
 	// Replay runs the programs in virtual time. Formulas keeps to their formulas where a forecast could be made.
 	Replay, Formulas bool
+	// Explain asks for the critical path of whatever is replayed.
+	Explain bool
 }
 
 // DefaultRunner returns the first runner whose own model this is and on which the kernel has a formula, or else any
@@ -171,7 +173,7 @@ func (c KernelChoice) subject(k kernels.Kernel, params kernels.Params, model str
 	if len(c.Seeds) > 0 {
 		s.Settings = append(s.Settings, numberAt("seed", float64(params.Seed)))
 	}
-	pricer := kernelPricer{k, s.paramsAt, c.Replay, !c.Formulas}
+	pricer := kernelPricer{k, s.paramsAt, c.Replay, !c.Formulas, c.Explain}
 	s.Price, s.Check, s.replays = pricer.price, pricer.check, pricer.replays
 	if !c.Replay && HasFormula(k, params.Runner, model) {
 		s.Estimate = pricer.estimate

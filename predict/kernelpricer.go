@@ -13,6 +13,8 @@ type kernelPricer struct {
 	paramsAt func(Size) kernels.Params
 	// replay insists on running the program, and forecast allows a forecast where the machine supports one.
 	replay, forecast bool
+	// explain asks a replay for its critical path.
+	explain bool
 }
 
 func (k kernelPricer) settle(size Size) (kernels.Params, error) {
@@ -50,13 +52,23 @@ func (k kernelPricer) price(ctx context.Context, t Target, size Size) (Predictio
 	case err != nil:
 		return Prediction{}, err
 	case k.replay:
-		return t.Replay(ctx, k.kernel, params)
-	case k.forecasts(t):
-		p, err := t.Forecast(ctx, k.kernel, params)
-		p.Forecast = true
+		return t.replay(ctx, k.kernel, params, k.explain)
+	case !k.forecasts(t):
+		return t.price(ctx, k.kernel, params, k.explain)
+	}
+	p, err := t.Forecast(ctx, k.kernel, params)
+	if p.Forecast = true; err != nil || !k.explain {
 		return p, err
 	}
-	return t.Price(ctx, k.kernel, params)
+	// A forecast is a mean of replays, with the start gate added. One of them shows where the time goes.
+	traffic, err := forecaster{t.Machine, k.kernel, params}.traffic(ctx)
+	if err != nil {
+		return p, err
+	}
+	specialised := Target{Specialise(t.Machine, k.kernel, params, traffic), "link"}
+	one, err := specialised.price(ctx, k.kernel, params, true)
+	p.Terms, p.CriticalPath, p.BusiestRank, p.BusiestLink = one.Terms, one.CriticalPath, one.BusiestRank, one.BusiestLink
+	return p, err
 }
 
 // estimate evaluates the closed form whether or not it holds, since a search prices hundreds of points.

@@ -71,7 +71,14 @@ func quickToRun(k kernels.Kernel, params kernels.Params) bool {
 }
 
 // Price prices the kernel for settled params by the quickest method that is accurate for the cell and the machine.
-func (t Target) Price(ctx context.Context, k kernels.Kernel, params kernels.Params) (p Prediction, err error) {
+func (t Target) Price(ctx context.Context, k kernels.Kernel, params kernels.Params) (Prediction, error) {
+	return t.price(ctx, k, params, false)
+}
+
+// price adds a replay's critical path if it is to explain.
+func (t Target) price(
+	ctx context.Context, k kernels.Kernel, params kernels.Params, explain bool,
+) (p Prediction, err error) {
 	method, err := t.Method(k, params)
 	if err != nil {
 		return p, err
@@ -79,9 +86,9 @@ func (t Target) Price(ctx context.Context, k kernels.Kernel, params kernels.Para
 	program, _ := k.Program(params.Runner)
 	switch method {
 	case ByReplay:
-		return t.Replay(ctx, k, params)
+		return t.replay(ctx, k, params, explain)
 	case BySkeleton:
-		p, err = t.replaySkeleton(ctx, k, program, params)
+		p, err = t.replaySkeleton(ctx, k, program, params, explain)
 	}
 	if errors.Is(err, engine.ErrHorizon) && HasFormula(k, params.Runner, t.Model) {
 		method = ByEstimate
@@ -108,7 +115,7 @@ func (t Target) addSpeedup(p *Prediction, k kernels.Kernel) {
 }
 
 func (t Target) replaySkeleton(
-	ctx context.Context, k kernels.Kernel, program kernels.Program, params kernels.Params,
+	ctx context.Context, k kernels.Kernel, program kernels.Program, params kernels.Params, explain bool,
 ) (Prediction, error) {
 	skeleton := program.Skeleton(params)
 	name := fmt.Sprintf("the skeleton of %s at n = %d, p = %d", k.Name, params.N, params.P)
@@ -121,12 +128,15 @@ func (t Target) replaySkeleton(
 		return Prediction{}, err
 	}
 	counted := program.BSP != nil || t.calibrated()
-	options := launch.Options{P: params.P, Machine: t.Machine, Model: t.Model, Count: counted}
+	options := launch.Options{P: params.P, Machine: t.Machine, Model: t.Model, Count: counted, Explain: true}
 	seen, err := launch.Run(ctx, "sim", options, skeleton.Execute)
 	if err != nil {
 		return Prediction{}, fmt.Errorf("replaying %s: %w", name, err)
 	}
-	p := t.Simulated(*seen.Simulation)
+	p := t.alongPath(*seen.Engine)
+	if explain {
+		p.explain(*seen.Engine)
+	}
 	if t.calibrated() {
 		p.Warnings = t.outsideCounts(*seen.Counts, p.Time*float64(params.P))
 	}
@@ -141,6 +151,25 @@ func (t Target) replaySkeleton(
 		}
 	}
 	return p, nil
+}
+
+// alongPath describes a skeleton's run as a formula would: by the terms of its critical path, not by the mean rank.
+func (t Target) alongPath(result engine.Result) Prediction {
+	var split Split
+	var terms []Term
+	for _, s := range result.CriticalPath {
+		term := Term{Name: s.Label, Time: s.Total()}
+		// The path does not tell a message's delay from its overheads.
+		if link := t.Machine.Link; t.Model == "link" && link.Send.At(0)+link.Receive.At(0) == 0 {
+			term.Delays = &Delays{Compute: s.Computation, Delay: s.Communication + s.Synchronisation}
+		}
+		split, terms = split.plus(Split(s.Activity)), append(terms, term)
+	}
+	p := t.newPrediction(BySkeleton, result.Time, split)
+	if p.Terms = terms; t.Model == "link" {
+		p.Communication = new(split.Communication + split.Synchronisation)
+	}
+	return p
 }
 
 // byName adds up the supersteps of each name, as the terms of a formula do.

@@ -19,12 +19,17 @@ import (
 // Replay runs the kernel's real program for settled params in virtual time, and checks its answer. It needs no
 // formula, but takes as long as the computation does on one core, and as much memory as all ranks together.
 func (t Target) Replay(ctx context.Context, k kernels.Kernel, params kernels.Params) (Prediction, error) {
-	seen, err := t.simulate(ctx, k, params)
+	return t.replay(ctx, k, params, false)
+}
+
+func (t Target) replay(ctx context.Context, k kernels.Kernel, params kernels.Params, explain bool) (Prediction, error) {
+	seen, err := t.run(ctx, k, params, explain)
 	if err != nil {
 		return Prediction{}, err
 	}
 	p := t.Simulated(*seen.Simulation)
 	p.Params = &params
+	p.explain(*seen.Engine)
 	if runners.Named(params.Runner).Supersteps {
 		p.Counts = countsOf(seen.Counts.Supersteps)
 	}
@@ -57,12 +62,20 @@ func checkMessages(k kernels.Kernel, params kernels.Params) error {
 }
 
 func (t Target) simulate(ctx context.Context, k kernels.Kernel, params kernels.Params) (launch.Observations, error) {
+	return t.run(ctx, k, params, false)
+}
+
+func (t Target) run(
+	ctx context.Context, k kernels.Kernel, params kernels.Params, explain bool,
+) (launch.Observations, error) {
 	if err := t.CheckReplay(k, params); err != nil {
 		return launch.Observations{}, err
 	}
 	wrong := make([]string, params.P)
-	options := launch.Options{P: params.P, Machine: t.Machine, Model: t.Model, Count: true}
-	seen, err := launch.Run(ctx, "sim", options, func(ep transport.Endpoint) { wrong[ep.Rank()] = k.Execute(ep, params, 1).Wrong })
+	options := launch.Options{P: params.P, Machine: t.Machine, Model: t.Model, Count: true, Explain: explain}
+	seen, err := launch.Run(ctx, "sim", options, func(ep transport.Endpoint) {
+		wrong[ep.Rank()] = k.Execute(ep, params, 1).Wrong
+	})
 	if err != nil {
 		return seen, fmt.Errorf("replaying %s on %s: %w", k.Name, params.Runner, err)
 	}

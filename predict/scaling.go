@@ -57,7 +57,7 @@ func ScalingSubject(traces []Subject, asRecorded bool) (Subject, error) {
 	largest := traces[len(traces)-1]
 	name := fmt.Sprintf("%s and %d others", largest.Name, len(traces)-1)
 	return Subject{Name: name, Price: s.price, Check: largest.Check, Needs: largest.Needs, Sizes: []int{0},
-		Ranks: []int{2 * largest.Ranks[0], 4 * largest.Ranks[0]}}, nil
+		Ranks: []int{2 * largest.Ranks[0], 4 * largest.Ranks[0]}, recorded: largest.recorded}, nil
 }
 
 // AsRecorded is the machine for a ScalingSubject that takes the recorded times.

@@ -10,6 +10,8 @@ import (
 
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
+	"github.com/gongbench/gong/models/collective"
+	"github.com/gongbench/gong/models/engine"
 	"github.com/gongbench/gong/models/formats"
 )
 
@@ -32,6 +34,12 @@ type TableValidation struct {
 	// Against says what was priced.
 	Against string `json:"against"`
 	Validation
+}
+
+var collectiveKinds = map[formats.Operation]collective.Kind{
+	formats.Allreduce: collective.Allreduce, formats.Allgather: collective.Allgather,
+	formats.Broadcast: collective.Broadcast, formats.Reduce: collective.Reduce, formats.Alltoall: collective.Alltoall,
+	formats.Gather: collective.Gather, formats.Scatter: collective.Scatter, formats.Barrier: collective.Barrier,
 }
 
 var collectiveKernels = map[formats.Operation]string{
@@ -137,6 +145,9 @@ func (v Validator) row(ctx context.Context, t Target, operation formats.Operatio
 	switch {
 	case operation == formats.PingPong:
 		return t.Message(ranks, Message{To: ranks - 1, Words: bytes / 8})
+	case v.Variant == "":
+		call := collective.Call{Kind: collectiveKinds[operation], Bytes: int64(bytes)}
+		return v.Replayer.Program(string(operation), engine.OneCollective(ranks, call)).Price(ctx, t, Size{})
 	case collectiveKernels[operation] == "":
 		return Prediction{}, usage.Errorf("no kernel does a %s, so --variant does not apply: use --algorithm", operation)
 	}
@@ -144,10 +155,7 @@ func (v Validator) row(ctx context.Context, t Target, operation formats.Operatio
 	if err != nil {
 		return Prediction{}, err
 	}
-	choice := KernelChoice{Kernels: []kernels.Kernel{k}, Formulas: true}
-	if v.Variant != "" {
-		choice.Variants = []string{v.Variant}
-	}
+	choice := KernelChoice{Kernels: []kernels.Kernel{k}, Variants: []string{v.Variant}, Formulas: true}
 	if v.Runner != "" {
 		choice.Runners = []string{v.Runner}
 	}

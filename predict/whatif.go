@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,7 +50,7 @@ func ParseScenario(text string) (Scenario, error) {
 // price prices under the scenario, or on the unchanged target if it is nil.
 //
 // Faster processors are priced as a slower network, with every time divided afterwards. That also serves work which
-// no rate prices: an abstract machine's operations, a schedule's and a recording's times, and a formula's constants.
+// no rate prices: an abstract machine's operations, a schedule's times, and a formula's constants.
 func (s *Scenario) price(t Target, price func(Target) (Prediction, error)) (Prediction, error) {
 	if s == nil {
 		return price(t)
@@ -61,6 +62,17 @@ func (s *Scenario) price(t Target, price func(Target) (Prediction, error)) (Pred
 		p.scale(1 / s.Compute)
 	}
 	return p, err
+}
+
+// onRecording returns the target as the scenario changes it for a recording. Its calls that are not modelled must keep
+// their time, so the work alone is scaled.
+func (s *Scenario) onRecording(t Target) Target {
+	m := t.Machine.WithNetworkCosts(s.Latency, 1/s.Bandwidth)
+	m.Slowdown = cmp.Or(m.Slowdown, 1) / s.Compute
+	for link := m.Link; link != nil; link = link.Node {
+		link.Combine /= s.Compute
+	}
+	return Target{m, t.Model}
 }
 
 // scale multiplies every time of the prediction. It writes through no pointer, as another prediction may share it.
