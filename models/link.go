@@ -105,9 +105,11 @@ func (l *Link) Hops(p, from, to int) int {
 	return l.Topology.Hops(p, from, to)
 }
 
-// Message prices a lone message between two of p ranks.
+// Message prices a lone message between two of p ranks. It is no quicker than the card or the memory that it passes.
 func (l *Link) Message(p, from, to int, words float64) Passage {
-	return l.Between(from, to).Over(l.Hops(p, from, to), words)
+	passage := l.Between(from, to).Over(l.Hops(p, from, to), words)
+	passage.Delay = max(passage.Delay, l.SharedTime(from, to, words)-passage.Send)
+	return passage
 }
 
 // SharedTime returns how long a message occupies what its node's ranks share: the card, or within a node the memory.
@@ -121,6 +123,22 @@ func (l *Link) SharedTime(from, to int, words float64) float64 {
 		return words * l.Node.Card
 	}
 	return 0
+}
+
+// Crossing returns the destination's further overhead for a message that crosses one of its own, of which the shorter
+// has so many words. Within a node the ranks copy the words themselves. A ping-pong hides one of the two copies behind
+// the other, so where nothing else was measured an exchange takes the streaming time once more.
+func (l *Link) Crossing(from, to int, words float64) float64 {
+	link := l.Between(from, to)
+	if link != l && link.Lumped && len(link.Exchange) == 0 {
+		return max(0, link.Send.At(words)-link.Send.At(0))
+	}
+	return link.Exchange.At(words)
+}
+
+// PricesCrossings reports whether Crossing can be more than 0.
+func (l *Link) PricesCrossings() bool {
+	return len(l.Exchange) > 0 || l.Node != nil && (l.Node.Lumped || len(l.Node.Exchange) > 0)
 }
 
 // Concurrent prices the last of so many like messages that start together and pass through the same card.

@@ -24,7 +24,7 @@ func randomMachine(topology models.Topology, random *rand.Rand) *models.Machine 
 }
 
 // RandomCluster returns an abstract machine of p ranks with the parameters of every model. By chance it has piecewise
-// links, a measured barrier, congestion, nodes that share a card, and fewer cores than ranks.
+// links, a measured barrier, dearer exchanges, congestion, nodes that share a card, and fewer cores than ranks.
 func RandomCluster(topology models.Topology, p int, random *rand.Rand) *models.Machine {
 	upTo := func(most int) float64 { return float64(random.IntN(most + 1)) }
 	oneIn := func(chances int) bool { return random.IntN(chances) == 0 }
@@ -42,9 +42,19 @@ func RandomCluster(topology models.Topology, p int, random *rand.Rand) *models.M
 	if oneIn(2) {
 		link.Barrier = 1 + upTo(500)
 	}
-	if oneIn(4) {
-		link.Node = &models.Link{Transmit: 1, Send: models.Constant(upTo(10)), Receive: models.Constant(upTo(10))}
-		link.Topology, link.RanksPerNode, link.Card = models.FullConnect, 2+random.IntN(4), upTo(4)/2
+	if oneIn(8) {
+		link.Exchange = piecewise()
+	}
+	if oneIn(3) {
+		perNode := []int{1, 2, 2, 3, 4, 4, 5, 8}[random.IntN(8)]
+		link.Node = &models.Link{
+			Transmit: 1, Send: piecewise().Scaled(0.25), Receive: models.Constant(upTo(10)),
+			Card: upTo(2) / 8, Lumped: oneIn(2),
+		}
+		link.Topology, link.RanksPerNode, link.Card = models.FullConnect, perNode, upTo(4)/2
+		b, g := machine.BSP, machine.LogGP
+		b.RanksPerNode, b.Card, b.Node = perNode, b.G*upTo(2)/2, &models.BSP{G: b.G / 4, L: b.L / 4}
+		g.RanksPerNode, g.Node = perNode, &models.LogGP{Latency: g.Latency / 4, Overhead: g.Overhead}
 	} else {
 		link.Congestion = oneIn(8)
 	}

@@ -21,6 +21,7 @@ func (k *Tester) Predictions(t *testing.T, draws Draws, skeletonBound Bound) {
 	wanted := func(program kernels.Program) bool { return program.Skeleton != nil }
 	k.each(t, wanted, func(t *testing.T, program kernels.Program, params kernels.Params) {
 		var formulas, skeletons comparisons
+		acrossNodes := 0
 		draws.cells(params, func(cell kernels.Params, topology models.Topology, random *rand.Rand) {
 			model := []string{"link", "link", "link", "bsp", "loggp"}[random.IntN(5)]
 			options := launch.Options{P: cell.P, Machine: RandomCluster(topology, cell.P, random), Model: model}
@@ -40,13 +41,16 @@ func (k *Tester) Predictions(t *testing.T, draws Draws, skeletonBound Bound) {
 			}
 			if time, found := closedForm(program, cell, options.Machine, model); found {
 				compare("formula", &formulas, time, formulaBound)
+				if perNode := options.Machine.RanksPerNode(model); 0 < perNode && perNode < cell.P {
+					acrossNodes++
+				}
 			}
 			if skeleton := program.Skeleton(cell); skeleton.Run != nil {
 				compare("skeleton", &skeletons, ReplaySkeleton(t, skeleton, options).Simulation.Time, skeletonBound)
 			}
 		})
-		t.Logf("%d formulas within %.1f%%, %d skeletons within %.1f%%",
-			formulas.count, 100*formulas.worst, skeletons.count, 100*skeletons.worst)
+		t.Logf("%d formulas, %d of them across nodes, within %.1f%%; %d skeletons within %.1f%%",
+			formulas.count, acrossNodes, 100*formulas.worst, skeletons.count, 100*skeletons.worst)
 	})
 }
 
@@ -70,7 +74,8 @@ func closedForm(program kernels.Program, params kernels.Params, m *models.Machin
 		return program.Link(params, m).Sum().Total(), true
 	}
 	w, h, s := program.BSP(params).Totals()
-	return w + h*m.BSP.G + s*m.BSP.L, true
+	b := m.BSP.On(params.P)
+	return w + h*b.G + s*b.L, true
 }
 
 // ReplaySkeleton runs a skeleton on sim, and ends the test if it fails.

@@ -7,7 +7,10 @@ import (
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/internal/formulatest"
 	"github.com/gongbench/gong/kernels/kerneltest"
+	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/launch"
+	"github.com/gongbench/gong/transport/sim"
 )
 
 var tester = kerneltest.New(Kernel)
@@ -33,6 +36,25 @@ func TestBSPFormula(t *testing.T) {
 	tester.BSPFormulas(t, draws, func(kernels.Params) kerneltest.BSPBounds {
 		return kerneltest.BSPBounds{W: kerneltest.Bound{Relative: 0.1}, H: kerneltest.Bound{Relative: 0.01}}
 	})
+}
+
+// The stages send only to their neighbours, so a ring's extra link makes no difference.
+func TestACongestedRingIsNoSlowerThanALine(t *testing.T) {
+	params, err := Kernel.Settle(kernels.Params{Runner: "mpascal", P: 16, N: 16, Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var times []float64
+	for _, topology := range []models.Topology{models.Line, models.Ring} {
+		machine := kerneltest.LinkMachine(topology)
+		machine.Link.Congestion = true
+		got, err := sim.Run(t.Context(), params.P, machine, "link", func(ep transport.Endpoint) {
+			Kernel.Execute(ep, params, 1)
+		})
+		if times = append(times, got.Time); err != nil || got.Time != times[0] {
+			t.Errorf("got %v, %v", times, err)
+		}
+	}
 }
 
 func TestPredictions(t *testing.T) {

@@ -111,7 +111,10 @@ func TestEstimatesFollowTheSkeletons(t *testing.T) {
 				}
 				draws++
 				replayed := kerneltest.ReplaySkeleton(t, skeleton, launch.Options{P: params.P, Machine: machine})
-				ratio := program.Link(params, machine).Sum().Total() / replayed.Simulation.Time
+				ratio := 1.0
+				if estimate := program.Link(params, machine).Sum().Total(); estimate != replayed.Simulation.Time {
+					ratio = estimate / replayed.Simulation.Time
+				}
 				if errors = append(errors, math.Abs(ratio-1)); ratio < 0.5 || ratio > 1.5 {
 					t.Errorf("%+v on a %s: the estimate is %.2f times the skeleton's time", params, topology, ratio)
 				}

@@ -26,11 +26,17 @@ type links struct {
 
 const passageBits = 6
 
-// A passage is the price of a lone message of one size, over so many hops of one link.
+// A route is all that a lone message's price depends on.
+type route struct {
+	size         int64
+	hops         int32
+	within, self bool
+}
+
+// A passage is that price.
 type passage struct {
+	route
 	link                            *models.Link
-	size                            int64
-	hops                            int
 	send, delay, receive, occupancy Time
 }
 
@@ -47,11 +53,10 @@ func newLinks(w *world) *links {
 		l.slot, l.free = w.scale.Ticks(link.Slot()), make([]Time, w.ranks)
 		l.lead = max(0, w.scale.Ticks(link.Transmit)+w.scale.Ticks(link.Process)-l.slot)
 	}
-	node := cmp.Or(link.Node, link)
-	if len(link.Exchange)+len(node.Exchange) > 0 {
+	if link.PricesCrossings() {
 		l.lastSends = make([]lastSend, w.ranks)
 	}
-	if link.Connect+node.Connect > 0 {
+	if link.Connect+cmp.Or(link.Node, link).Connect > 0 {
 		l.connected = map[[2]int32]struct{}{}
 	}
 	return l
@@ -62,17 +67,17 @@ func (l *links) between(m *message) *models.Link { return l.link.Between(int(m.s
 // price returns the passage of a message's route, for so many bytes.
 func (l *links) price(m *message, size int64) *passage {
 	from, to := int(m.source), int(m.to)
-	link, hops := l.between(m), l.link.Hops(l.ranks, from, to)
-	key := uint64(size)<<8 + uint64(hops)<<1
-	if link != l.link {
+	route := route{size: size, hops: int32(l.link.Hops(l.ranks, from, to)), within: l.cards.within(m), self: from == to}
+	key := uint64(size)<<8 + uint64(route.hops)<<1
+	if route.within {
 		key++
 	}
 	const goldenRatio = 0x9e3779b97f4a7c15
 	p := &l.passages[key*goldenRatio>>(64-passageBits)]
-	if p.link != link || p.size != size || p.hops != hops {
+	if p.link == nil || p.route != route {
 		words, ticks := float64(size)/8, l.scale.Ticks
-		lone := link.Over(hops, words)
-		*p = passage{link, size, hops, ticks(lone.Send), ticks(lone.Delay), ticks(lone.Receive), ticks(words * link.Card)}
+		lone, occupancy := l.link.Message(l.ranks, from, to, words), l.link.SharedTime(from, to, words)
+		*p = passage{route, l.between(m), ticks(lone.Send), ticks(lone.Delay), ticks(lone.Receive), ticks(occupancy)}
 	}
 	return p
 }
@@ -108,7 +113,7 @@ func (l *links) send(source *processor, m *message, load models.Load) {
 		l.lastSends[m.source] = lastSend{m.start, m.arrival, m.size}
 	}
 	if m.send == nil {
-		l.depart(m, l.occupancy(m, &p))
+		l.depart(m, p.occupancy)
 		return
 	}
 	envelope := l.price(m, 0)
@@ -123,14 +128,6 @@ func (l *links) connect(rank, peer int32) bool {
 	return len(l.connected) > known && rank != peer
 }
 
-// occupancy is models.Link.SharedTime.
-func (l *links) occupancy(m *message, p *passage) Time {
-	if p.occupancy == 0 || l.link.RanksPerNode == 0 || m.source == m.to || p.link == l.link && l.cards.within(m) {
-		return 0
-	}
-	return p.occupancy
-}
-
 // release lets a held message go. If its receive was posted late, the whole passage is put off by as much, so a
 // measured time, which includes the handshake, still holds.
 func (l *links) release(m *message, receive *request) {
@@ -142,7 +139,7 @@ func (l *links) release(m *message, receive *request) {
 	send := m.send
 	m.held, m.send = false, nil
 	l.complete(send, sent, l.causeOf(m))
-	l.depart(m, l.occupancy(m, l.price(m, m.size)))
+	l.depart(m, l.price(m, m.size).occupancy)
 }
 
 func (l *links) receive(m *message) Time {
@@ -151,7 +148,7 @@ func (l *links) receive(m *message) Time {
 	}
 	if l.lastSends != nil && m.source != m.to {
 		if own := l.lastSends[m.to]; own.start < m.arrival && m.start < own.arrival {
-			return m.cost + l.scale.Ticks(l.between(m).Exchange.At(float64(min(own.size, m.size))/8))
+			return m.cost + l.scale.Ticks(l.link.Crossing(int(m.source), int(m.to), float64(min(own.size, m.size))/8))
 		}
 	}
 	return m.cost

@@ -14,7 +14,10 @@ func (c Costs) Unsynced(program kernels.Program) kernels.Program {
 	program.Link = func(params kernels.Params, machine *models.Machine) models.LinkCost { return c(params).Link(machine) }
 	program.Skeleton = func(params kernels.Params) kernels.Skeleton { return c(params).skeleton(params) }
 	program.Holds = func(params kernels.Params, machine *models.Machine, model string) bool {
-		return linkcost.Uncontended(params, machine, model) && (model == "bsp" || c(params).linkHolds(machine))
+		if model == "bsp" {
+			return linkcost.Uncontended(params, machine, model)
+		}
+		return linkcost.Unhindered(params, machine, model) && c(params).linkHolds(params, machine)
 	}
 	return program
 }

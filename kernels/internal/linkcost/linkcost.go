@@ -2,6 +2,7 @@
 package linkcost
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gongbench/gong/kernels"
@@ -16,33 +17,45 @@ type Network struct {
 }
 
 // A Round is messages of so many Words, which go as far as from one rank to another. The busiest sender has so many
-// Sends, and the busiest receiver so many Receives. Alone means that no other rank of the sender's node is sending.
+// Sends, and the busiest receiver so many Receives.
 type Round struct {
 	From, To               int
 	Sends, Receives, Words float64
-	Alone                  bool
+	// Senders is the number of consecutive ranks that send; 0 means all.
+	Senders int
+	// Exchange means that two ranks send to each other.
+	Exchange bool
 }
 
-// Price returns a round's time. With s sends and r receives, overheads o and o′, and the delay d, it is
+// Price returns a round's time. With s sends and r receives, overheads o and o′, the delay d, and the time q for which
+// the last message queues for its node's card, it is
 //
-//	max(s·o + d + o′, max(s·o, o + d) + r·o′), or with a barrier s·o + d + barrier + r·o′
+//	max(max(s·o, o + q) + d + o′, max(s·o, o + d) + r·o′), or with a barrier max(s·o, o + q) + d + barrier + r·o′
 func (n Network) Price(round Round) models.LinkTerm {
 	link := n.Machine.Link
-	if round.Alone {
-		link = link.Alone()
-	}
 	var m models.Passage
 	if round.Sends > 0 {
 		m = link.Message(n.P, round.From, round.To, round.Words)
 	}
+	if round.Exchange {
+		m.Receive += link.Crossing(round.From, round.To, round.Words)
+	}
 	sending, receiving := round.Sends*m.Send, round.Receives*m.Receive
+	last := m.Delay + max(0, m.Send+n.Queueing(round)-sending)
 	if n.Synced {
-		return models.LinkTerm{Delay: m.Delay, Overhead: sending + n.Barrier() + receiving}
+		return models.LinkTerm{Delay: last, Overhead: sending + n.Barrier() + receiving}
 	}
 	return Longest(
-		models.LinkTerm{Delay: m.Delay, Overhead: sending + min(receiving, m.Receive)},
+		models.LinkTerm{Delay: last, Overhead: sending + min(receiving, m.Receive)},
 		models.LinkTerm{Delay: m.Delay, Overhead: min(sending, m.Send) + receiving},
 		models.LinkTerm{Overhead: sending + receiving})
+}
+
+// Queueing returns the time in which a node's card, or its memory, carries all but the last of a round's messages.
+func (n Network) Queueing(round Round) float64 {
+	link := n.Machine.Link
+	senders := min(cmp.Or(round.Senders, n.P), link.RanksPerNode)
+	return max(0, float64(senders)*round.Sends-1) * link.SharedTime(round.From, round.To, round.Words)
 }
 
 // Barrier returns the time from the last arrival at a barrier until all have left.
@@ -89,10 +102,26 @@ func Longest(terms ...models.LinkTerm) (longest models.LinkTerm) {
 	return longest
 }
 
-// Uncontended reports whether a cell's ranks are not paced, and never queue for a core, a card or a link of the
-// machine under the model. The closed forms assume that.
+// Uncontended reports whether a cell's ranks are not paced, never queue for a core, a card or a link, and pay the same
+// for like messages over like distances, on the machine under the model. Most closed forms assume that.
 func Uncontended(params kernels.Params, machine *models.Machine, model string) bool {
+	if !Unhindered(params, machine, model) {
+		return false
+	}
+	if model == "bsp" {
+		b := machine.BSP
+		return params.P <= b.RanksPerNode || b.RanksPerNode == 0 || b.Node == nil && b.Card == 0
+	}
 	link := machine.Link
-	return params.Pace == 0 && machine.Sharing(params.P) == 1 &&
-		(model == "bsp" || !link.Congestion && link.RanksPerNode <= 1)
+	return params.P == 1 ||
+		!link.PricesCrossings() && (link.RanksPerNode == 0 || link.RanksPerNode == 1 && link.Card == 0)
+}
+
+// Unhindered is Uncontended for a closed form that knows of nodes, cards and exchanges.
+func Unhindered(params kernels.Params, machine *models.Machine, model string) bool {
+	if params.Pace > 0 || machine.Sharing(params.P) > 1 {
+		return false
+	}
+	link := machine.Link
+	return model == "bsp" || !link.Congestion && link.Connect == 0 && (link.Node == nil || link.Node.Connect == 0)
 }

@@ -18,8 +18,8 @@ type Rank struct {
 	// Superstep counts the syncs so far, and decides the order of the next one's sends.
 	Superstep uint32
 
-	params    kernels.Params
-	outbox    []message
+	params kernels.Params
+	outbox []message
 	// early counts each sender's messages that came in while another's was awaited.
 	early map[int]int
 }
