@@ -49,7 +49,7 @@ var (
 	}
 	reduceScatters = expansions{
 		binomial: binomialReduceScatter, halving: halvingReduceScatter, ring: ringReduceScatter,
-		pairwise: pairwiseReduceScatter,
+		pairwise: pairwiseReduceScatter, doubling: doublingReduceScatter,
 	}
 	scans = expansions{linear: linearScan, doubling: doublingScan}
 )

@@ -46,6 +46,11 @@ func doublingAllreduce(g group, c *Call) {
 	g.unfold(c.Bytes)
 }
 
+// doublingReduceScatter reduces the whole vector on every rank, which keeps its own block.
+func doublingReduceScatter(g group, c *Call) {
+	doublingAllreduce(g, &Call{Bytes: blocksOf(c, g.size).total})
+}
+
 func doublingAllgather(g group, c *Call) {
 	b := blocksOf(c, g.size)
 	g.copy(b.at(g.rank))

@@ -69,8 +69,10 @@ func (s *stream) plan() *collectiveRun {
 	return c
 }
 
-// advanceBackground takes each non-blocking collective as far as it can go without waiting.
-func (r *Rank) advanceBackground() {
+// advanceBackground takes each non-blocking collective as far as it can go without waiting, as an MPI library does
+// while its caller waits. It reports whether that took time.
+func (r *Rank) advanceBackground() bool {
+	before := r.clock
 	for i := 0; i < len(r.background); {
 		if r.follow(r.background[i]) {
 			r.retire(i)
@@ -78,6 +80,7 @@ func (r *Rank) advanceBackground() {
 			i++
 		}
 	}
+	return r.clock > before
 }
 
 func (r *Rank) retire(i int) {

@@ -223,10 +223,9 @@ func (r *graphRun) retire(q *request) {
 func (r *graphRun) deliver(m *message) {
 	if r.logGP != nil {
 		r.match(m)
-		return
+	} else {
+		r.matchOnArrival(m)
 	}
-	m.leg = atDestination
-	r.schedule(m.noticed, m)
 }
 
 func (r *graphRun) completed(q *request) {

@@ -60,10 +60,12 @@ func (g *group) deliver(m *message) {
 	switch r := &g.members[m.to]; {
 	case !g.byArrival:
 		g.advance(m)
-	case r.state == Ended && r.coroutine == nil:
+	case r.coroutine == nil:
+		g.matchOnArrival(m)
+	case r.coroutine.namesSenders:
 		g.match(m)
 	default:
-		r.inbox.Push(Event[*message]{At: m.noticed, Order: m.order, What: m})
+		r.coroutine.inbox.Push(Event[*message]{At: m.noticed, Order: m.order, What: m})
 		r.hear(m.noticed, g.causeOf(m))
 	}
 }
@@ -102,9 +104,8 @@ func (g *group) endBarrier() {
 	for id := range g.members {
 		r := &g.members[id]
 		g.idle(r.processor, leave, why)
-		// Everything in the inbox precedes whatever is sent later.
-		for r.inbox.Len() > 0 {
-			r.delivered.push(r.inbox.Pop().What)
+		if r.coroutine != nil {
+			r.coroutine.endSuperstep()
 		}
 		g.recent[id].many, r.state = nil, Receiving
 		r.takeUp()

@@ -42,11 +42,11 @@ func (a address) accepts(envelope address) bool {
 		a.communicator == envelope.communicator
 }
 
-// A mailbox holds a rank's unmatched messages and receives, oldest first. They are searched in turn while they are
-// few, and through an index once they are many.
+// A mailbox holds a rank's unmatched messages and receives, oldest first. They are searched in turn, until a search
+// is long; then they move to an index, until none is left.
 type mailbox struct {
-	messages []*message
-	receives []*request
+	messages fifo[*message]
+	receives fifo[*request]
 	index    *mailIndex
 }
 
@@ -85,67 +85,59 @@ func (w *world) post(q *request) {
 }
 
 func (b *mailbox) takeReceive(envelope address) *request {
-	if b.index != nil {
-		defer b.dropEmptyIndex()
-		return b.index.takeReceive(envelope)
-	}
-	for i, q := range b.receives {
+	for i, q := range b.receives.all() {
 		if q.accepts(envelope) {
-			b.receives = remove(b.receives, i)
-			return q
+			return b.receives.remove(i)
+		}
+		if i == mostSearched {
+			b.makeIndex()
+			break
 		}
 	}
-	return nil
+	if b.index == nil {
+		return nil
+	}
+	defer b.dropEmptyIndex()
+	return b.index.takeReceive(envelope)
 }
 
 func (b *mailbox) findMessage(wanted address, take bool) *message {
-	if b.index != nil {
-		defer b.dropEmptyIndex()
-		return b.index.findMessage(wanted, take)
-	}
-	for i, m := range b.messages {
+	for i, m := range b.messages.all() {
 		if wanted.accepts(m.address) {
 			if take {
-				b.messages = remove(b.messages, i)
+				b.messages.remove(i)
 			}
 			return m
 		}
+		if i == mostSearched {
+			b.makeIndex()
+			break
+		}
 	}
-	return nil
-}
-
-// remove is slices.Delete without the clearing: what it leaves behind is in a free list anyway.
-func remove[T any](items []T, i int) []T {
-	if i < len(items)-1 {
-		copy(items[i:], items[i+1:])
+	if b.index == nil {
+		return nil
 	}
-	return items[:len(items)-1]
+	defer b.dropEmptyIndex()
+	return b.index.findMessage(wanted, take)
 }
 
 func (b *mailbox) addMessage(m *message) {
-	if b.indexed() {
+	if b.index != nil {
 		b.index.addMessage(m)
 	} else {
-		b.messages = append(b.messages, m)
+		b.messages.push(m)
 	}
 }
 
 func (b *mailbox) addReceive(q *request) {
-	if b.indexed() {
+	if b.index != nil {
 		b.index.addReceive(q)
 	} else {
-		b.receives = append(b.receives, q)
+		b.receives.push(q)
 	}
 }
 
-// indexed makes the index if it is due, and reports whether there is one.
-func (b *mailbox) indexed() bool {
-	if b.index == nil && len(b.messages)+len(b.receives) >= mostSearched {
-		b.index = newMailIndex(b.messages, b.receives)
-		b.messages, b.receives = b.messages[:0], b.receives[:0]
-	}
-	return b.index != nil
-}
+func (b *mailbox) makeIndex() { *b = mailbox{index: newMailIndex(b.messages.all(), b.receives.all())} }
 
 func (b *mailbox) dropEmptyIndex() {
 	if b.index.unmatched == 0 && len(b.index.receives) == 0 {
@@ -156,7 +148,7 @@ func (b *mailbox) dropEmptyIndex() {
 // unmatched returns all that the mailbox holds, in no particular order.
 func (b *mailbox) unmatched() ([]*message, []*request) {
 	if b.index == nil {
-		return b.messages, b.receives
+		return b.messages.all(), b.receives.all()
 	}
 	var receives []*request
 	for _, queue := range b.index.receives {

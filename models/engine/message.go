@@ -113,6 +113,12 @@ func (w *world) schedule(at Time, m *message) {
 	w.events.Push(Event[action]{At: at, Order: phaseMove | m.order, What: action{message: m}})
 }
 
+// matchOnArrival matches a message in its turn among all that reach its destination.
+func (w *world) matchOnArrival(m *message) {
+	m.leg = atDestination
+	w.schedule(m.noticed, m)
+}
+
 func (w *world) move(event Event[action]) {
 	switch m := event.What.message; m.leg {
 	case inNetwork:

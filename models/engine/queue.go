@@ -66,7 +66,7 @@ type fifo[T any] struct {
 }
 
 func (f *fifo[T]) len() int { return len(f.items) - f.head }
-func (f *fifo[T]) first() T { return f.items[f.head] }
+func (f *fifo[T]) all() []T { return f.items[f.head:] }
 
 func (f *fifo[T]) push(item T) {
 	if len(f.items) == cap(f.items) {
@@ -81,4 +81,13 @@ func (f *fifo[T]) pop() T {
 		f.items, f.head = f.items[:copy(f.items, f.items[f.head:])], 0
 	}
 	return item
+}
+
+// remove takes out the item at an index of all, in time proportional to that index.
+func (f *fifo[T]) remove(i int) T {
+	items := f.all()
+	for ; i > 0; i-- {
+		items[i], items[i-1] = items[i-1], items[i]
+	}
+	return f.pop()
 }

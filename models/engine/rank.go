@@ -29,10 +29,6 @@ type Rank struct {
 	begun, stopped bool
 	turn           turn
 
-	// Where messages are matched by arrival, delivered has those from before the last barrier, and inbox the rest, whose
-	// times may lie in the future.
-	delivered fifo[*message]
-	inbox     Queue[*message]
 	// backlog is the memory taken by the messages that have been sent to the rank and are still unread.
 	backlog int
 	sent    uint64

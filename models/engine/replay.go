@@ -236,12 +236,7 @@ func (s *stream) close() {
 			return
 		}
 	}
-	if s.end() {
-		// A receive that nobody waits for may still release a send.
-		for at, _ := s.firstArrival(); at != never; at, _ = s.firstArrival() {
-			s.group.match(s.takeFirst())
-		}
-	}
+	s.end()
 }
 
 // waitingFor says why a rank cannot go on.

@@ -52,6 +52,11 @@ type coroutine struct {
 	*liveRun
 	yield func(struct{}) bool
 	spin  spin
+	// delivered has the messages from before the last barrier, and inbox the rest, whose arrival may lie in the future.
+	// Neither is used once the rank names the senders that it receives from.
+	delivered    fifo[*message]
+	inbox        Queue[*message]
+	namesSenders bool
 	// phase is the latest mark in the region.
 	phase string
 }
@@ -171,6 +176,9 @@ func (r *Rank) Receive() Delivery {
 // ReceiveFrom waits for the next message from one rank. A program that uses it may not use Receive or Poll.
 func (r *Rank) ReceiveFrom(sender int) Delivery {
 	r.begin(Receive, "")
+	for r.coroutine.namesSenders = true; r.coroutine.delivered.len()+r.coroutine.inbox.Len() > 0; {
+		r.group.match(r.takeFirst())
+	}
 	q := r.post(Receive, address{source: int32(sender)})
 	r.do(func() bool { return r.await(q) })
 	return r.finish(q)
@@ -179,7 +187,7 @@ func (r *Rank) ReceiveFrom(sender int) Delivery {
 // Poll takes a message if one has arrived by the rank's clock.
 func (r *Rank) Poll() (Delivery, bool) {
 	r.begin(Receive, "")
-	if r.do(r.keepStep); r.delivered.len() > 0 {
+	if r.do(r.keepStep); r.coroutine.delivered.len() > 0 {
 		return r.takeAny(), true
 	}
 	c := r.coroutine
@@ -209,10 +217,36 @@ func (r *Rank) awaitAny(deadline Time) bool {
 		return false
 	}
 	at, why := r.firstArrival()
-	return r.delivered.len() > 0 || r.sleep(min(at, deadline), why)
+	return r.coroutine.delivered.len() > 0 || r.sleep(min(at, deadline), why)
 }
 
 func (r *Rank) takeAny() Delivery {
 	r.coroutine.spin = spin{}
 	return r.take(r.takeFirst())
+}
+
+// firstArrival returns the time from which the first message that has not been looked at is there.
+func (r *Rank) firstArrival() (Time, cause) {
+	switch {
+	case r.coroutine.delivered.len() > 0:
+		return r.clock, noMessage
+	case r.coroutine.inbox.Len() > 0:
+		first := r.coroutine.inbox.First()
+		return first.At, r.group.causeOf(first.What)
+	}
+	return never, noMessage
+}
+
+func (r *Rank) takeFirst() *message {
+	if r.coroutine.delivered.len() > 0 {
+		return r.coroutine.delivered.pop()
+	}
+	return r.coroutine.inbox.Pop().What
+}
+
+// endSuperstep makes everything in the inbox precede whatever is sent later.
+func (c *coroutine) endSuperstep() {
+	for c.inbox.Len() > 0 {
+		c.delivered.push(c.inbox.Pop().What)
+	}
 }

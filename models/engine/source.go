@@ -15,7 +15,7 @@ type Program struct {
 	Open func(rank int) (Source, error)
 	// Label names an operation's label, and may be nil. It is called only for a result or an error.
 	Label func(label int32) string
-	// AnySource must be set if a receive or a probe names Any as its peer. Without it a replay is quicker.
+	// AnySource must be set if a receive or a probe names Any as its peer. Without it a replay is a little quicker.
 	AnySource bool
 	// EarlyDelivery lets a message arrive under the bsp model before its superstep ends, as on sim. Otherwise a
 	// superstep ends when every rank waits, and only then are its messages delivered.

@@ -47,7 +47,7 @@ func (r *Rank) post(kind OpKind, wanted address) *request {
 func (r *Rank) await(q *request) bool {
 	g := r.group
 	r.awaited = q
-	if g.cores == nil && g.logGP == nil && !g.byArrival && len(r.background) == 0 {
+	if g.cores == nil && g.logGP == nil && len(r.background) == 0 {
 		// Nothing else can happen to the rank meanwhile, so the order of events does not matter.
 		if r.parked = !q.done; r.parked {
 			return false
@@ -56,7 +56,7 @@ func (r *Rank) await(q *request) bool {
 		return true
 	}
 	for r.mayYield() && (g.cores != nil || r.catchUp(phaseRun)) {
-		if r.progress() {
+		if r.advanceBackground() {
 			continue
 		}
 		if r.due(q) <= r.clock {
@@ -80,21 +80,9 @@ func (r *Rank) due(q *request) Time {
 	return q.at
 }
 
-// progress does what an MPI library does while it waits, and reports whether that took time.
-func (r *Rank) progress() bool {
-	before := r.clock
-	for at, _ := r.firstArrival(); at <= r.clock; at, _ = r.firstArrival() {
-		r.group.match(r.takeFirst())
-	}
-	if len(r.background) > 0 {
-		r.advanceBackground()
-	}
-	return r.clock > before
-}
-
 // nextNews returns the first known time at which a rank that awaits a request has something to do.
 func (r *Rank) nextNews(awaited *request) (Time, cause) {
-	at, why := r.firstArrival()
+	at, why := never, noMessage
 	consider := func(q *request) {
 		if due := r.due(q); due < at {
 			at, why = due, q.cause
@@ -105,25 +93,6 @@ func (r *Rank) nextNews(awaited *request) (Time, cause) {
 		consider(c.pending[c.finished])
 	}
 	return at, why
-}
-
-// firstArrival returns the time from which the first message that has not been looked at is there.
-func (r *Rank) firstArrival() (Time, cause) {
-	switch {
-	case r.delivered.len() > 0:
-		return r.clock, noMessage
-	case r.inbox.Len() > 0:
-		first := r.inbox.First()
-		return first.At, r.group.causeOf(first.What)
-	}
-	return never, noMessage
-}
-
-func (r *Rank) takeFirst() *message {
-	if r.delivered.len() > 0 {
-		return r.delivered.pop()
-	}
-	return r.inbox.Pop().What
 }
 
 // finish frees a request that is done, and takes its message if it has one.

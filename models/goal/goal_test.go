@@ -15,6 +15,7 @@ import (
 
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
+	"github.com/gongbench/gong/models/engine"
 	"github.com/gongbench/gong/models/goal"
 )
 
@@ -111,6 +112,67 @@ func TestRules(t *testing.T) {
 	} {
 		if got, err := finish(t.Context(), "num_ranks 3 "+c.ranks, machine); err != nil || !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, %v; want %v", name, got, err, c.want)
+		}
+	}
+}
+
+func TestLogGOPSimsFurtherRules(t *testing.T) {
+	const exchange = "rank 0 { s: send 11b to 1 tag 9 c: calc 1 c requires s } rank 1 { recv 11b from 0 tag %s }"
+	for name, c := range map[string]struct {
+		ranks           string
+		overheadPerByte float64
+		eager           int64
+		want            []float64
+	}{
+		"an unsigned wildcard": {fmt.Sprintf(exchange, "18446744073709551615"), 0, 0, []float64{11, 130}},
+		"overhead per byte":    {fmt.Sprintf(exchange, "9"), 3, 0, []float64{41, 150}},
+		"eager limit":          {fmt.Sprintf(exchange, "9"), 0, 10, []float64{111, 130}},
+		"a freed operation starts at its own processor's clock": {
+			"rank 0 { a: calc 4000 cpu 0 b: calc 3000 cpu 1 b requires a }", 0, 0, []float64{4000, 0},
+		},
+	} {
+		m := machine.Clone()
+		m.LogGP.OverheadPerByte, m.LogGP.Eager = c.overheadPerByte, c.eager
+		if got, err := finish(t.Context(), "num_ranks 2 "+c.ranks, m); err != nil || !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, %v; want %v", name, got, err, c.want)
+		}
+	}
+}
+
+func TestEveryModelSplitsTheTime(t *testing.T) {
+	schedule, err := goal.Read(strings.NewReader(`num_ranks 2
+		rank 0 { c: calc 1000 s: send 16b to 1 s requires c } rank 1 { r: recv 16b from -1 c: calc 7 c requires r }`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := machine.Clone()
+	m.BSP = &models.BSP{G: 2, L: 50}
+	m.Link = &models.Link{Transmit: 5, Process: 5, Send: models.Constant(1), Receive: models.Constant(2)}
+	for model, want := range map[string]models.Activity{
+		"loggp": {Computation: 7, Communication: 100 + 10 + 15, Synchronisation: 1010},
+		"link":  {Computation: 7, Communication: 10 + 2, Synchronisation: 1001},
+		"bsp":   {Computation: 7, Communication: 2 * 2, Synchronisation: 1050},
+	} {
+		got, err := schedule.Replay(t.Context(), engine.Config{Machine: m, Model: model, Explain: true})
+		if err != nil || got.Ranks[1] != want || got.CriticalPath[0].Label != "calc" || got.CriticalPath[0].Total() != 1007 {
+			t.Errorf("%s: got %+v, %v; want %+v", model, got, err, want)
+		}
+	}
+}
+
+func TestEveryModelDoesAllTheWork(t *testing.T) {
+	free := &models.Machine{Abstract: true, Link: &models.Link{}, LogGP: &models.LogGP{}, BSP: &models.BSP{}}
+	for _, name := range []string{"butterfly.goal", "broadcast.goal", "pipeline.goal", "mixed.goal"} {
+		schedule, err := goal.Read(strings.NewReader(readFile(t, name)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var work []float64
+		for _, model := range []string{"loggp", "link", "bsp"} {
+			got, err := schedule.Replay(t.Context(), engine.Config{Machine: free, Model: model})
+			if work = append(work, got.Sequential); err != nil || got.Sequential != work[0] {
+				t.Errorf("%s under %s: %v, with work %v", name, model, err, work)
+			}
 		}
 	}
 }
