@@ -83,7 +83,9 @@ func BenchmarkInterpreter(b *testing.B) {
 		program, err := pfortran.Compile(tr.Source, pfortran.Auto)
 		must(b, err)
 		peer := native(b, name, n, "gfortran")
-		race(b, func(out io.Writer) { program.Prepare(goroutine.New(1)[0], languages.Console{Out: out}, pfortran.Options{})() },
+		race(b, func(out io.Writer) {
+			program.Prepare(goroutine.New(1)[0], languages.Console{Out: out}, pfortran.Options{})()
+		},
 			process(b, func() *exec.Cmd { return command(b, peer) }))
 	})
 }

@@ -96,7 +96,9 @@ func (r *Reader) Integer(bytes int, store func(int64)) error {
 
 var (
 	realSyntax = regexp.MustCompile(`(?i)^([+-]?(?:\d+\.?\d*|\.\d+))(?:[ED]([+-]?\d{1,9})|([+-]\d{1,9}))?$`)
-	nonFinite  = regexp.MustCompile(`(?i)^(?:[+-]?inf(?:inity)?|nan)$`)
+	// A field may leave out all the digits before its exponent.
+	noDigits  = regexp.MustCompile(`(?i)^[+-]?\.?(?:[ED][+-]?\d+)?$`)
+	nonFinite = regexp.MustCompile(`(?i)^(?:[+-]?inf(?:inity)?|nan)$`)
 )
 
 // Real reads a real that takes so many bytes.
@@ -116,7 +118,7 @@ func (r *Reader) Real(bytes int, store func(float64)) error {
 			exponent -= e.digits
 		}
 		plain = parts[1] + "e" + strconv.Itoa(exponent)
-	case e != nil && text == "":
+	case e != nil && noDigits.MatchString(text):
 		plain = "0"
 	case !nonFinite.MatchString(text):
 		return badValue(text, "a number")
