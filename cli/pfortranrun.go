@@ -35,8 +35,8 @@ var pfortranJob = launch.Register("pfortran", func(ep transport.Endpoint, job pf
 		ep.Abort(err)
 	}
 	run := program.Prepare(ep,
-		languages.Console{In: os.Stdin, Out: os.Stdout, Done: func() { ep.Mark(transport.RegionStop) }},
-		pfortran.Options{Reduction: job.Reduction, ProfileInterval: job.ProfileInterval, Diagnostics: os.Stderr})
+		languages.Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Done: func() { ep.Mark(transport.RegionStop) }},
+		pfortran.Options{Reduction: job.Reduction, ProfileInterval: job.ProfileInterval})
 	ep.Barrier(0)
 	ep.Mark(transport.RegionStart)
 	return run()

@@ -36,12 +36,8 @@ func Vectorise(c *Compiler, loop *ir.For) Batch {
 	if v.refused || v.buffers > mostBuffers {
 		return nil
 	}
-	v.strips.New = func() any {
-		return &strip{
-			memory: NewMemory(v.buffers * bufferBytes), streams: make([]stream, len(v.accesses)),
-			taken: make([]int64, len(v.branches)), taking: make([]int64, len(v.branches)),
-		}
-	}
+	v.findRivals()
+	v.strips.New = func() any { return v.newStrip() }
 	return v.batch
 }
 
@@ -52,9 +48,10 @@ type vectorLoop struct {
 	targets []ir.Place
 	// accesses are the places that a turn reads and writes, in its order.
 	accesses []access
+	rivals   [][2]int
 	scalars  []scalarTarget
-	// setups run once for a batch, and steps once for each strip.
-	setups, steps []func(*strip)
+	// constants run once, setups once for a batch, and steps once for each strip.
+	constants, setups, steps []func(*strip)
 	// branches has the statements of each branch of an If, which are charged for the turns that take it.
 	branches [][]ir.Stmt
 	buffers  int
@@ -72,11 +69,24 @@ type strip struct {
 	first, step, done int64
 	n                 int
 	streams           []stream
+	spans             []span
 	// active lists the turns that take the current branch.
 	active []int32
 	// taken counts each branch's turns in the finished strips, and taking those in this one.
 	taken, taking []int64
 	undo          []overwritten
+}
+
+func (v *vectorLoop) newStrip() *strip {
+	s := &strip{
+		memory: NewMemory(v.buffers * bufferBytes), n: stripTurns,
+		streams: make([]stream, len(v.accesses)), spans: make([]span, len(v.accesses)),
+		taken: make([]int64, len(v.branches)), taking: make([]int64, len(v.branches)),
+	}
+	for _, fill := range v.constants {
+		fill(s)
+	}
+	return s
 }
 
 // A buffer is room for one value of each turn of a strip.
@@ -167,7 +177,7 @@ func (v *vectorLoop) run(s *strip, count int64) {
 			panic(cause)
 		}
 	}()
-	if !v.locate(s, count) || !v.independent(s.streams, count) {
+	if v.locate(s, count); !v.independent(s) {
 		return
 	}
 	s.n = int(min(count, stripTurns))

@@ -121,16 +121,16 @@ func runLoop[T number](program *ir.Program, options Options) (o outcome) {
 	return o
 }
 
-func sizeOf[T number]() int {
-	switch any(T(0)).(type) {
-	case int32, float32:
-		return 4
-	}
-	return 8
+func TestVectorLoopsEqualScalarLoops(t *testing.T) {
+	t.Run("with the processor's vector code", compareLoops)
+	all := wide
+	defer func() { wide = all }()
+	wide.operations, wide.triads, wide.skips = nil, nil, nil
+	t.Run("in Go", compareLoops)
 }
 
-func TestVectorLoopsEqualScalarLoops(t *testing.T) {
-	const loops = 3000
+func compareLoops(t *testing.T) {
+	const loops = 2000
 	var vectorised, interrupted int
 	for seed := range uint64(loops) {
 		program, of := randomLoop(seed)

@@ -112,6 +112,7 @@ func (v *vectorLoop) hasLinearAddress(place ir.Place) bool {
 type access struct {
 	place         ir.Place
 	address       *operand[int64]
+	size          int64
 	moves, writes bool
 }
 
@@ -128,7 +129,7 @@ func (v *vectorLoop) addAccess(place ir.Place, writes bool) int {
 	if i := slices.IndexFunc(v.accesses, func(a access) bool { return !moves && same(a.place, place) }); i >= 0 {
 		return i
 	}
-	v.accesses = append(v.accesses, access{place, v.c.address(place), moves, writes})
+	v.accesses = append(v.accesses, access{place, v.c.address(place), int64(place.Type().Size()), moves, writes})
 	return len(v.accesses) - 1
 }
 
@@ -148,54 +149,84 @@ func (v *vectorLoop) addRead(e ir.Expr) {
 	}
 }
 
-// locate finds the streams. A linear subscript that is within bounds in the first and last turns is so in all, unless
-// it wraps around, which the second turn shows.
-func (v *vectorLoop) locate(s *strip, count int64) bool {
-	counter, linear := v.accesses[0].address.get(s.frame), true
-	for pass, turn := range [...]int64{0, 1, count - 1} {
+// locate finds the streams. A linear subscript that is within bounds in the first and last turns is so in all.
+func (v *vectorLoop) locate(s *strip, count int64) {
+	counter := v.accesses[0].address.get(s.frame)
+	setTurn := func(turn int64) {
 		if i := s.first + turn*s.step; v.counter.Of == ir.Int32 {
 			*At[int32](counter) = int32(i)
 		} else {
 			*At[int64](counter) = i
 		}
-		for i := range v.accesses {
-			switch a, at := &v.accesses[i], &s.streams[i]; {
-			case pass == 0:
-				*at = stream{address: a.address.get(s.frame), size: int64(a.place.Type().Size())}
-			case !a.moves:
-			case pass == 1:
-				at.stride = a.address.get(s.frame) - at.address
-			default:
-				linear = linear && a.address.get(s.frame) == at.address+turn*at.stride
+	}
+	setTurn(0)
+	for i := range v.accesses {
+		s.streams[i].address = v.accesses[i].address.get(s.frame)
+	}
+	setTurn(count - 1)
+	for i := range v.accesses {
+		a, at, reach := &v.accesses[i], &s.streams[i], int64(0)
+		if at.size = a.size; a.moves {
+			reach = a.address.get(s.frame) - at.address
+		}
+		if reach != at.stride*(count-1) { // the last batch's stride usually spares the division
+			at.stride = reach / (count - 1)
+		}
+		s.spans[i] = span{at.address + min(reach, 0), at.address + max(reach, 0) + at.size}
+	}
+}
+
+// A span is the addresses between which a stream stays.
+type span struct{ start, end int64 }
+
+// home returns the bytes of a frame, or of static memory, to which a place keeps whatever its subscripts are.
+// An element whose base is the address of a variable lies within that variable.
+func home(place ir.Place) (owner *ir.Routine, bytes span, known bool) {
+	e, isElement := place.(*ir.Element)
+	if !isElement {
+		v := place.(*ir.Var)
+		return v.Owner, span{int64(v.Offset), int64(v.Offset + v.Of.Size())}, true
+	}
+	base, isFixed := e.Base.(*ir.AddressOf)
+	if !isFixed {
+		return nil, span{}, false
+	}
+	if array, ok := base.Place.(*ir.Var); ok && array.Bytes > 0 {
+		return array.Owner, span{int64(array.Offset), int64(array.Offset + array.Bytes)}, true
+	}
+	return nil, span{}, false
+}
+
+func (a span) overlaps(b span) bool { return a.start < b.end && b.start < a.end }
+
+// findRivals lists the pairs of accesses that only the run can tell apart.
+func (v *vectorLoop) findRivals() {
+	for j, later := range v.accesses {
+		for i, earlier := range v.accesses[:j] {
+			owner, bytes, known := home(earlier.place)
+			otherOwner, otherBytes, alsoKnown := home(later.place)
+			apart := known && alsoKnown && (owner != otherOwner || !bytes.overlaps(otherBytes))
+			if (earlier.writes || later.writes) && !apart {
+				v.rivals = append(v.rivals, [2]int{i, j})
 			}
 		}
 	}
-	return linear
 }
 
 // independent reports whether each access may be done for a whole strip before the next one.
-func (v *vectorLoop) independent(streams []stream, count int64) bool {
-	for i := range v.accesses {
-		for j := 0; v.accesses[i].writes && j < len(streams); j++ {
-			if i != j && !streams[min(i, j)].mayPrecede(streams[max(i, j)], count) {
-				return false
-			}
+func (v *vectorLoop) independent(s *strip) bool {
+	for _, pair := range v.rivals {
+		if i, j := pair[0], pair[1]; s.spans[i].overlaps(s.spans[j]) && !s.streams[i].mayPrecede(s.streams[j]) {
+			return false
 		}
 	}
 	return true
 }
 
-func (a stream) span(count int64) (start, end int64) {
-	reach := (count - 1) * a.stride
-	return a.address + min(reach, 0), a.address + max(reach, 0) + a.size
-}
-
 // mayPrecede reports whether a strip of a's accesses can all come before b's, which follow them within a turn.
-func (a stream) mayPrecede(b stream, count int64) bool {
-	aStart, aEnd := a.span(count)
-	bStart, bEnd := b.span(count)
-	if aEnd <= bStart || bEnd <= aStart {
-		return true
+func (a stream) mayPrecede(b stream) bool {
+	if a == b {
+		return a.stride != 0
 	}
 	period, distance := max(a.stride, -a.stride, b.stride, -b.stride), a.address-b.address
 	if period == 0 || a.stride%period != 0 || b.stride%period != 0 {

@@ -11,6 +11,8 @@ type kernels interface {
 	comparison(op ir.Op) kernel
 	conversion(to ir.Type) kernel
 	reduction(op ir.Op, checked bool) fold
+	// spread repeats its operand's first value.
+	spread() kernel
 	// counter is the loop's own variable.
 	counter() column
 }
@@ -54,6 +56,8 @@ func (numberKernels[T]) reduction(op ir.Op, _ bool) fold {
 		ir.Add: foldSum[T], ir.Sub: foldDifference[T], ir.Mul: foldProduct[T], ir.Min: foldMin[T], ir.Max: foldMax[T],
 	}[op]
 }
+
+func (numberKernels[T]) spread() kernel { return spreadAll[T] }
 
 func (numberKernels[T]) counter() column {
 	return func(s *strip, into int64) int64 {
@@ -105,21 +109,25 @@ type realKernels[T float] struct{ numberKernels[T] }
 
 func (k realKernels[T]) binary(op ir.Op, checked bool) kernel {
 	if op == ir.Div {
-		return finite[T](divideAll[T], checked)
+		return finite[T](widened[T](divideAll[T], wide.operations[op]), checked)
 	}
-	return k.numberKernels.binary(op)
+	return widened[T](k.numberKernels.binary(op), wide.operations[op])
 }
 
 func (realKernels[T]) unary(op ir.Op, checked bool) kernel {
-	return map[ir.Op]kernel{
-		ir.Neg: negateAll[T], ir.Square: squareAll[T], ir.Abs: absAll[T], ir.Sqrt: finite[T](rootAll[T], checked),
-	}[op]
+	do := map[ir.Op]kernel{ir.Neg: negateAll[T], ir.Square: squareAll[T], ir.Abs: absAll[T], ir.Sqrt: rootAll[T]}[op]
+	return finite[T](widened[T](do, wide.operations[op]), checked && op == ir.Sqrt)
 }
 
 func (realKernels[T]) triad(outer, inner ir.Op) kernel {
-	return map[[2]ir.Op]kernel{
+	pair := [2]ir.Op{outer, inner}
+	return widened[T](map[[2]ir.Op]kernel{
 		{ir.Add, ir.Mul}: addProducts[T], {ir.Sub, ir.Mul}: subtractProducts[T], {ir.Add, ir.Add}: addSums[T],
-	}[[2]ir.Op{outer, inner}]
+	}[pair], wide.triads[pair])
+}
+
+func (k realKernels[T]) reduction(op ir.Op, checked bool) fold {
+	return skipping[T](k.numberKernels.reduction(op, checked), wide.skips[op])
 }
 
 // finite makes a kernel fail, in a checked program, wherever its operand may be outside its domain.

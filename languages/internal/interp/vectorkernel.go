@@ -208,6 +208,17 @@ func convertAll[To, T number](n int, into, first, _, _ int64) {
 	}
 }
 
+func spreadAll[T number](n int, into, first, _, _ int64) {
+	const start = 16 // values, after which copying is faster
+	z, x := values[T](into, n), *At[T](first)
+	for i := range z[:min(n, start)] {
+		z[i] = x
+	}
+	for filled := start; filled < n; filled *= 2 {
+		copy(z[filled:], z[:filled])
+	}
+}
+
 func mustBeFinite[T float](address int64, n int) {
 	for _, x := range values[T](address, n) {
 		if x-x != 0 {

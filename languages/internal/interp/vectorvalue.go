@@ -47,13 +47,14 @@ func (v *vectorLoop) column(e ir.Expr) column {
 
 func (v *vectorLoop) invariant(e ir.Expr) column {
 	v.addRead(e)
-	own, size, evaluate := v.newBuffer(), e.Type().Size(), v.c.Argument(&ir.Var{Of: e.Type()}, e)
-	v.setups = append(v.setups, func(s *strip) {
+	own, spread, evaluate := v.newBuffer(), kernelsOf(e.Type()).spread(), v.c.Argument(&ir.Var{Of: e.Type()}, e)
+	list := &v.setups
+	if _, isConstant := e.(*ir.Const); isConstant {
+		list = &v.constants
+	}
+	*list = append(*list, func(s *strip) {
 		evaluate(s.frame, s.at(own))
-		all := Bytes(s.at(own), s.n*size)
-		for filled := size; filled < len(all); filled *= 2 {
-			copy(all[filled:], all[:filled])
-		}
+		spread(s.n, s.at(own), s.at(own), 0, 0)
 	})
 	return func(s *strip, _ int64) int64 { return s.at(own) }
 }
@@ -89,16 +90,19 @@ func (v *vectorLoop) operation(e ir.Expr, operands []ir.Expr) column {
 	for i, operand := range operands {
 		columns[i], buffers[i] = v.column(operand), v.newBuffer()
 	}
-	apply := func(s *strip, into int64, x [3]int64) { do(s.n, into, x[0], x[1], x[2]) }
 	if do == nil && !v.refused {
-		apply = v.turnByTurn(e, operands)
+		return v.turnByTurn(e, operands, columns, buffers)
 	}
 	return func(s *strip, into int64) int64 {
-		var x [3]int64
-		for i := range operands {
-			x[i] = columns[i](s, s.at(buffers[i]))
+		var second, third int64
+		first := columns[0](s, s.at(buffers[0]))
+		if columns[1] != nil {
+			second = columns[1](s, s.at(buffers[1]))
 		}
-		apply(s, into, x)
+		if columns[2] != nil {
+			third = columns[2](s, s.at(buffers[2]))
+		}
+		do(s.n, into, first, second, third)
 		return into
 	}
 }
@@ -123,7 +127,7 @@ func shortcut(e *ir.Binary, of kernels) (kernel, []ir.Expr) {
 }
 
 // turnByTurn does an operation that has no kernel with the executor's own code, on a frame that holds only the operands.
-func (v *vectorLoop) turnByTurn(e ir.Expr, operands []ir.Expr) func(s *strip, into int64, x [3]int64) {
+func (v *vectorLoop) turnByTurn(e ir.Expr, operands []ir.Expr, columns [3]column, buffers [3]buffer) column {
 	v.fallible = true
 	var sizes []int64
 	var slots []ir.Expr
@@ -142,7 +146,11 @@ func (v *vectorLoop) turnByTurn(e ir.Expr, operands []ir.Expr) func(s *strip, in
 		e = &ir.Convert{To: node.To, X: slots[0]}
 	}
 	evaluate, own, size := v.c.Argument(&ir.Var{Of: e.Type()}, e), v.newBuffer(), int64(e.Type().Size())
-	return func(s *strip, into int64, x [3]int64) {
+	return func(s *strip, into int64) int64 {
+		var x [2]int64
+		for i := range sizes {
+			x[i] = columns[i](s, s.at(buffers[i]))
+		}
 		frame := s.at(own)
 		for turn := range int64(s.n) {
 			for i, size := range sizes {
@@ -150,6 +158,7 @@ func (v *vectorLoop) turnByTurn(e ir.Expr, operands []ir.Expr) func(s *strip, in
 			}
 			evaluate(Frame(frame), into+turn*size)
 		}
+		return into
 	}
 }
 

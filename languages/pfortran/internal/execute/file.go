@@ -51,7 +51,7 @@ func (r *Rank) standardFiles() map[int64]*file {
 	return map[int64]*file{
 		InputUnit:  input,
 		OutputUnit: {name: "standard output", action: "WRITE", writer: r.console.Out},
-		ErrorUnit:  {name: "standard error", action: "WRITE", writer: cmp.Or(r.options.Diagnostics, io.Discard)},
+		ErrorUnit:  {name: "standard error", action: "WRITE", writer: cmp.Or(r.console.Err, io.Discard)},
 	}
 }
 

@@ -6,7 +6,6 @@ package execute
 
 import (
 	"fmt"
-	"io"
 	"math/bits"
 
 	"github.com/gongbench/gong/languages"
@@ -45,8 +44,6 @@ type Options struct {
 	Reduction schedule.Algorithm
 	// ProfileInterval, if positive, asks for a profile, and is its finest division of the ranks' clock.
 	ProfileInterval float64
-	// Diagnostics gets unit 0 and the codes of STOP, unless it is nil.
-	Diagnostics io.Writer
 }
 
 // A Result is one rank's account of a run.
@@ -176,7 +173,7 @@ type Stop struct {
 // Compile implements interp.Statement.
 func (s *Stop) Compile(*interp.Compiler) interp.Step {
 	return func(f interp.Frame) interp.Jump {
-		if out := rankOf(f).options.Diagnostics; out != nil && s.Code != "" {
+		if out := rankOf(f).console.Err; out != nil && s.Code != "" {
 			fmt.Fprintln(out, "STOP", s.Code)
 		}
 		panic(stopped{})

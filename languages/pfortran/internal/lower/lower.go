@@ -127,6 +127,7 @@ func (l *lowerer) static(symbol *typed.Symbol) *storage {
 			l.commons[common] = l.StaticBlock(common.Name, common.Bytes)
 		}
 		s.block = l.commons[common].Part(symbol.Name, ir.Block, symbol.Offset)
+		s.block.Bytes = bytes
 	} else if s.block = l.StaticBlock(symbol.Name, bytes); symbol.Kind == typed.Character {
 		l.Initials = append(l.Initials, execute.Initial{At: s.block, Value: []byte{' '}, Count: bytes})
 	}
