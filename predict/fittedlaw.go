@@ -33,14 +33,16 @@ func (f Fitting) Law(ctx context.Context, sweep Sweep) (*Grid, *law.Law, error) 
 	sweep.Machines = []MachineSource{{Name: f.Name, Resolve: func(ranks int, _ Needs) (Setup, error) {
 		return Setup{Target: Target{Machine: &models.Machine{Name: f.Name, P: ranks}}, Unitless: f.Unitless()}, nil
 	}}}
-	var measured []Point
+	var measured, fitted []Point
 	for _, at := range found.Points {
-		measured = append(measured, f.measured(subject.Name, at.P, at.N, at.Measured))
+		measured = append(measured, f.point("measured", subject.Name, at.P, at.N, at.Measured))
+		fitted = append(fitted, f.point(ByLaw, subject.Name, at.P, at.N, at.Fitted))
 	}
 	grid, err := f.extrapolate(ctx, sweep, measured)
 	if err != nil {
 		return nil, nil, err
 	}
+	grid.Fitted = fitted
 	grid.warn(found.Warnings...)
 	// Rival laws part most where the band is widest, and one such warning says enough.
 	if len(grid.Points) > 0 {

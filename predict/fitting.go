@@ -56,15 +56,16 @@ func (f Fitting) Machine(ctx context.Context, sweep Sweep) (*Grid, Study, error)
 		m.Name, m.Source, m.P = f.Name, "fitted", ranks
 		return Setup{Target: Target{m, "bsp"}, Unitless: f.Unitless()}, nil
 	}}}
-	var measured []Point
+	var measured, fitted []Point
 	for _, o := range study.Points {
-		measured = append(measured, f.measured(subject.Name, o.P, o.N, o.Measured))
+		measured = append(measured, f.point("measured", subject.Name, o.P, o.N, o.Measured))
+		fitted = append(fitted, f.point(ByFormula, subject.Name, o.P, o.N, o.Fitted))
 	}
 	grid, err := f.extrapolate(ctx, sweep, measured)
 	if err != nil {
 		return nil, study, err
 	}
-	grid.Warnings = append(grid.Warnings, study.missWarnings()...)
+	grid.Fitted, grid.Warnings = fitted, append(grid.Warnings, study.missWarnings()...)
 	return grid, study, nil
 }
 
@@ -102,9 +103,9 @@ func (f Fitting) observe(ctx context.Context, sweep Sweep, s *Subject) ([]Observ
 	})
 }
 
-func (f Fitting) measured(subject string, p, n int, time float64) Point {
+func (f Fitting) point(method, subject string, p, n int, time float64) Point {
 	point := Point{Subject: subject, P: p, N: n, MachineName: f.Name}
-	if point.Method, point.Time = "measured", time; !f.Unitless() {
+	if point.Method, point.Time = method, time; !f.Unitless() {
 		point.Seconds = &time
 	}
 	return point

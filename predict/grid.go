@@ -15,6 +15,8 @@ type Grid struct {
 	Points []Point
 	// Measured has the timings to which the machine or the law was fitted, if it was.
 	Measured []Point
+	// Fitted has the fit's own time at each of those.
+	Fitted []Point
 	// Machines has each machine that priced a point, without any what-if.
 	Machines   []*Setup
 	Crossovers []Crossover
