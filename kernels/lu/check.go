@@ -19,8 +19,22 @@ const (
 // norm. It makes A afresh from the seed, and takes O(n²/p) operations a rank.
 func (s *share) Check(g kernels.Group) (kernels.Answer, error) {
 	n, seed := s.params.N, s.params.Seed
-	rows := owned(n, s.params.Block, s.params.Grid.Rows, g.Rank()/s.params.Grid.Columns)
-	cols := owned(n, s.params.Block, s.params.Grid.Columns, g.Rank()%s.params.Grid.Columns)
+	rowsOf := func(rank int) []int {
+		return owned(n, s.params.Block, s.params.Grid.Rows, rank/s.params.Grid.Columns)
+	}
+	// total adds up, on rank 0, the values that each rank has for its own rows.
+	total := func(own []float64) (sums []float64) {
+		for rank, part := range kernels.Gather(g, own) {
+			if rank == 0 {
+				sums = make([]float64, n)
+			}
+			for r, i := range rowsOf(rank) {
+				sums[i] += part[r]
+			}
+		}
+		return sums
+	}
+	rows, cols := rowsOf(g.Rank()), owned(n, s.params.Block, s.params.Grid.Columns, g.Rank()%s.params.Grid.Columns)
 	x := make([]float64, len(cols))
 	for c, j := range cols {
 		// No element is small, or it would hide the faults of its column.
@@ -28,38 +42,45 @@ func (s *share) Check(g kernels.Group) (kernels.Answer, error) {
 		x[c] = u + math.Copysign(0.5, u)
 	}
 
-	ax, rowSums, ux, diagonal := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+	zeros := func() []float64 { return make([]float64, len(rows)) }
+	ax, rowSums, ux, diagonal := zeros(), zeros(), zeros(), zeros()
 	for r, i := range rows {
 		for c, value := range s.matrix.Row(r) {
 			j := cols[c]
 			a := kernels.RandomReal(seed, i*n+j)
-			ax[i] += a * x[c]
-			rowSums[i] += math.Abs(a)
+			ax[r] += a * x[c]
+			rowSums[r] += math.Abs(a)
 			if j >= i {
-				ux[i] += value * x[c]
+				ux[r] += value * x[c]
 			}
 			if j == i {
-				diagonal[i] = value
+				diagonal[r] = value
 			}
 		}
 	}
-	ux = kernels.Sum(g, ux)
-	lux, greatest := make([]float64, n), 0.0
+	ux = kernels.Spread(g, total(ux))
+	lux, greatest := zeros(), 0.0
 	for r, i := range rows {
 		for c, value := range s.matrix.Row(r) {
 			if j := cols[c]; j < i {
-				lux[i] += value * ux[j]
+				lux[r] += value * ux[j]
 				greatest = max(greatest, math.Abs(value))
 			} else if j == i {
-				lux[i] += ux[i]
+				lux[r] += ux[i]
 			}
 		}
 	}
-	ax, rowSums, lux, diagonal = kernels.Sum(g, ax), kernels.Sum(g, rowSums), kernels.Sum(g, lux), kernels.Sum(g, diagonal)
+	ax, rowSums, lux, diagonal = total(ax), total(rowSums), total(lux), total(diagonal)
 	pivots := kernels.Spread(g, s.pivots)
 
 	if !slices.Equal(pivots, s.pivots) {
 		return nil, errors.New("its row interchanges differ from rank 0's")
+	}
+	if greatest > 1+4*roundoff {
+		return nil, fmt.Errorf("an element of L has magnitude %.3g, which partial pivoting keeps to 1", greatest)
+	}
+	if g.Rank() != 0 {
+		return nil, nil
 	}
 	sign, err := permute(ax, pivots)
 	if err != nil {
@@ -67,9 +88,6 @@ func (s *share) Check(g kernels.Group) (kernels.Answer, error) {
 	}
 	if residual := distance(ax, lux) / (roundoff * float64(n) * slices.Max(rowSums)); !(residual <= residualLimit) {
 		return nil, fmt.Errorf("the scaled residual of PA = LU is %.3g: the limit is %d", residual, residualLimit)
-	}
-	if greatest > 1+4*roundoff {
-		return nil, fmt.Errorf("an element of L has magnitude %.3g, which partial pivoting keeps to 1", greatest)
 	}
 	return determinant(sign, diagonal)
 }

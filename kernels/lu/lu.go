@@ -117,7 +117,7 @@ func memory(params kernels.Params) float64 {
 	if params.Grid.Rows > 1 {
 		buffers += 4 * block * cols
 	}
-	return 8 * (n*n + float64(params.P)*(buffers+12*n))
+	return 8 * (n*n + float64(params.P)*(buffers+4*n))
 }
 
 // largestMessage is the first panel or the first pivot rows, whole or in shares, or a trade of whole rows.

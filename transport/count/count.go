@@ -75,7 +75,7 @@ func (e *Endpoint) Mark(label string) {
 		e.settle()
 		e.stopped = true
 	default:
-		e.current().Name = label
+		e.recent.name(e.barriers-e.recentFirst, label)
 	}
 	e.Endpoint.Mark(label)
 }

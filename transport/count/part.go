@@ -16,8 +16,11 @@ type Part struct {
 	Barriers  int   `json:"barriers,omitempty"`
 	Chain     int   `json:"chain,omitempty"`
 	// Sizes is indexed by the number of bits in a message's words.
-	Sizes      []sizeClass `json:"sizes,omitempty"`
+	Sizes []sizeClass `json:"sizes,omitempty"`
+	// Supersteps has those in which the rank worked or communicated, in order. On many ranks that is few of them.
 	Supersteps []superstep `json:"supersteps,omitempty"`
+	// Names lists each change of the supersteps' name.
+	Names []nameRun `json:"names,omitempty"`
 }
 
 type sizeClass struct {
@@ -26,10 +29,17 @@ type sizeClass struct {
 }
 
 type superstep struct {
-	Name     string        `json:"name,omitempty"`
+	Number   int           `json:"number"`
 	Work     []models.Work `json:"work,omitempty"`
 	Sent     flow          `json:"sent,omitzero"`
 	Received flow          `json:"received,omitzero"`
+}
+
+// A nameRun gives one name to the supersteps from First to Last.
+type nameRun struct {
+	Name  string `json:"name"`
+	First int32  `json:"first"`
+	Last  int32  `json:"last"`
 }
 
 type flow struct {
@@ -47,7 +57,26 @@ func element[T any](list *[]T, i int) *T {
 	return &(*list)[i]
 }
 
-func (p *Part) superstep(i int) *superstep { return element(&p.Supersteps, i) }
+// superstep finds or adds a superstep, which is nearly always the last or next to it.
+func (p *Part) superstep(number int) *superstep {
+	at := len(p.Supersteps)
+	for at > 0 && p.Supersteps[at-1].Number > number {
+		at--
+	}
+	if at > 0 && p.Supersteps[at-1].Number == number {
+		return &p.Supersteps[at-1]
+	}
+	p.Supersteps = slices.Insert(p.Supersteps, at, superstep{Number: number})
+	return &p.Supersteps[at]
+}
+
+func (p *Part) name(number int, name string) {
+	if last := len(p.Names) - 1; last >= 0 && p.Names[last].Name == name && int(p.Names[last].Last) >= number-1 {
+		p.Names[last].Last = int32(number)
+	} else {
+		p.Names = append(p.Names, nameRun{name, int32(number), int32(number)})
+	}
+}
 
 func (p *Part) message(words, hops int) {
 	class := element(&p.Sizes, bits.Len(uint(words)))
@@ -68,9 +97,15 @@ func (p *Part) addMessages(more Part) {
 // add adds later counts of the same rank, which start at the given superstep.
 func (p *Part) add(more Part, first int) {
 	p.addMessages(more)
-	for i, counted := range more.Supersteps {
-		step := p.superstep(first + i)
-		step.Name = cmp.Or(counted.Name, step.Name)
+	if first == 0 && len(p.Supersteps)+len(p.Names) == 0 {
+		p.Supersteps, p.Names = more.Supersteps, more.Names
+		return
+	}
+	for _, run := range more.Names {
+		p.Names = append(p.Names, nameRun{run.Name, run.First + int32(first), run.Last + int32(first)})
+	}
+	for _, counted := range more.Supersteps {
+		step := p.superstep(first + counted.Number)
 		step.Sent.add(counted.Sent)
 		step.Received.add(counted.Received)
 		step.Work = addWork(step.Work, counted.Work...)
@@ -105,10 +140,18 @@ func Merge(parts []Part) models.Counts {
 		all.addMessages(part)
 		all.Barriers = max(all.Barriers, part.Barriers)
 		var surplus float64
-		for i, step := range part.Supersteps {
+		terms := (*[]models.Superstep)(&counts.Supersteps)
+		// The lowest rank's last name for a superstep counts.
+		for _, run := range slices.Backward(part.Names) {
+			for number := int(run.First); number <= int(run.Last); number++ {
+				term := element(terms, number)
+				term.Name = cmp.Or(term.Name, run.Name)
+			}
+		}
+		for _, step := range part.Supersteps {
 			surplus += step.Sent.Words - step.Received.Words
 			counts.Work = addWork(counts.Work, step.Work...)
-			keepBusiest(element((*[]models.Superstep)(&counts.Supersteps), i), step)
+			keepBusiest(element(terms, step.Number), step)
 		}
 		counts.Chain, counts.OneWay = max(counts.Chain, part.Chain), counts.OneWay+int64(max(0, surplus))
 	}
@@ -130,7 +173,6 @@ func Merge(parts []Part) models.Counts {
 
 // keepBusiest raises a superstep's w and h to one rank's, where those are larger.
 func keepBusiest(term *models.Superstep, step superstep) {
-	term.Name = cmp.Or(term.Name, step.Name)
 	w := models.Superstep{Work: step.Work}.W()
 	if cmp.Or(cmp.Compare(w, term.W()), cmp.Compare(operations(step.Work), operations(term.Work))) > 0 {
 		term.Work = step.Work
