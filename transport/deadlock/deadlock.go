@@ -128,6 +128,15 @@ type Count struct {
 	Messages uint32
 }
 
+// State is the Status without its counts, which on many ranks take long to list.
+func (w *Watched) State() State {
+	if !w.running.TryLock() {
+		return Running
+	}
+	defer w.running.Unlock()
+	return w.state
+}
+
 // Status may be called on any goroutine, and never waits. Ask it to explain only once a deadlock is certain.
 func (w *Watched) Status(explain bool) Status {
 	if !w.running.TryLock() {

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"context"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -53,7 +54,13 @@ func runInProcess(ctx context.Context, transportName string, options Options, ru
 	return all, err
 }
 
+// From manyRanks on, the last job's buffers are freed before this one's are made, or the heap would hold both.
+const manyRanks = 256
+
 func runGoroutines(ctx context.Context, options Options, run program) ([]part, error) {
+	if options.P >= manyRanks {
+		runtime.GC()
+	}
 	ranks, available := make([]rank, options.P), cores.Available()
 	for i, carrier := range goroutine.New(options.P) {
 		ranks[i].carrier = carrier
@@ -63,7 +70,16 @@ func runGoroutines(ctx context.Context, options Options, run program) ([]part, e
 	}
 	ctx, stop := watch(ctx, options.Timeout, func(_ context.Context, explain bool) []deadlock.Status {
 		statuses := make([]deadlock.Status, len(ranks))
+		running := false
 		for i := range ranks {
+			statuses[i].State = deadlock.Running
+			if watched := ranks[i].watched.Load(); watched != nil {
+				statuses[i].State = watched.State()
+			}
+			running = running || statuses[i].State == deadlock.Running
+		}
+		// While a rank runs there is no deadlock, whatever the counts.
+		for i := 0; i < len(ranks) && !running; i++ {
 			statuses[i] = ranks[i].status(explain)
 		}
 		return statuses
