@@ -40,9 +40,9 @@ func bspbenchTasks(p int) []task {
 	return append([]task{daxpy}, relations(p)...)
 }
 
-// bspbench measures the textbook's r, g and l in so many passes.
-func (w *workerGroup) bspbench(ctx context.Context, options launch.Options, passes int) (results.Probe, error) {
-	measured, _, err := w.measure(ctx, options, slices.Repeat(bspbenchTasks(options.P), passes)...)
+// bspbench measures the textbook's r, g and l.
+func (w *workerGroup) bspbench(ctx context.Context, options launch.Options) (results.Probe, error) {
+	measured, _, err := w.measure(ctx, options, bspbenchTasks(options.P)...)
 	if err != nil {
 		return results.Probe{}, err
 	}

@@ -14,7 +14,7 @@ import (
 
 const (
 	// probeSeconds is the least that is spent on a pattern, and twice the least for a step.
-	probeSeconds = 0.001
+	probeSeconds = 0.0006
 	// roundWords is about the most words in all the rounds of one repetition of a pattern.
 	roundWords = 4096
 )

@@ -99,11 +99,25 @@ func TestProbesFollowTheTrafficAndNeverRunTheKernel(t *testing.T) {
 	}
 }
 
-func TestASampleIsCalibratedByItsNeighbours(t *testing.T) {
+func TestAProbeOutvotesItsOutliers(t *testing.T) {
 	var probe task
-	o := observations{probe: {{Undisturbed: 1}, {Undisturbed: 3}, {Undisturbed: 100}}}
-	if first, second := o.around(0).time(probe), o.around(1).time(probe); first != 2 || second != 51.5 {
-		t.Errorf("the times are %v and %v, want 2 and 51.5", first, second)
+	few := observations{probe: {{Seconds: 50, Undisturbed: 1}, {Seconds: 3, Undisturbed: 3}}}
+	many := observations{probe: {{Seconds: 50}, {Seconds: 3}, {Seconds: 0.1}, {Seconds: 5}}}
+	if few.time(probe) != 2 || many.time(probe) != 4 {
+		t.Errorf("the times are %v and %v, want 2 and 4", few.time(probe), many.time(probe))
+	}
+}
+
+func TestQuickProbesRunMostOftenAndSlowOnesThreeTimes(t *testing.T) {
+	quick, slow := task{Bytes: 1}, task{Bytes: 2}
+	o, runs := observations{quick: {{Elapsed: 1e-4}}, slow: {{Elapsed: 1}}}, map[task]int{}
+	for launch := range DefaultLaunches {
+		for _, due := range o.due([]task{quick, slow}, launch, DefaultLaunches) {
+			runs[due]++
+		}
+	}
+	if runs[quick] != DefaultLaunches/2 || runs[slow] != 3 {
+		t.Errorf("the quick probe ran %d times and the slow one %d", runs[quick], runs[slow])
 	}
 }
 

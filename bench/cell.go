@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/gongbench/gong/kernels"
@@ -13,7 +14,7 @@ import (
 	"github.com/gongbench/gong/transport/launch"
 )
 
-// A cellRun takes one pass's samples of a cell, each between the probes that will predict it.
+// A cellRun takes one pass's samples of a cell, each beside the probes that will predict it.
 type cellRun struct {
 	*suiteRun
 	workers *workerGroup
@@ -108,7 +109,8 @@ func (r *cellRun) simulated(ctx context.Context, p predictor, counted *Outcome) 
 	return r.saveCalibration(c)
 }
 
-// calibrated gives each sample a calibration of its own, from the probes on either side of it.
+// calibrated gives each sample a calibration of its own, from the probes just before it. A long sample is also followed
+// by probes, since the machine may change meanwhile.
 func (r *cellRun) calibrated(ctx context.Context, p predictor, due int) (err error) {
 	if p.classic, err = r.textbook(ctx); err != nil {
 		return err
@@ -117,27 +119,37 @@ func (r *cellRun) calibrated(ctx context.Context, p predictor, due int) (err err
 	if saved := r.Saved.machineOf(r.cell); saved != nil {
 		p.saved = predict.Specialise(saved, p.kernel, r.Params, probes.traffics[0])
 	}
-	first := r.cells[r.cell].calibrations
-	if err := probes.probe(ctx, r.workers); err != nil {
-		return err
-	}
-	for sample := first; sample < due; sample++ {
-		if err := r.sampleUpTo(ctx, sample+1); err != nil {
-			return err
-		}
+	// Left to itself, the collector would clear up after the predictions during the next cell's samples.
+	defer runtime.GC()
+	for done := &r.cells[r.cell]; done.calibrations < due; {
+		probes.observations = observations{}
 		if err := probes.probe(ctx, r.workers); err != nil {
 			return err
 		}
+		if err := r.sampleUpTo(ctx, done.calibrations+1); err != nil {
+			return err
+		}
+		if r.counted[r.cell].Time > sampleSeconds {
+			if err := probes.probe(ctx, r.workers); err != nil {
+				return err
+			}
+		}
+		c, err := p.predict(ctx, probes, done)
+		if err != nil {
+			return err
+		}
+		if err := r.saveCalibration(c); err != nil {
+			return err
+		}
 	}
-	return p.predictEach(ctx, probes, due-first, r.saveCalibration)
+	return nil
 }
 
 // textbook runs bspbench on the cell's network. The plain network's figures are recorded, and serve the whole launch.
 func (r *cellRun) textbook(ctx context.Context) (*models.Machine, error) {
-	const passes = 3
 	options := plainNetwork(r.Options)
 	if r.classic == nil {
-		probe, err := r.workers.bspbench(ctx, options, passes)
+		probe, err := r.workers.bspbench(ctx, options)
 		if err != nil {
 			return nil, fmt.Errorf("measuring r, g and l: %w", err)
 		}
@@ -149,7 +161,7 @@ func (r *cellRun) textbook(ctx context.Context) (*models.Machine, error) {
 	if r.Options == options || !runners.Named(r.Runner).Supersteps {
 		return r.classic, r.workers.start(ctx)
 	}
-	probe, err := r.workers.bspbench(ctx, r.Options, 1)
+	probe, err := r.workers.bspbench(ctx, r.Options)
 	return &probe.Machine, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/kernels"
@@ -115,7 +116,8 @@ func onNetwork(m *models.Machine, e Experiment) (on *models.Machine, reason stri
 // ProbePlan returns what must be probed for the suite's forecasts: each of its transports and p that has a cell with no
 // added delay, and its runners and kernels.
 func (s Suite) ProbePlan() ProbePlan {
-	plan := ProbePlan{Launches: min(DefaultLaunches, max(fewestLaunches, s.Samples)), Patience: DefaultPatience}
+	const launchesPerSample, patience = 3, 50 * time.Second
+	plan := ProbePlan{Launches: min(DefaultLaunches, launchesPerSample*s.Samples), Patience: patience}
 	var delayed []Experiment
 	for _, e := range s.Experiments {
 		if !e.forecastable() {

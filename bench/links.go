@@ -33,7 +33,7 @@ func (c *calibration) fitLinks(ctx context.Context, m *models.Machine) (err erro
 	}
 	var spreads []float64
 	for _, words := range c.sizes {
-		m.Ranges.Words = models.Range{Low: float64(c.sizes[0]), High: float64(words)}
+		m.Ranges.Words = models.Range{High: float64(words)}
 		spreads = append(spreads, spread(c.times(c.bare(c.plain(words).whole()))))
 	}
 	m.Spread.Link = median(spreads)

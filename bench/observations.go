@@ -53,15 +53,6 @@ func nextJob(tasks []task, delays bool, heapSharers int) []task {
 	return tasks
 }
 
-// around returns the observations just before and after a sample, counted from 0.
-func (o observations) around(sample int) observations {
-	near := observations{}
-	for t, all := range o {
-		near[t] = all[sample : sample+2]
-	}
-	return near
-}
-
 // values returns one figure from each of the task's measurements.
 func (o observations) values(t task, figure func(measurement) float64) []float64 {
 	var values []float64

@@ -3,7 +3,6 @@ package bench
 import (
 	"context"
 	"errors"
-	"runtime"
 	"time"
 
 	"github.com/gongbench/gong/internal/memory"
@@ -25,46 +24,33 @@ type predictor struct {
 	gate float64
 }
 
-// predictEach saves the predictions for each of so many samples that lay between the probes. Only the first keeps
-// its machine, which is long, and a slow prediction is not repeated.
-func (p predictor) predictEach(
-	ctx context.Context, probes *calibration, samples int, save func(results.Calibration) error,
-) (err error) {
-	const slow = 20 * time.Millisecond
-	// Left to itself, the collector would clear up after the replays during the next cell's samples.
-	defer runtime.GC()
-	predictions := []prediction{predictor.link, predictor.bsp, predictor.replay}
-	for sample := range samples {
-		near := *probes
-		near.observations = probes.around(sample)
-		if p.machine, err = near.machine(ctx, p.classic); err != nil {
-			return err
-		}
-		p.machine.Uneven, p.gate = near.uneven(), near.gate()
-		c := results.Calibration{Drift: p.drift()}
-		if sample == 0 {
-			c.Machine = *p.machine
-		}
-		var quick []prediction
-		for _, add := range predictions {
-			start := time.Now()
-			if err := add(p, ctx, &c); err != nil {
-				return err
-			}
-			if time.Since(start) < slow {
-				quick = append(quick, add)
-			}
-		}
-		if err := save(c); err != nil {
-			return err
-		}
-		predictions = quick
-	}
-	return nil
+// Each of the predictions adds itself to a calibration, if it applies to the cell.
+var predictions = [...]func(predictor, context.Context, *results.Calibration) error{
+	predictor.link, predictor.bsp, predictor.replay,
 }
 
-// A prediction adds itself to a calibration, if it applies to the cell.
-type prediction func(predictor, context.Context, *results.Calibration) error
+// predict makes the cell's next calibration from the probes. Only one in four keeps its machine, which is long, and has
+// the predictions that are slow to make.
+func (p predictor) predict(ctx context.Context, probes *calibration, done *tally) (c results.Calibration, err error) {
+	const slow, period = 20 * time.Millisecond, 4
+	if p.machine, err = probes.machine(ctx, p.classic); err != nil {
+		return c, err
+	}
+	p.machine.Uneven, p.gate = probes.uneven(), probes.gate()
+	whole := done.calibrations%period == 0
+	if c.Drift = p.drift(); whole {
+		c.Machine = *p.machine
+	}
+	for i, add := range predictions {
+		if start := time.Now(); whole || !done.slow[i] {
+			if err := add(p, ctx, &c); err != nil {
+				return c, err
+			}
+			done.slow[i] = time.Since(start) > slow
+		}
+	}
+	return c, nil
+}
 
 // formulas returns the predictions of the cost models.
 func (p predictor) formulas(ctx context.Context) (results.Calibration, error) {

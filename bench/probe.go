@@ -20,7 +20,7 @@ import (
 const (
 	mebibyteWords = 1 << 17
 	// DefaultLaunches is the number of times that the ranks are started for a machine that is to be saved.
-	DefaultLaunches = 12
+	DefaultLaunches = 60
 	// DefaultPatience keeps those launches within a minute and a half, unless three of them take longer.
 	DefaultPatience = 75 * time.Second
 	fewestLaunches  = 3
@@ -141,30 +141,39 @@ func (s *survey) launch(ctx context.Context, site *site) (err error) {
 		}
 	}
 	// Under a delay each pass of bspbench takes long, and the delay repeats well.
-	if site.bspbench == nil || site.Options.Delay == 0 {
+	const bspbenchPasses = 15
+	if site.bspbench == nil || site.Options.Delay == 0 && site.launches%max(1, s.Launches/bspbenchPasses) == 0 {
 		measured, _, err := workers.measure(ctx, site.Options, bspbenchTasks(site.P)...)
 		if err != nil {
 			return err
 		}
 		site.bspbench = append(site.bspbench, measured...)
 	}
-	if err := site.observe(ctx, workers, site.Options, delayedLast(site.due(site.tasks(), site.launches))); err != nil {
+	due := site.due(site.tasks(), site.launches, s.Launches)
+	if err := site.observe(ctx, workers, site.Options, delayedLast(due)); err != nil {
 		return err
 	}
-	if err := site.steps.observeAt(ctx, site, workers); err != nil {
+	if err := site.steps.observeAt(ctx, site, workers, s.Launches); err != nil {
 		return err
 	}
 	site.launches++
 	return nil
 }
 
-// due shuffles the probes, so that a slow spell does not fall on neighbouring sizes. One that takes long is left out of
-// some launches: it has averaged over more of the machine's spells.
-func (o observations) due(tasks []task, launch int) []task {
-	const short, longestPeriod = 0.010, 3
+// due returns the probes for one of so many launches, shuffled. A machine's slow spells last for seconds, so many short
+// launches that each have a part of the probes see more of them than a few long ones. A slow probe runs less often: by
+// the root of its time, which gives the least variance for the time spent.
+func (o observations) due(tasks []task, launch, launches int) []task {
+	const fewestRuns, mostRuns, runsOfOneSecond = 3, 30, 0.9
 	var due []task
 	for i, t := range tasks {
-		if o[t] == nil || (launch+i)%min(longestPeriod, 1+int(o[t][0].Elapsed/short)) == 0 {
+		period := 1
+		if o[t] != nil {
+			quickest := slices.Min(o.values(t, func(m measurement) float64 { return m.Elapsed }))
+			runs := min(mostRuns, max(fewestRuns, runsOfOneSecond/math.Sqrt(quickest)))
+			period = max(1, int(math.Round(float64(launches)/runs)))
+		}
+		if (launch+i)%period == 0 {
 			due = append(due, t)
 		}
 	}

@@ -114,7 +114,7 @@ func (h *Harness) stepTasks(params kernels.Params, counted []models.Work) []task
 			weighted = append(weighted, models.Point{X: work.Bytes, Y: work.Operations})
 		}
 		for _, bytes := range typicalSizes(weighted) {
-			t.Bytes, t.Seconds = bytes, settlingTime(bytes)
+			t.Bytes, t.Seconds = bytes, settlingTime(2*bytes)
 			tasks = append(tasks, t)
 		}
 	}

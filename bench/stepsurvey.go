@@ -88,8 +88,8 @@ func (s *stepSurvey) join(other *site) {
 	}
 }
 
-// observeAt runs the site's share of the probes that are due in its present launch.
-func (s *stepSurvey) observeAt(ctx context.Context, site *site, workers *workerGroup) error {
+// observeAt runs the probes that are due in the site's present launch, of so many.
+func (s *stepSurvey) observeAt(ctx context.Context, site *site, workers *workerGroup, launches int) error {
 	turn := slices.Index(s.hosts, site)
 	switch {
 	case turn == 0 && site.launches == 0:
@@ -97,14 +97,19 @@ func (s *stepSurvey) observeAt(ctx context.Context, site *site, workers *workerG
 	case turn < 0 || site.launches == 0:
 		return nil
 	}
-	var share []task
-	for i, t := range s.tasks() {
-		if (i+site.launches)%len(s.hosts) == turn {
-			share = append(share, t)
-		}
+	// With each step's turns rotated among the hosts, no step is measured on one transport alone.
+	hosts := len(s.hosts)
+	due := s.due(s.tasks(), site.launches*hosts+(turn+site.launches/2)%hosts, launches*hosts)
+	return s.observe(ctx, workers, plainNetwork(site.Options), due)
+}
+
+// seconds returns the time to spend on a working set. One that has outgrown a core's own caches takes a hundred calls
+// and more to settle in the shared one, as it does in a sample. Steps with shapes are too many for that.
+func (s *stepSeries) seconds(bytes int) float64 {
+	if s.shape > 0 {
+		return settlingTime(bytes / 4)
 	}
-	// Each host sees a probe once in so many launches, so that count is what says which long ones are due.
-	return s.observe(ctx, workers, plainNetwork(site.Options), s.due(share, site.launches/len(s.hosts)))
+	return settlingTime(3 * bytes)
 }
 
 // explore probes every series once, by rising size. A series ends where a probe grows slow, or where its working set
@@ -116,7 +121,7 @@ func (s *stepSurvey) explore(ctx context.Context, workers *workerGroup) error {
 		tasks := make([]task, len(growing))
 		for i, series := range growing {
 			tasks[i] = series.of
-			tasks[i].Bytes, tasks[i].Seconds = bytes, settlingTime(bytes/4)
+			tasks[i].Bytes, tasks[i].Seconds = bytes, series.seconds(bytes)
 		}
 		if err := s.observe(ctx, workers, plainNetwork(s.first.Options), tasks); err != nil {
 			return err

@@ -24,10 +24,10 @@ type Suite struct {
 }
 
 // passes returns the number of times that a run goes round its cells, each time with new workers. A machine's slow
-// spells outlast a few samples, so a pass takes no more than two unless there are over twelve.
+// spells last for seconds, so samples that follow each other say little more than one.
 func (s Suite) passes() int {
-	const least, most = 3, 6
-	return min(s.Samples, most, max(least, s.Samples/2))
+	const most = 24
+	return min(s.Samples, most)
 }
 
 // Stages returns the number of times that Measure reports progress.
@@ -68,6 +68,8 @@ type recorder struct {
 type tally struct {
 	samples, calibrations int
 	checked, failed       bool
+	// slow marks the predictions that took long.
+	slow [len(predictions)]bool
 }
 
 // errNotSaved marks a failure of the file, which ends the run: going on would lose what is measured.

@@ -141,7 +141,7 @@ func GateBeyond(method string, m *models.Machine, p int, gate float64) float64 {
 // halfBand returns the logarithm of the factor within which nine in ten measured medians should fall. The scatter
 // between launches counts twice: in the probe's own figures, and in the median of a benchmark's few launches.
 func (f forecaster) halfBand(p Prediction) float64 {
-	const ninetyPercent, benchmarkLaunches = 1.645, 6
+	const ninetyPercent, benchmarkLaunches = 1.645, 12
 	probed, computing := f.saved.Probed, 0.0
 	if total := p.Split.Total(); total > 0 {
 		computing = p.Split.Computation / total
