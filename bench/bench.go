@@ -42,6 +42,8 @@ type workerGroup struct {
 	*Harness
 	config  launch.Config
 	running *launch.Workers
+	// longLived says that the workers are to perform many tasks, and used that they have performed some.
+	longLived, used bool
 }
 
 // newWorkers isolates goroutine ranks in a child process, because a computing goroutine cannot be stopped.
@@ -54,6 +56,7 @@ func inOneProcess(transport string) bool { return transport == "goroutine" || tr
 func (w *workerGroup) start(ctx context.Context) (err error) {
 	if w.running == nil {
 		w.running, err = launch.Start(ctx, w.config)
+		w.used = false
 	}
 	return err
 }
@@ -80,9 +83,10 @@ func (w *workerGroup) measure(
 		OnHost:     ranksPerNode(layout),
 		Virtual:    w.config.Transport == "sim",
 		OneProcess: w.config.Isolate,
+		Fresh:      w.longLived && !w.used,
 		Busy:       min(options.P, layout.Cores),
 	})
-	if err != nil {
+	if w.used = true; err != nil {
 		// The job's error is the cause of any trouble in closing.
 		_ = w.close()
 		return nil, outcome.Observations, err

@@ -30,6 +30,8 @@ type calibration struct {
 	steps    []task
 	// creates says that processes are created, and inPlace that the machine's messages are not copied out.
 	creates, inPlace bool
+	// thorough says that the probes are for a saved machine, and may each take as long as a sample.
+	thorough bool
 	observations
 }
 
@@ -68,12 +70,22 @@ func (m message) whole() kernels.Pattern {
 }
 
 // own returns the probe of a pattern on the runner itself.
-func (c *calibration) own(pattern kernels.Pattern) task { return patternTask(c.runner, pattern) }
+func (c *calibration) own(pattern kernels.Pattern) task {
+	return c.patient(patternTask(c.runner, pattern))
+}
+
+// patient lets a slow probe go on. Ranks that share cores take many repetitions to fall into their rhythm.
+func (c *calibration) patient(t task) task {
+	if t.Longest = 2 * probeSeconds; c.thorough {
+		t.Longest = sampleSeconds / 2
+	}
+	return t
+}
 
 // bare returns a probe whose time is all communication. Under a runner that interprets, it is the transport's.
 func (c *calibration) bare(pattern kernels.Pattern) task {
 	if c.runner.Interprets {
-		return patternTask(kernels.Runner{}, pattern)
+		return c.patient(patternTask(kernels.Runner{}, pattern))
 	}
 	return c.own(pattern)
 }
@@ -157,11 +169,6 @@ func delayedLast(tasks []task) []task {
 		return slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return t.Delayed != delayed })
 	}
 	return append(only(false), only(true)...)
-}
-
-// probe runs every probe once more.
-func (c *calibration) probe(ctx context.Context, workers *workerGroup) error {
-	return c.observe(ctx, workers, c.options, c.tasks())
 }
 
 // gate returns the time of an empty region: how far apart the ranks leave the start gate.

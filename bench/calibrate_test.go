@@ -59,7 +59,7 @@ func TestProbesFindAHiddenMachine(t *testing.T) {
 		for kernel, variant := range map[string]string{"multibroadcast": "hypercube", "broadcast": "one-phase", "dot": "tree"} {
 			e, outcome, probes := simulated(t, workers, kernels.Params{Kernel: kernel, Variant: variant, Runner: runner, P: 2, N: 1000, Seed: 1})
 			probes.steps = nil
-			if err := probes.probe(t.Context(), workers); err != nil {
+			if err := probes.observe(t.Context(), workers, e.Options, probes.tasks()); err != nil {
 				t.Fatal(err)
 			}
 			found, err := probes.machine(t.Context(), &models.Machine{P: 2, BSP: &models.BSP{}})

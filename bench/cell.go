@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -109,8 +110,7 @@ func (r *cellRun) simulated(ctx context.Context, p predictor, counted *Outcome) 
 	return r.saveCalibration(c)
 }
 
-// calibrated gives each sample a calibration of its own, from the probes just before it. A long sample is also followed
-// by probes, since the machine may change meanwhile.
+// calibrated gives each sample a calibration of its own, from the probes beside it.
 func (r *cellRun) calibrated(ctx context.Context, p predictor, due int) (err error) {
 	if p.classic, err = r.textbook(ctx); err != nil {
 		return err
@@ -123,16 +123,8 @@ func (r *cellRun) calibrated(ctx context.Context, p predictor, due int) (err err
 	defer runtime.GC()
 	for done := &r.cells[r.cell]; done.calibrations < due; {
 		probes.observations = observations{}
-		if err := probes.probe(ctx, r.workers); err != nil {
+		if err := r.sampleAndProbe(ctx, probes); err != nil {
 			return err
-		}
-		if err := r.sampleUpTo(ctx, done.calibrations+1); err != nil {
-			return err
-		}
-		if r.counted[r.cell].Time > sampleSeconds {
-			if err := probes.probe(ctx, r.workers); err != nil {
-				return err
-			}
 		}
 		c, err := p.predict(ctx, probes, done)
 		if err != nil {
@@ -143,6 +135,28 @@ func (r *cellRun) calibrated(ctx context.Context, p predictor, due int) (err err
 		}
 	}
 	return nil
+}
+
+// sampleAndProbe takes the next sample, unless a run that is being resumed has it, and then the probes. A long sample
+// is also preceded by probes, since the machine may change meanwhile.
+func (r *cellRun) sampleAndProbe(ctx context.Context, probes *calibration) error {
+	done, tasks := &r.cells[r.cell], probes.tasks()
+	sample := task{Params: r.Params, Seconds: sampleSeconds, Delayed: true}
+	if memory := r.kernelOf(r.Params).Memory; memory != nil {
+		sample.Bytes = int(memory(r.Params)) / r.P
+	}
+	switch {
+	case done.samples > done.calibrations:
+	case r.counted[r.cell].Time > sampleSeconds:
+		tasks = slices.Concat(tasks, []task{sample}, tasks)
+	default:
+		tasks = slices.Insert(tasks, 0, sample)
+	}
+	err := probes.observe(ctx, r.workers, r.Options, tasks)
+	for _, m := range probes.observations[sample] {
+		err = errors.Join(err, r.saveSample(m.Seconds, m.Repetitions))
+	}
+	return err
 }
 
 // textbook runs bspbench on the cell's network. The plain network's figures are recorded, and serve the whole launch.

@@ -21,7 +21,7 @@ func (c *calibration) fitLinks(ctx context.Context, m *models.Machine) (err erro
 			return err
 		}
 	}
-	m.Link.Barrier = c.barrier()
+	c.setBarrier(m.Link)
 	m.Link.Topology, m.Link.Congestion = c.options.Topology, c.options.Congestion
 	m.Link.Transmit, m.Link.Process = c.options.Delay.Seconds()/2, c.options.Delay.Seconds()/2
 	if c.runner.Supersteps {
@@ -40,12 +40,12 @@ func (c *calibration) fitLinks(ctx context.Context, m *models.Machine) (err erro
 	return nil
 }
 
-// barrier is 0 on shared cores, where a barrier costs the ranks' switches.
-func (c *calibration) barrier() float64 {
-	if c.layout.Oversubscribed {
-		return 0
+// setBarrier makes it free on shared cores, where a barrier costs the ranks' switches.
+func (c *calibration) setBarrier(link *models.Link) {
+	if !c.layout.Oversubscribed {
+		link.Barrier = c.round(c.syncTask())
 	}
-	return c.round(c.syncTask())
+	link.FreeBarrier = link.Barrier == 0
 }
 
 func (c *calibration) link(ctx context.Context, m *models.Machine, distance int) (*models.Link, error) {

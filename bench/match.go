@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/transport"
@@ -63,8 +64,8 @@ func (c *calibration) replayProbe(
 		Send:  []float64{short.Send, long.Send}, Wire: []float64{short.Delay, long.Delay},
 		Receive: []float64{short.Receive, long.Receive},
 	})
-	machine.Link.Barrier = c.barrier()
-	run, err := sim.Run(ctx, ranks, &machine, "link", func(ep transport.Endpoint) { pattern.Execute(ep, c.runner, 1, 0) })
+	c.setBarrier(machine.Link)
+	run, err := sim.Run(ctx, ranks, &machine, "link", func(ep transport.Endpoint) { pattern.Execute(ep, c.runner, 1, kernels.Budget{}) })
 	if err != nil {
 		return 0, fmt.Errorf("replaying the %s probe of %s: %w", pattern.Name, c.runner.Name, err)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/transport/launch"
 )
 
@@ -20,17 +21,31 @@ func (o observations) observe(ctx context.Context, workers *workerGroup, options
 		if job[0].Delayed {
 			network = options
 		}
-		measured, _, err := workers.measure(ctx, network, job...)
+		warmUp := warmUpFor(job[0])
+		measured, _, err := workers.measure(ctx, network, append(warmUp, job...)...)
 		if err != nil {
 			return err
 		}
-		for i, m := range measured {
+		for i, m := range measured[len(warmUp):] {
 			o[job[i]] = append(o[job[i]], m)
 		}
 		tasks = tasks[len(job):]
 	}
 	return nil
 }
+
+// warmUpFor returns what must precede a job's first task. Ranks that have just been woken take a millisecond or two to
+// settle on their cores, which a sample or a large probe spends anyway.
+func warmUpFor(first task) []task {
+	const seconds = 0.002
+	if !first.isProbe() || first.Seconds > seconds {
+		return nil
+	}
+	return []task{{Pattern: kernels.Pattern{Name: kernels.Sync, Words: 1, Distance: 1}, Seconds: seconds}}
+}
+
+// jobBytes is the most that one process allocates in a job of several tasks.
+const jobBytes = 24 << 20
 
 // heapSharers returns the number of ranks that allocate from one heap.
 func (w *workerGroup) heapSharers() int {
@@ -43,10 +58,9 @@ func (w *workerGroup) heapSharers() int {
 // nextJob returns as many of the first tasks as need the same network, and make too little garbage to start a
 // collection, which would disturb them.
 func nextJob(tasks []task, delays bool, heapSharers int) []task {
-	const mostBytes = 24 << 20
 	bytes := 0
 	for i, t := range tasks {
-		if bytes += heapSharers * t.footprint(); i > 0 && (bytes > mostBytes || delays && t.Delayed != tasks[0].Delayed) {
+		if bytes += heapSharers * t.footprint(); i > 0 && (bytes > jobBytes || delays && t.Delayed != tasks[0].Delayed) {
 			return tasks[:i]
 		}
 	}

@@ -134,6 +134,7 @@ func (s *survey) run(ctx context.Context, progress func()) error {
 // launch starts a site's ranks, and runs each of its probes once.
 func (s *survey) launch(ctx context.Context, site *site) (err error) {
 	workers := s.newWorkers(site.Transport, site.P)
+	workers.longLived = true
 	defer func() { err = errors.Join(err, workers.close()) }()
 	if site.links == nil {
 		if err := s.prepare(ctx, site, workers); err != nil {
@@ -224,7 +225,7 @@ func (s *survey) prepare(ctx context.Context, site *site, workers *workerGroup) 
 
 // calibration has every kind of traffic. The first is the usual benchmark's: many messages in a row.
 func (s *site) calibration(runner kernels.Runner) *calibration {
-	c := &calibration{runner: runner, options: s.Options, layout: s.layout, observations: s.observations}
+	c := &calibration{runner: runner, options: s.Options, layout: s.layout, observations: s.observations, thorough: true}
 	patterns := []string{kernels.PingPong, kernels.Exchange, kernels.Stream}
 	if s.layout.Oversubscribed {
 		patterns = []string{kernels.Exchange}

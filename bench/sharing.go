@@ -19,7 +19,8 @@ func (c *calibration) sharingTasks() []task {
 // burstTask is a burst of work on every rank, which shows how late the other cores join the first.
 func (c *calibration) burstTask() task {
 	const onEachCore = 500e-6
-	return task{Burst: max(1e-6, onEachCore*float64(c.layout.Cores)/float64(c.options.P)), Seconds: probeSeconds}
+	burst := max(1e-6, onEachCore*float64(c.layout.Cores)/float64(c.options.P))
+	return c.patient(task{Burst: burst, Seconds: probeSeconds})
 }
 
 // switchTasks returns two patterns of single words, with and without waiting. Among many ranks, the start gate would

@@ -164,6 +164,7 @@ type suiteRun struct {
 func (r *suiteRun) measureGroup(ctx context.Context, cells []int) (err error) {
 	first := r.Experiments[cells[0]]
 	c := &cellRun{suiteRun: r, workers: r.newWorkers(first.Transport, first.P)}
+	c.workers.longLived = true
 	defer func() { err = errors.Join(err, c.workers.close()) }()
 	for _, c.cell = range cells {
 		c.Experiment = r.Experiments[c.cell]

@@ -30,6 +30,8 @@ type request struct {
 	Virtual bool
 	// OneProcess means that the ranks share a heap.
 	OneProcess bool
+	// Fresh means that the workers have just been started, and are to perform many tasks.
+	Fresh bool
 	// Busy is the number of ranks that can compute at once.
 	Busy int
 }
@@ -40,7 +42,9 @@ type task struct {
 	Params kernels.Params
 	// Seconds is the time to spend on repetitions; 0 means one execution.
 	Seconds float64
-	// Step and Bytes name the step and its working set.
+	// Longest is the time for which a probe of communication goes on if its repetitions are few.
+	Longest float64 `json:",omitempty"`
+	// Step and Bytes name the step and its working set. A program's Bytes are a rank's share of its memory.
 	Step    string          `json:",omitempty"`
 	Bytes   int             `json:",omitempty"`
 	Pattern kernels.Pattern `json:",omitzero"`
@@ -50,8 +54,13 @@ type task struct {
 	Delayed bool `json:",omitempty"`
 }
 
-// footprint estimates the bytes that one rank allocates for a probe.
-func (t task) footprint() int { return 2*t.Bytes + 48*t.Pattern.Words }
+// footprint estimates the bytes that one rank allocates for the task.
+func (t task) footprint() int {
+	const timings = 48 * mostRepetitions
+	return timings + 2*t.Bytes + 48*t.Pattern.Words
+}
+
+func (t task) isProbe() bool { return t.Step != "" || t.Pattern.Name != "" || t.Burst > 0 }
 
 // A measurement is a task's result. Other ranks than 0 report only Wrong.
 type measurement struct {
@@ -76,6 +85,21 @@ type measurement struct {
 // that would run during the timing.
 var ballast = sync.OnceValue(func() []byte { return make([]byte, 32<<20) })
 
+// touchHeap has the system map the pages that the tasks will allocate from. A new process would otherwise take its
+// page faults in its first tasks' messages, which are then a tenth slower.
+func touchHeap(r request) {
+	const page = 4096
+	bytes := jobBytes
+	if !r.OneProcess {
+		bytes = min(bytes, 2*bytes/r.OnHost)
+	}
+	pages := make([]byte, bytes)
+	for i := 0; i < len(pages); i += page {
+		pages[i] = 1
+	}
+	runtime.KeepAlive(pages)
+}
+
 // perform runs on every rank.
 func (h *Harness) perform(ep transport.Endpoint, r request) []measurement {
 	if r.Program != "" {
@@ -92,6 +116,9 @@ func (h *Harness) perform(ep transport.Endpoint, r request) []measurement {
 	}
 	if !r.Virtual && (ep.Rank() == 0 || !r.OneProcess) {
 		defer runtime.KeepAlive(ballast())
+		if r.Fresh {
+			touchHeap(r)
+		}
 		runtime.GC()
 	}
 	measurements := make([]measurement, len(r.Tasks))
@@ -114,11 +141,11 @@ func (h *Harness) execute(ep transport.Endpoint, t task) kernels.Execution {
 	if t.Seconds == 0 {
 		repetitions = 1
 	}
-	switch {
+	switch budget := (kernels.Budget{Seconds: t.Seconds, Longest: t.Longest}); {
 	case t.Burst > 0:
-		return kernels.Pattern{}.Execute(ep, bursting(t.Burst), repetitions, t.Seconds)
+		return kernels.Pattern{}.Execute(ep, bursting(t.Burst), repetitions, budget)
 	case t.Pattern.Name != "":
-		return t.Pattern.Execute(ep, runners.Named(t.Params.Runner), repetitions, t.Seconds)
+		return t.Pattern.Execute(ep, runners.Named(t.Params.Runner), repetitions, budget)
 	}
 	return h.kernelOf(t.Params).ExecuteFor(ep, t.Params, repetitions, t.Seconds)
 }

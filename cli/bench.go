@@ -67,7 +67,7 @@ func (a *app) benchCommand() *cobra.Command {
 
 func (o *benchOptions) run(command *cobra.Command) error {
 	survivePipes()
-	suite, err := o.plan(command)
+	suite, err := o.plan()
 	if err != nil {
 		return err
 	}
@@ -129,7 +129,7 @@ func chosenFlags(command *cobra.Command) (chosen []string) {
 	return chosen
 }
 
-func (o *benchOptions) plan(command *cobra.Command) (suite bench.Suite, err error) {
+func (o *benchOptions) plan() (suite bench.Suite, err error) {
 	if o.samples < 1 || o.samples > maxSamples {
 		return suite, usage.Errorf("--samples is %d: it must be from 1 to %d", o.samples, maxSamples)
 	}
@@ -139,7 +139,7 @@ func (o *benchOptions) plan(command *cobra.Command) (suite bench.Suite, err erro
 	if o.probe && o.machineName() != "" {
 		return suite, usage.Errorf("--probe does not apply with --machine: the forecasts come from one or the other")
 	}
-	sweep, err := o.loadProgram(command)
+	sweep, err := o.loadProgram()
 	if err != nil {
 		return suite, err
 	}

@@ -69,7 +69,7 @@ func readProgramFile(path string) ([]byte, error) {
 
 // loadProgram makes the source program the only kernel, with the defaults of its language's own run command.
 // It returns nil if there is no --program.
-func (o *benchOptions) loadProgram(command *cobra.Command) (*program.Sweep, error) {
+func (o *benchOptions) loadProgram() (*program.Sweep, error) {
 	switch {
 	case o.program.source == "" && (o.program.constants != nil || o.program.input != ""):
 		return nil, usage.Errorf("--set and --input apply only with --program")
@@ -87,19 +87,15 @@ func (o *benchOptions) loadProgram(command *cobra.Command) (*program.Sweep, erro
 		return nil, err
 	}
 	o.app = &app{harness: harness}
-	multiPascal := sweep.Runner == runners.MultiPascal.Name
 	if o.transports == nil {
-		if o.transports = []string{"goroutine"}; multiPascal {
+		if o.transports = []string{"goroutine"}; runners.Named(sweep.Runner).Simulated {
 			o.transports = []string{"sim"}
 		}
 	}
 	if sweep.Topology == models.Shared && slices.ContainsFunc(o.transports, needsProcesses) {
 		return nil, usage.Errorf("%s shares its memory, so it runs only on sim and goroutine", spec.Name)
 	}
-	if multiPascal && slices.Contains(o.transports, "sim") && o.machineName() == "" && !command.Flags().Changed("model") {
-		err = command.Flags().Set("machine", "multi-pascal")
-	}
-	return &sweep, err
+	return &sweep, nil
 }
 
 func needsProcesses(transport string) bool { return transport != "sim" && transport != "goroutine" }

@@ -95,10 +95,13 @@ func execute(root *cobra.Command) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// Whatever cobra refuses before a command starts is bad input.
-	started := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	started, endSpinner := false, func() {}
+	root.PersistentPreRun = func(command *cobra.Command, _ []string) {
+		started, endSpinner = true, spinWhileQuiet(command)
+	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	command, err := root.ExecuteContextC(ctx)
+	endSpinner()
 	if status, passed := errors.AsType[exitStatus](err); passed && ctx.Err() == nil {
 		return int(status)
 	}

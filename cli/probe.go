@@ -22,8 +22,6 @@ import (
 	"github.com/gongbench/gong/transport/launch"
 )
 
-var allRunners = runners.Names()
-
 type probeOptions struct {
 	*app
 	runFlags

@@ -17,6 +17,7 @@ func TestMain(m *testing.M) {
 		"gong":    func() { cli.Main(suite.All()...) },
 		"predict": func() { cli.Predict(suite.All()...) },
 		"trouble": troubleMain,
+		"toy":     toyMain,
 	})
 }
 

@@ -13,10 +13,15 @@ import (
 	"github.com/gongbench/gong/runners/bsp"
 )
 
-// troubleMain is gong with dot, and a kernel whose rank 1 does what the variant says.
+// troubleMain is gong with dot, two kernels that must be refused, and one whose rank 1 does what the variant says.
 func troubleMain() {
 	cli.Main(dot.Kernel, kernels.Kernel{
 		Name: "trouble", Variants: []string{"none", "wrong", "panic", "endless", "held"}, Sizes: kernels.Sizes{Default: 1},
+		Programs: []kernels.Program{{Runner: "bsp", Run: kernels.BindBSP(newTrouble, makeTrouble)}},
+	}, kernels.Kernel{
+		Name: "unfinished", Sizes: kernels.Sizes{Default: 1}, Programs: []kernels.Program{{Runner: "bsp"}},
+	}, kernels.Kernel{
+		Name: "wordy", Sizes: kernels.Sizes{Default: 1}, LargestMessage: func(kernels.Params) float64 { return 2 << 30 },
 		Programs: []kernels.Program{{Runner: "bsp", Run: kernels.BindBSP(newTrouble, makeTrouble)}},
 	})
 }

@@ -33,11 +33,15 @@ func (k Kernel) Execute(ep transport.Endpoint, params Params, repetitions int) E
 
 // ExecuteFor is Execute, but ends the repetitions early once they have taken so many seconds, if that is not 0.
 func (k Kernel) ExecuteFor(ep transport.Endpoint, params Params, repetitions int, seconds float64) Execution {
+	return k.executeWithin(ep, params, repetitions, Budget{Seconds: seconds})
+}
+
+func (k Kernel) executeWithin(ep transport.Endpoint, params Params, repetitions int, budget Budget) Execution {
 	program, err := k.Program(params.Runner)
 	if err != nil {
 		ep.Abort(err)
 	}
-	region := &Region{ep: ep, restore: func() {}, spans: make([]Span, 0, repetitions), budget: seconds}
+	region := &Region{ep: ep, restore: func() {}, spans: make([]Span, 0, repetitions), budget: budget}
 	share := program.Run(ep, params, region)
 	if len(region.spans) != cap(region.spans) || region.running {
 		ep.Abort(fmt.Errorf("%s on %s left its timed region early: loop until region.Next() is false", k.Name, params.Runner))

@@ -120,14 +120,14 @@ func (s *PatternShare) Check(Group) (Answer, error) {
 
 // Execute runs the pattern on one rank, with the runner's Probe, as Kernel.ExecuteFor runs a program. A probe is thus
 // timed and verified exactly as the cells that it predicts.
-func (p Pattern) Execute(ep transport.Endpoint, runner Runner, repetitions int, seconds float64) Execution {
+func (p Pattern) Execute(ep transport.Endpoint, runner Runner, repetitions int, budget Budget) Execution {
 	probe := runner.Probe
 	if probe == nil {
 		probe = probeTransport
 	}
 	newShare := func(_ Params, rank int) *PatternShare { return NewPatternShare(p, rank, ep.Size()) }
 	kernel := Kernel{Name: p.Name, Programs: []Program{{Runner: runner.Name, Run: Bind(newShare, probe)}}}
-	return kernel.ExecuteFor(ep, Params{Runner: runner.Name}, repetitions, seconds)
+	return kernel.executeWithin(ep, Params{Runner: runner.Name}, repetitions, budget)
 }
 
 func probeTransport(ep transport.Endpoint, s *PatternShare, region *Region) {

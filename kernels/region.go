@@ -19,8 +19,20 @@ type Region struct {
 	// spans has room for every repetition.
 	spans   []Span
 	running bool
-	// budget is the seconds after which the repetitions end, or 0 if there are to be as many as spans has room for.
-	budget float64
+	budget  Budget
+}
+
+// A Budget ends a region's repetitions early. The zero Budget never does.
+type Budget struct {
+	// Seconds is the time to spend, and Longest the time for which to go on if the repetitions are then too few to
+	// have settled.
+	Seconds, Longest float64
+}
+
+// Spent reports whether so many repetitions in so many seconds are enough.
+func (b Budget) Spent(repetitions int, seconds float64) bool {
+	const settled = 16
+	return seconds > b.Seconds && (repetitions >= settled || seconds > b.Longest)
 }
 
 // A Span is the clock at the start and at the end of one repetition, on one rank.
@@ -40,7 +52,7 @@ func (r *Region) Next() bool {
 
 // More reports whether a repetition is due, and if so restores its inputs.
 func (r *Region) More() bool {
-	if len(r.spans) > 0 && r.budget > 0 && len(r.spans) < cap(r.spans) && r.outOfTime() {
+	if len(r.spans) > 0 && r.budget.Seconds > 0 && len(r.spans) < cap(r.spans) && r.outOfTime() {
 		r.spans = slices.Clip(r.spans)
 	}
 	if len(r.spans) == cap(r.spans) {
@@ -56,7 +68,8 @@ func (r *Region) More() bool {
 func (r *Region) outOfTime() bool {
 	const needsNoWarmUp = 2.0
 	var vote uint64
-	if spent := r.ep.Now() - r.spans[0].Start; spent > r.budget && (len(r.spans) > 1 || spent > needsNoWarmUp) {
+	spent := r.ep.Now() - r.spans[0].Start
+	if r.budget.Spent(len(r.spans), spent) && (len(r.spans) > 1 || spent > needsNoWarmUp) {
 		vote = 1
 	}
 	return r.ep.Barrier(vote) != 0

@@ -13,6 +13,8 @@ type Runner struct {
 	// Interprets says that the runner charges its own work to a step, and sends short messages of its own, which are
 	// not counted. Both are in the times of its probes, and calibration takes them out.
 	Interprets bool
+	// Simulated says that source programs in its language run on sim unless a transport is named.
+	Simulated bool
 	// Probe runs the pattern in each repetition of the region, as the runner's users would write it. If it is nil,
 	// the transport's own send and receive stand for the runner's.
 	Probe func(ep transport.Endpoint, share *PatternShare, region *Region)

@@ -25,7 +25,7 @@ func Specialise(saved *models.Machine, k kernels.Kernel, params kernels.Params, 
 		return m
 	}
 	if params.P == 1 && m.Probed.P > 1 {
-		m.Link.Barrier = 0
+		m.Link.Barrier, m.Link.FreeBarrier = 0, true
 	}
 	program, _ := k.Program(params.Runner) // The cell is settled.
 	for link, withinNode := m.Link, false; link != nil; link, withinNode = link.Node, true {

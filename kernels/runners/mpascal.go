@@ -7,7 +7,7 @@ import (
 )
 
 // MultiPascal is the mpascal runner.
-var MultiPascal = kernels.Runner{Name: "mpascal", Creates: true, Probe: probeMultiPascal}
+var MultiPascal = kernels.Runner{Name: "mpascal", Creates: true, Simulated: true, Probe: probeMultiPascal}
 
 func probeMultiPascal(ep transport.Endpoint, s *kernels.PatternShare, region *kernels.Region) {
 	m := mpascal.New(ep)

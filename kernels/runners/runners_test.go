@@ -17,7 +17,7 @@ func TestEveryRunnerMovesThePatternsWords(t *testing.T) {
 		} {
 			probe := kernels.Pattern{Name: pattern, Words: words, Rounds: rounds, Distance: 2}
 			seen, err := launch.Run(t.Context(), "sim", launch.Options{P: p, Count: true}, func(ep transport.Endpoint) {
-				if wrong := probe.Execute(ep, runners.Named(name), 2, 0).Wrong; wrong != "" {
+				if wrong := probe.Execute(ep, runners.Named(name), 2, kernels.Budget{}).Wrong; wrong != "" {
 					t.Errorf("%s on %s: %s", pattern, name, wrong)
 				}
 			})
@@ -38,7 +38,7 @@ func TestALostMessageFailsAProbe(t *testing.T) {
 		}
 	}}
 	_, err := launch.Run(t.Context(), "sim", launch.Options{P: 2}, func(ep transport.Endpoint) {
-		if (kernels.Pattern{Name: kernels.Exchange, Words: 1, Rounds: 1, Distance: 1}).Execute(ep, silent, 1, 0).Wrong == "" {
+		if (kernels.Pattern{Name: kernels.Exchange, Words: 1, Rounds: 1, Distance: 1}).Execute(ep, silent, 1, kernels.Budget{}).Wrong == "" {
 			t.Errorf("rank %d received nothing, and passed", ep.Rank())
 		}
 	})
