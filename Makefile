@@ -7,6 +7,9 @@ TOOLCHAIN := $(if $(filter mpi,$(TAGS)),CGO_ENABLED=1 CC=$(MPICC),CGO_ENABLED=0)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 STAMP = -X github.com/gongbench/gong/internal/version.release=$(VERSION)
 
+# bench forecasts its cells from a probe of this machine, unless ARGS names a saved one.
+PROBE = $(if $(findstring --machine,$(ARGS)),,--probe)
+
 .PHONY: build install bench test peers clean
 
 build:
@@ -18,7 +21,7 @@ install:
 # Only the results go to standard output, so that they can be piped.
 bench:
 	@$(MAKE) --no-print-directory build >&2
-	@bin/gong bench $(ARGS)
+	@bin/gong bench $(PROBE) $(ARGS)
 
 test:
 	$(GO) test ./...

@@ -28,6 +28,8 @@ type calibration struct {
 	sizes    []int
 	traffics []models.Traffic
 	steps    []task
+	// largestSet is the bytes in the largest working set of any step that is to be priced.
+	largestSet float64
 	// creates says that processes are created, and inPlace that the machine's messages are not copied out.
 	creates, inPlace bool
 	// thorough says that the probes are for a saved machine, and may each take as long as a sample.
@@ -143,6 +145,9 @@ func (c *calibration) tasks() []task {
 	}
 	if c.layout.Oversubscribed {
 		tasks = append(tasks, c.sharingTasks()...)
+	}
+	if c.evicts() {
+		tasks = append(tasks, evictionTask)
 	}
 	if c.creates {
 		tasks = append(tasks, c.creationTask())

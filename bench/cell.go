@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/gongbench/gong/internal/cores"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/runners"
 	"github.com/gongbench/gong/models"
@@ -29,13 +30,10 @@ type cellRun struct {
 func (r *cellRun) measure(ctx context.Context) error {
 	done := &r.cells[r.cell]
 	due := (r.pass + 1) * r.Samples / r.passes()
-	calibrations := due
-	switch {
-	case r.Simulated():
+	calibrations := calibrationsFor(r.Experiment, due)
+	if r.Simulated() {
 		// Virtual time repeats exactly.
 		due, calibrations = 1, 1
-	case r.Runner == kernels.Sequential:
-		calibrations = 0
 	}
 	if done.failed || done.samples >= due && done.calibrations >= calibrations {
 		return nil
@@ -45,14 +43,31 @@ func (r *cellRun) measure(ctx context.Context) error {
 		return err
 	}
 	p := predictor{kernel: r.kernelOf(r.Params), params: r.Params, counts: counted.Observations.Counts}
-	switch {
-	case r.Simulated():
+	if r.Simulated() {
 		return r.simulated(ctx, p, counted)
-	case calibrations == 0:
-		return r.sampleUpTo(ctx, due)
 	}
-	return r.calibrated(ctx, p, due)
+	if done.calibrations < calibrations {
+		if err := r.calibrated(ctx, p, calibrations, due); err != nil {
+			return err
+		}
+	}
+	return r.sampleUpTo(ctx, due)
 }
+
+// calibrationsFor returns how many of so many samples get probes beside them. Where ranks outnumber the cores the
+// probes are slow, and on one rank they say little, so there it is every third.
+func calibrationsFor(e Experiment, samples int) int {
+	switch {
+	case e.Runner == kernels.Sequential:
+		return 0
+	case e.P == 1 || e.sharesCores():
+		return (samples + 2) / 3
+	}
+	return samples
+}
+
+// sharesCores says so before the ranks are started. A launcher is taken to have given each a core.
+func (e Experiment) sharesCores() bool { return launch.Allocation() == nil && e.P > cores.Available() }
 
 // check counts the cell, once in a run, and records its answer.
 func (r *cellRun) check(ctx context.Context) (*Outcome, error) {
@@ -110,8 +125,8 @@ func (r *cellRun) simulated(ctx context.Context, p predictor, counted *Outcome) 
 	return r.saveCalibration(c)
 }
 
-// calibrated gives each sample a calibration of its own, from the probes beside it.
-func (r *cellRun) calibrated(ctx context.Context, p predictor, due int) (err error) {
+// calibrated goes on until the cell has so many calibrations, each from the probes beside one of so many samples.
+func (r *cellRun) calibrated(ctx context.Context, p predictor, calibrations, samples int) (err error) {
 	if p.classic, err = r.textbook(ctx); err != nil {
 		return err
 	}
@@ -121,9 +136,9 @@ func (r *cellRun) calibrated(ctx context.Context, p predictor, due int) (err err
 	}
 	// Left to itself, the collector would clear up after the predictions during the next cell's samples.
 	defer runtime.GC()
-	for done := &r.cells[r.cell]; done.calibrations < due; {
+	for done := &r.cells[r.cell]; done.calibrations < calibrations; {
 		probes.observations = observations{}
-		if err := r.sampleAndProbe(ctx, probes); err != nil {
+		if err := r.sampleAndProbe(ctx, probes, done.samples < samples); err != nil {
 			return err
 		}
 		c, err := p.predict(ctx, probes, done)
@@ -137,16 +152,16 @@ func (r *cellRun) calibrated(ctx context.Context, p predictor, due int) (err err
 	return nil
 }
 
-// sampleAndProbe takes the next sample, unless a run that is being resumed has it, and then the probes. A long sample
-// is also preceded by probes, since the machine may change meanwhile.
-func (r *cellRun) sampleAndProbe(ctx context.Context, probes *calibration) error {
-	done, tasks := &r.cells[r.cell], probes.tasks()
+// sampleAndProbe takes a sample and then the probes. A long sample is also preceded by probes, since the machine may
+// change meanwhile. A resumed run may need only the probes.
+func (r *cellRun) sampleAndProbe(ctx context.Context, probes *calibration, sampling bool) error {
+	tasks := probes.tasks()
 	sample := task{Params: r.Params, Seconds: sampleSeconds, Delayed: true}
 	if memory := r.kernelOf(r.Params).Memory; memory != nil {
 		sample.Bytes = int(memory(r.Params)) / r.P
 	}
 	switch {
-	case done.samples > done.calibrations:
+	case !sampling:
 	case r.counted[r.cell].Time > sampleSeconds:
 		tasks = slices.Concat(tasks, []task{sample}, tasks)
 	default:
@@ -196,6 +211,9 @@ func (h *Harness) calibrationFor(e Experiment, layout launch.Layout, counts *mod
 	}
 	program, _ := h.kernelOf(e.Params).Program(e.Runner) // The cell is settled.
 	c.sizes, c.inPlace, c.creates = typicalSizes(counts.Sizes), program.InPlace, counts.Creations > 0 && c.runner.Creates
+	for _, work := range counts.Work {
+		c.largestSet = max(c.largestSet, work.Bytes)
+	}
 	if c.runner.Interprets && !slices.Contains(c.sizes, 1) {
 		c.sizes = slices.Insert(c.sizes, 0, 1)
 	}

@@ -7,50 +7,89 @@ import (
 	"github.com/gongbench/gong/results"
 )
 
-// Estimate returns roughly how long the suite takes, from its cells' operations and memory at typical rates.
-// It leaves out the samples among the records of an interrupted run.
+// Estimate returns roughly how long the suite takes, from its forecasts or else from its cells' operations, messages
+// and memory at typical rates. It leaves out the samples among the records of an interrupted run.
 func (h *Harness) Estimate(suite Suite, saved ...results.Record) time.Duration {
-	const (
-		operationsPerSecond = 5e9
-		bytesPerSecond      = 1e9
-		// besideSample covers a sample's probes, and setting it up and checking it.
-		besideSample = 0.02
-		// eachRank is what the probes of a sample take for each rank.
-		eachRank = 5e-4
-	)
 	done := recorder{cells: make([]tally, len(suite.Experiments))}
 	for _, record := range saved {
 		done.note(record)
 	}
+	forecasts := map[int]float64{}
+	if suite.Saved != nil {
+		for _, f := range suite.Saved.Cells {
+			forecasts[f.Cell] = f.Seconds
+		}
+	}
 	var seconds float64
 	for i, e := range suite.Experiments {
-		kernel, taken := h.kernelOf(e.Params), float64(done.cells[i].samples)
-		alone := operations(kernel, e.Params) / operationsPerSecond
-		if kernel.Memory != nil {
-			alone += kernel.Memory(e.Params) / bytesPerSecond
+		effort := effortOf(h.kernelOf(e.Params), e)
+		if forecast, known := forecasts[i]; known {
+			effort.execution = forecast
 		}
 		if e.Simulated() {
-			seconds += (1 - taken) * (alone + besideSample)
+			seconds += float64(1-done.cells[i].samples) * 3 * (effort.replay + effort.job)
 			continue
 		}
-		execution := alone/float64(min(e.P, DefaultRanks(e.Transport))) + e.Delay*float64(e.P)
-		sample := max(sampleSeconds, 2*execution)
-		if e.Runner != kernels.Sequential {
-			sample += besideSample + eachRank*float64(e.P) + alone*float64(suite.passes())/float64(suite.Samples)
-		}
-		seconds += (float64(suite.Samples) - taken) * sample
+		seconds += effort.ofSamples(e, suite.Samples) * (1 - float64(done.cells[i].samples)/float64(suite.Samples))
 	}
 	return time.Duration(min(max(seconds, 1), 1e9) * float64(time.Second)).Round(time.Second)
 }
 
-// Estimate returns roughly how long the probe takes with Gong's own kernels.
-func (p ProbePlan) Estimate() time.Duration {
-	const stepsSeconds, runnerSeconds = 2.0, 0.25
-	seconds := stepsSeconds
-	for _, e := range p.Experiments {
-		if e.P > 1 {
-			seconds += runnerSeconds * float64(len(p.Runners)) * max(1, float64(e.P)/float64(2*DefaultRanks(e.Transport)))
+// An effort is the seconds that the parts of measuring a cell take on a typical machine.
+type effort struct {
+	// job is handing out a job, setUp making the inputs and checking the answer, and probes one set of them.
+	job, setUp, execution, probes, replay float64
+}
+
+func effortOf(kernel kernels.Kernel, e Experiment) effort {
+	const operationsPerSecond, bytesPerSecond, replayedEvent = 8e9, 1e9, 1e-6
+	// What an event and a rank's part in a job cost, in one process and between processes.
+	event, eachRank := 0.2e-6, 0.3e-3
+	if !inOneProcess(e.Transport) {
+		event, eachRank = 5e-6, 2e-3
+	}
+	var events, setUp float64
+	for _, program := range kernel.Programs {
+		if program.Skeleton != nil && events == 0 {
+			events = program.Skeleton(e.Params).Events
 		}
 	}
-	return time.Duration(seconds * float64(p.Launches) * float64(time.Second)).Round(time.Second)
+	if kernel.Memory != nil {
+		setUp = kernel.Memory(e.Params) / bytesPerSecond
+	}
+	p, computing := float64(e.P), operations(kernel, e.Params)/operationsPerSecond
+	return effort{
+		job: 0.003 + eachRank*p, setUp: setUp,
+		execution: (computing+event*events)/float64(min(e.P, DefaultRanks(e.Transport))) + e.Delay*p,
+		probes:    0.025 + 5*eachRank*p + 2*setUp + 10*e.Delay*p,
+		replay:    computing + setUp + replayedEvent*events,
+	}
+}
+
+func (f effort) ofSamples(e Experiment, samples int) float64 {
+	sample := f.job + f.setUp + max(sampleSeconds+f.execution, 2*f.execution)
+	calibration := f.probes + f.replay/predictionPeriod
+	if f.execution > sampleSeconds {
+		calibration += f.probes
+	}
+	// The cell is also counted and forecast.
+	once := f.job + f.setUp + f.execution + f.replay
+	return once + float64(samples)*sample + float64(calibrationsFor(e, samples))*calibration
+}
+
+// Estimate returns roughly how long the probe takes with Gong's own kernels.
+func (p ProbePlan) Estimate() time.Duration {
+	// The first launch runs every probe, and the others a part. A full probe runs each about fifteen times in all.
+	const stepsSeconds, runnerSeconds, launchSeconds, fullRuns = 3.0, 0.3, 0.1, 15
+	everything := stepsSeconds
+	for _, e := range p.Experiments {
+		if e.P > 1 {
+			everything += runnerSeconds * float64(len(p.Runners)) * max(1, float64(e.P)/float64(DefaultRanks(e.Transport)))
+		}
+	}
+	seconds := everything*min(fullRuns, float64(p.Launches)) + launchSeconds*float64(p.Stages())
+	if p.Patience > 0 {
+		seconds = min(seconds, max(p.Patience.Seconds(), fewestLaunches*everything))
+	}
+	return time.Duration(seconds * float64(time.Second)).Round(time.Second)
 }

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/gongbench/gong/kernels"
@@ -91,11 +92,18 @@ func (o observations) times(t task) []float64 {
 // time returns the task's typical time, or 0 if it was not probed.
 func (o observations) time(t task) float64 { return typical(o.times(t)) }
 
-// typical returns the mean of the middle half. Like a median it ignores outliers, but it does not jump between the
-// fast and the slow spells of a machine that has both.
+// typical returns the geometric mean without the outer tenths. Like a median it ignores outliers, but it does not jump
+// between the fast and the slow spells of a machine that has both.
 func typical(values []float64) float64 {
-	outer := (len(values) + 1) / enoughToOutvote
-	return mean(slices.Sorted(slices.Values(values))[outer : len(values)-outer])
+	if len(values) < enoughToOutvote {
+		return mean(values)
+	}
+	outer := max(1, (len(values)+1)/10)
+	var logarithms []float64
+	for _, value := range slices.Sorted(slices.Values(values))[outer : len(values)-outer] {
+		logarithms = append(logarithms, math.Log(value))
+	}
+	return math.Exp(mean(logarithms))
 }
 
 func distinct[T comparable](all []T) (each []T) {

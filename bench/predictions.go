@@ -29,16 +29,19 @@ var predictions = [...]func(predictor, context.Context, *results.Calibration) er
 	predictor.link, predictor.bsp, predictor.replay,
 }
 
-// predict makes the cell's next calibration from the probes. Only one in four keeps its machine, which is long, and has
-// the predictions that are slow to make.
+// Only one calibration in predictionPeriod keeps its machine, which is long, and has the predictions that are slow.
+const predictionPeriod = 3
+
+// predict makes the cell's next calibration from the probes.
 func (p predictor) predict(ctx context.Context, probes *calibration, done *tally) (c results.Calibration, err error) {
-	const slow, period = 20 * time.Millisecond, 4
+	const slow = 20 * time.Millisecond
 	if p.machine, err = probes.machine(ctx, p.classic); err != nil {
 		return c, err
 	}
 	p.machine.Uneven, p.gate = probes.uneven(), probes.gate()
-	whole := done.calibrations%period == 0
-	if c.Drift = p.drift(); whole {
+	whole := done.calibrations%predictionPeriod == 0
+	c.Drift = p.drift()
+	if predict.ChargeEviction(p.machine, p.counts, probes.eviction()); whole {
 		c.Machine = *p.machine
 	}
 	for i, add := range predictions {

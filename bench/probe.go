@@ -226,6 +226,7 @@ func (s *survey) prepare(ctx context.Context, site *site, workers *workerGroup) 
 // calibration has every kind of traffic. The first is the usual benchmark's: many messages in a row.
 func (s *site) calibration(runner kernels.Runner) *calibration {
 	c := &calibration{runner: runner, options: s.Options, layout: s.layout, observations: s.observations, thorough: true}
+	c.largestSet = largestSet
 	patterns := []string{kernels.PingPong, kernels.Exchange, kernels.Stream}
 	if s.layout.Oversubscribed {
 		patterns = []string{kernels.Exchange}
@@ -298,6 +299,7 @@ func (s *survey) probes(ctx context.Context) (probes []Probe, err error) {
 func (s *survey) machine(ctx context.Context, site *site, c *calibration, classic *models.Machine) (*models.Machine, error) {
 	m, probed := classic.Clone(), s.record
 	probed.P, probed.Launches, probed.Gate = site.P, site.launches, c.gate()
+	probed.Eviction = c.eviction()
 	site.steps.fit(m, &probed)
 	if err := c.fitCommunication(ctx, m); err != nil {
 		return nil, err

@@ -115,6 +115,9 @@ func (w *workerGroup) count(ctx context.Context, e Experiment) (Outcome, error) 
 		work, h, s := seen.Counts.Supersteps.Totals()
 		outcome.Check.Counts.W, outcome.Check.Counts.H, outcome.Check.Counts.S = &work, &h, &s
 	}
+	if run := seen.Simulation; run != nil && run.Time > 0 {
+		outcome.Utilisation = new(run.Sequential / run.Time / float64(e.P))
+	}
 	if launch.Allocation() != nil {
 		outcome.Hosts = layout.Hosts
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/gongbench/gong/internal/memory"
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/kernels/runners"
+	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/fit"
 	"github.com/gongbench/gong/transport"
 )
@@ -36,7 +37,7 @@ type request struct {
 	Busy int
 }
 
-// A task times a kernel's program, or else one of the probes: a step, a pattern or a burst.
+// A task times a kernel's program, or else one of the probes: a step, a pattern, a burst or an eviction.
 type task struct {
 	// Params are those of the program or of the step's cell. A pattern has only the runner.
 	Params kernels.Params
@@ -50,6 +51,8 @@ type task struct {
 	Pattern kernels.Pattern `json:",omitzero"`
 	// Burst is the seconds for which every rank keeps its core, and sends nothing.
 	Burst float64 `json:",omitempty"`
+	// Evict asks for timeEviction.
+	Evict bool `json:",omitempty"`
 	// Delayed says that the probe is to see any delay that is added to the links.
 	Delayed bool `json:",omitempty"`
 }
@@ -60,7 +63,7 @@ func (t task) footprint() int {
 	return timings + 2*t.Bytes + 48*t.Pattern.Words
 }
 
-func (t task) isProbe() bool { return t.Step != "" || t.Pattern.Name != "" || t.Burst > 0 }
+func (t task) isProbe() bool { return t.Step != "" || t.Pattern.Name != "" || t.Burst > 0 || t.Evict }
 
 // A measurement is a task's result. Other ranks than 0 report only Wrong.
 type measurement struct {
@@ -74,7 +77,8 @@ type measurement struct {
 	// Shares has each rank's share of a step's time, which is the slowest's.
 	Shares []float64 `json:",omitempty"`
 	// Bytes is the working set that a step really had.
-	Bytes float64 `json:",omitempty"`
+	Bytes    float64          `json:",omitempty"`
+	Eviction *models.Eviction `json:",omitempty"`
 	// Elapsed is the seconds that the whole task took.
 	Elapsed float64        `json:",omitempty"`
 	Answer  kernels.Answer `json:",omitempty"`
@@ -124,9 +128,12 @@ func (h *Harness) perform(ep transport.Endpoint, r request) []measurement {
 	measurements := make([]measurement, len(r.Tasks))
 	for i, t := range r.Tasks {
 		start := time.Now()
-		if t.Step != "" {
+		switch {
+		case t.Evict:
+			measurements[i] = timeEviction(ep)
+		case t.Step != "":
 			measurements[i] = timeStep(ep, h.stepOf(t), t, r.Busy)
-		} else {
+		default:
 			measurements[i] = timeRegion(ep, h.execute(ep, t), r)
 		}
 		if ep.Rank() == 0 {

@@ -26,6 +26,8 @@ type Probed struct {
 	Busy float64 `json:"busy,omitempty"`
 	// Gate is the time of an empty timed region: how far apart the ranks start.
 	Gate float64 `json:"gate"`
+	// Eviction is what a step's use of the caches adds to the next message.
+	Eviction Eviction `json:"eviction,omitzero"`
 	// Links has the cost of a message in each kind of traffic. The first is the machine's plain link.
 	Links []ProbedLink `json:"links,omitempty"`
 	// Steps has each step's shapes, in ascending order.
@@ -34,6 +36,15 @@ type Probed struct {
 	// time and of a message's.
 	ComputeScatter float64 `json:"compute_scatter"`
 	LinkScatter    float64 `json:"link_scatter"`
+}
+
+// EvictingBytes is the memory through which the probe of an Eviction sweeps: as much as most cores' own caches hold.
+const EvictingBytes = 1 << 20
+
+// An Eviction is the Extra time that a short exchange takes after a sweep through memory, which itself takes Sweep.
+type Eviction struct {
+	Sweep float64 `json:"sweep"`
+	Extra float64 `json:"extra"`
 }
 
 // A Traffic is how a program's messages flow, which changes what they cost: two that cross load both ends at once,
@@ -74,8 +85,8 @@ func (p *Probed) Check() error {
 	if p == nil {
 		return nil
 	}
-	problems := []error{checkSeries("gate and scatter", []float64{1}, []float64{p.Gate},
-		[]float64{p.ComputeScatter}, []float64{p.LinkScatter})}
+	problems := []error{checkSeries("gate, scatter and eviction", []float64{1}, []float64{p.Gate},
+		[]float64{p.ComputeScatter}, []float64{p.LinkScatter}, []float64{p.Eviction.Sweep}, []float64{p.Eviction.Extra})}
 	for _, l := range p.Links {
 		problems = append(problems, checkSeries(l.Pattern+" link", l.Words, l.Send, l.Wire, l.Receive, l.Copy))
 	}

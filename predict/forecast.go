@@ -28,11 +28,10 @@ func (t Target) Forecasts() bool { return t.Machine.Probed != nil && t.Machine.L
 // the program where that takes a few seconds at most, and it prices by the link model whatever the target's model is.
 func (t Target) Forecast(ctx context.Context, k kernels.Kernel, params kernels.Params) (Prediction, error) {
 	f := forecaster{t.Machine, k, params}
-	traffic, err := f.traffic(ctx)
+	m, err := f.specialise(ctx)
 	if err != nil {
 		return Prediction{}, err
 	}
-	m := Specialise(t.Machine, k, params, traffic)
 	priced, err := f.price(ctx, m)
 	if err != nil {
 		return priced, err
@@ -82,10 +81,22 @@ func (f forecaster) replays() bool {
 
 func (forecaster) target(m *models.Machine) Target { return Target{Machine: m, Model: "link"} }
 
-// traffic counts the messages of the cell or, if that would take long, of one like it that is smaller.
-func (f forecaster) traffic(ctx context.Context) (models.Traffic, error) {
+// specialise returns the saved machine as the cell finds it, going by what the cell is counted to do.
+func (f forecaster) specialise(ctx context.Context) (*models.Machine, error) {
+	counts, ranks, err := f.count(ctx)
+	if err != nil {
+		return nil, err
+	}
+	m := Specialise(f.saved, f.kernel, f.params, TrafficOf(counts, ranks, f.saved.Sharing(f.params.P) > 1))
+	if f.target(m).Forecasts() {
+		ChargeEviction(m, counts, evictionOn(f.saved))
+	}
+	return m, nil
+}
+
+// count counts the cell or, if that would take long, one like it that is smaller, on so many ranks.
+func (f forecaster) count(ctx context.Context) (counts *models.Counts, ranks int, err error) {
 	const quick, fewRanks = 0.05, 16
-	sharedCores := f.saved.Sharing(f.params.P) > 1
 	machine, like := f.saved.Clone(), f.params
 	if f.replaySeconds() > quick && machine.Link != nil {
 		smaller, err := f.kernel.Settle(kernels.Params{
@@ -97,10 +108,16 @@ func (f forecaster) traffic(ctx context.Context) (models.Traffic, error) {
 		}
 	}
 	seen, err := f.target(machine).simulate(ctx, f.kernel, like)
-	if err != nil {
-		return models.Traffic{}, err
+	return seen.Counts, like.P, err
+}
+
+// evictionOn returns the probed eviction, changed by as much as flags or a what-if have changed a short message.
+func evictionOn(m *models.Machine) models.Eviction {
+	eviction := m.Probed.Eviction
+	if len(m.Probed.Links) > 0 {
+		eviction.Extra *= changeOf(curvesOn(m.Link).total(1), curvesOf(m.Probed.Links[0]).total(1))
 	}
-	return TrafficOf(seen.Counts, like.P, sharedCores), nil
+	return eviction
 }
 
 // price takes the mean over both orders of faster and slower cores, since the probe cannot know which will be which.
@@ -139,15 +156,17 @@ func GateBeyond(method string, m *models.Machine, p int, gate float64) float64 {
 }
 
 // halfBand returns the logarithm of the factor within which nine in ten measured medians should fall. The scatter
-// between launches counts twice: in the probe's own figures, and in the median of a benchmark's few launches.
+// between launches counts twice: in the probe's own figures, and in a benchmark's median. A machine's spells outlast
+// a launch, so neither counts as more than ten independent ones.
 func (f forecaster) halfBand(p Prediction) float64 {
-	const ninetyPercent, benchmarkLaunches = 1.645, 12
+	const ninetyPercent, independent = 1.645, 10
 	probed, computing := f.saved.Probed, 0.0
 	if total := p.Split.Total(); total > 0 {
 		computing = p.Split.Computation / total
 	}
 	scatter := computing*probed.ComputeScatter + (1-computing)*probed.LinkScatter
-	miss := math.Hypot(missOfReplay, scatter*math.Sqrt(1/float64(max(1, probed.Launches))+1.0/benchmarkLaunches))
+	launches := float64(min(independent, max(1, probed.Launches)))
+	miss := math.Hypot(missOfReplay, scatter*math.Sqrt(1/launches+1.0/independent))
 	if f.saved.Sharing(f.params.P) > 1 {
 		miss = math.Hypot(miss, missOfSharing)
 	}

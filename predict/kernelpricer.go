@@ -61,11 +61,11 @@ func (k kernelPricer) price(ctx context.Context, t Target, size Size) (Predictio
 		return p, err
 	}
 	// A forecast is a mean of replays, with the start gate added. One of them shows where the time goes.
-	traffic, err := forecaster{t.Machine, k.kernel, params}.traffic(ctx)
+	m, err := forecaster{t.Machine, k.kernel, params}.specialise(ctx)
 	if err != nil {
 		return p, err
 	}
-	specialised := Target{Specialise(t.Machine, k.kernel, params, traffic), "link"}
+	specialised := Target{m, "link"}
 	one, err := specialised.price(ctx, k.kernel, params, true)
 	p.Terms, p.CriticalPath, p.BusiestRank, p.BusiestLink = one.Terms, one.CriticalPath, one.BusiestRank, one.BusiestLink
 	return p, err

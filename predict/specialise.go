@@ -132,6 +132,10 @@ func curvesOf(l models.ProbedLink) messageCurves {
 	return messageCurves{through(l.Send), through(l.Wire), through(l.Receive), through(l.Copy)}
 }
 
+func curvesOn(l *models.Link) messageCurves {
+	return messageCurves{send: l.Send, wire: l.Wire, receive: l.Receive}
+}
+
 func (c messageCurves) total(words float64) float64 {
 	return c.send.At(words) + c.wire.At(words) + c.receive.At(words)
 }
@@ -143,7 +147,7 @@ func specialiseLink(link *models.Link, probed []models.ProbedLink, traffic model
 		return curvesOf(probed[max(0, slices.IndexFunc(probed, func(l models.ProbedLink) bool { return l.Traffic == wanted }))])
 	}
 	one, many, plain := find(1), find(MostRounds), curvesOf(probed[0])
-	current := messageCurves{send: link.Send, wire: link.Wire, receive: link.Receive}
+	current := curvesOn(link)
 	first := (float64(MostRounds)/float64(max(1, traffic.Rounds)) - 1) / (MostRounds - 1)
 	var send, wire, receive []float64
 	sizes := probed[0].Words

@@ -1,6 +1,8 @@
 package predict
 
 import (
+	"slices"
+
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
 )
@@ -22,4 +24,28 @@ func TrafficOf(counts *models.Counts, p int, sharedCores bool) models.Traffic {
 		t.Pattern = kernels.Exchange
 	}
 	return t
+}
+
+// ChargeEviction adds to the machine's messages what a program's steps cost them by filling the caches. A message is
+// charged in full if a working set as large as the probe's can have been swept since the last, and otherwise in part.
+func ChargeEviction(m *models.Machine, counts *models.Counts, probed models.Eviction) {
+	if probed.Extra == 0 || probed.Sweep == 0 || counts.Messages == 0 {
+		return
+	}
+	var share float64
+	for _, work := range counts.Work {
+		sweeps := m.Compute(work) / probed.Sweep / float64(counts.Messages)
+		share = max(share, min(1, work.Bytes/models.EvictingBytes, sweeps))
+	}
+	for link := m.Link; link != nil; link = link.Node {
+		link.Send, link.Receive = raised(link.Send, share*probed.Extra/2), raised(link.Receive, share*probed.Extra/2)
+	}
+}
+
+func raised(curve models.Curve, by float64) models.Curve {
+	curve = slices.Clone(curve)
+	for i := range curve {
+		curve[i].Fixed += by
+	}
+	return curve
 }

@@ -141,8 +141,8 @@ type Sample struct {
 	Repetitions int     `json:"repetitions"`
 }
 
-// A Calibration is what the probes on either side of one sample measured, and what follows from them. Only the first
-// of a launch has the Machine. A cell's prediction under each name is the lower median over its calibrations.
+// A Calibration is what the probes beside one sample measured, and what follows from them. Only one in three has the
+// Machine. A cell's prediction under each name is the lower median over its calibrations.
 type Calibration struct {
 	Cell      int            `json:"cell"`
 	Launch    int            `json:"launch"`
