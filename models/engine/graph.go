@@ -88,47 +88,52 @@ func (l *list[T]) add(item T) int {
 
 // readiness tracks which of a graph's tasks are free to start.
 type readiness struct {
-	// A task's dependents are edges[first[id]:first[id+1]].
-	first []int32
+	// A task's dependents are edges[tasks[id].first:tasks[id+1].first].
+	tasks []taskState
 	edges []edge
-	// awaiting counts each task's unmet dependencies.
-	awaiting []int32
-	freed    []TaskID
+	freed []TaskID
 }
 
-type edge struct {
-	waiter  TaskID
-	started bool
-}
+// A taskState counts a task's unmet dependencies in awaiting.
+type taskState struct{ first, awaiting int32 }
+
+// An edge is twice the ID of the task that waits, plus 1 if it waits only for the start.
+type edge uint32
 
 func newReadiness(g *Graph) readiness {
 	n := g.tasks.len
-	r := readiness{first: make([]int32, n+1), edges: make([]edge, g.dependencies.len), awaiting: make([]int32, n)}
+	r := readiness{tasks: make([]taskState, n+1), edges: make([]edge, g.dependencies.len)}
 	for i := range g.dependencies.len {
 		d := g.dependencies.at(i)
-		r.first[d.Awaited]++
-		r.awaiting[d.Waiter]++
+		r.tasks[d.Awaited].first++
+		r.tasks[d.Waiter].awaiting++
 	}
+	r.freed = make([]TaskID, 0, max(0, n-g.dependencies.len))
 	for id := range n {
-		r.first[id+1] += r.first[id]
-		if r.awaiting[id] == 0 {
+		r.tasks[id+1].first += r.tasks[id].first
+		if r.tasks[id].awaiting == 0 {
 			r.freed = append(r.freed, TaskID(id))
 		}
 	}
 	for i := g.dependencies.len - 1; i >= 0; i-- {
 		d := g.dependencies.at(i)
-		r.first[d.Awaited]--
-		r.edges[r.first[d.Awaited]] = edge{d.Waiter, d.Started}
+		e := 2 * edge(d.Waiter)
+		if d.Started {
+			e++
+		}
+		r.tasks[d.Awaited].first--
+		r.edges[r.tasks[d.Awaited].first] = e
 	}
 	return r
 }
 
 // release meets the dependencies on a task's start, or on its end.
 func (r *readiness) release(id TaskID, started bool) {
-	for _, e := range r.edges[r.first[id]:r.first[id+1]] {
-		if e.started == started {
-			if r.awaiting[e.waiter]--; r.awaiting[e.waiter] == 0 {
-				r.freed = append(r.freed, e.waiter)
+	for _, e := range r.edges[r.tasks[id].first:r.tasks[id+1].first] {
+		if (e%2 == 1) == started {
+			waiter := &r.tasks[e/2]
+			if waiter.awaiting--; waiter.awaiting == 0 {
+				r.freed = append(r.freed, TaskID(e/2))
 			}
 		}
 	}
@@ -156,13 +161,13 @@ func (g *Graph) cycle() []TaskID {
 		r.release(r.freed[i], true)
 		r.release(r.freed[i], false)
 	}
-	id := TaskID(slices.IndexFunc(r.awaiting, func(unmet int32) bool { return unmet > 0 }))
+	id := TaskID(slices.IndexFunc(r.tasks, func(t taskState) bool { return t.awaiting > 0 }))
 	if id < 0 {
 		return nil
 	}
 	blocker := make([]TaskID, g.tasks.len)
 	for i := range g.dependencies.len {
-		if d := g.dependencies.at(i); r.awaiting[d.Awaited] > 0 {
+		if d := g.dependencies.at(i); r.tasks[d.Awaited].awaiting > 0 {
 			blocker[d.Waiter] = d.Awaited
 		}
 	}

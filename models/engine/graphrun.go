@@ -34,6 +34,7 @@ func (g *Graph) Replay(ctx context.Context, config Config) (Result, error) {
 			shape.ranks, shape.cpus, shape.nics, maxUnits)
 	}
 	r := newGraphRun(g, newWorld(config, shape, graphScale(config)))
+	r.startFirst(ctx)
 	if err := r.run(ctx); err != nil {
 		return Result{}, err
 	}
@@ -93,8 +94,19 @@ func newGraphRun(g *Graph, w *world) *graphRun {
 	for i := range w.processors {
 		w.processors[i].label = int32(ReceiveTask)
 	}
-	r.startFreed()
 	return r
+}
+
+// startFirst handles the tasks that depend on none. They are due before all else, and so need not pass the agenda.
+func (r *graphRun) startFirst(ctx context.Context) {
+	first := r.sortFreed()
+	r.freed, r.inserted = nil, uint64(len(first))
+	for i, id := range first {
+		if i%(1<<16) == 0 && ctx.Err() != nil {
+			return
+		}
+		r.handle(Event[action]{Order: uint64(i + 1), What: action{id: int32(id)}})
+	}
 }
 
 func (r *graphRun) task(id TaskID) *Task { return r.graph.tasks.at(int(id)) }
@@ -113,16 +125,18 @@ func (r *graphRun) insert(at Time, id TaskID, end int32) {
 	r.events.Push(Event[action]{At: at, Order: r.inserted, What: action{id: int32(id), index: end}})
 }
 
-// startFreed inserts the tasks that the last event has freed: by rank, and then by kind.
-func (r *graphRun) startFreed() {
-	order := func(a, b TaskID) int {
-		x, y := r.task(a), r.task(b)
-		return cmp.Or(cmp.Compare(x.Rank, y.Rank), cmp.Compare(x.Kind, y.Kind))
-	}
+// sortFreed returns the tasks that the last event has freed: by rank, and then by kind.
+func (r *graphRun) sortFreed() []TaskID {
+	key := func(id TaskID) int32 { return r.task(id).Rank*int32(taskKinds) + int32(r.task(id).Kind) }
+	order := func(a, b TaskID) int { return cmp.Compare(key(a), key(b)) }
 	if len(r.freed) > 1 && !slices.IsSortedFunc(r.freed, order) {
 		slices.SortStableFunc(r.freed, order)
 	}
-	for _, id := range r.freed {
+	return r.freed
+}
+
+func (r *graphRun) startFreed() {
+	for _, id := range r.sortFreed() {
 		r.insert(max(r.freedAt, r.earliest(r.task(id))), id, taskStart)
 	}
 	r.freed = r.freed[:0]
@@ -257,8 +271,8 @@ func (r *graphRun) unfinished() *Unfinished {
 			u.Receives = append(u.Receives, q.task)
 		}
 	}
-	for _, unmet := range r.awaiting {
-		if unmet > 0 {
+	for _, t := range r.tasks {
+		if t.awaiting > 0 {
 			u.Blocked++
 		}
 	}

@@ -70,7 +70,7 @@ func (f *fifo[T]) all() []T { return f.items[f.head:] }
 
 func (f *fifo[T]) push(item T) {
 	if len(f.items) == cap(f.items) {
-		f.items = slices.Grow(f.items, len(f.items)) // append grows a long slice by only a quarter
+		f.items = slices.Grow(f.items, max(4, len(f.items))) // append grows a long slice by only a quarter
 	}
 	f.items = append(f.items, item)
 }

@@ -192,6 +192,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 var faulty = map[string]string{
+	"num_ranks 1\nrank 0 {\na: calc 1\nb: calc 2\na: calc 3\n}":  `line 5: rank 0 has two operations`,
+	"num_ranks 1\nrank 0 {\na: calc 1\nb: send 1b to 1 tag 0\n}": `line 4: expected a rank from 0 to 0`,
 	"":                                                                     `expected "num_ranks"`,
 	"num_ranks 9999999999":                                                 "from 1 to 1048576",
 	"num_ranks 1\nrank 1 {}":                                               "line 2: expected a rank from 0 to 0",
@@ -247,6 +249,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(text)
 	}
 	f.Add("num_ranks 2 rank 0 { a: send 70000b to 1 nic 1 b: calc 3 cpu 1 b irequires a } rank 1 { recv 1b from -1 tag -1 }")
+	f.Add("num_ranks 2\nrank 0 {\na: calc 1\ncpu 1\nb: send 8b to 1 tag 3\nb irequires a\n}\nrank 1 {\nr: recv 8b from 0 tag 3\n}\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		schedule, err := goal.Read(strings.NewReader(text))
 		if err != nil || schedule.Ranks() > 1000 {
@@ -255,7 +258,7 @@ func FuzzRead(f *testing.F) {
 			}
 			return
 		}
-		if once := rewritten(t, text); once != rewritten(t, once) {
+		if once := rewritten(t, text); once != rewritten(t, once) || once != rewritten(t, strings.ReplaceAll(text, "\n", " \n")) {
 			t.Errorf("writing is not stable:\n%s", once)
 		}
 		if times, err := schedule.Finish(t.Context(), machine); err == nil && slices.Min(times) < 0 {

@@ -80,6 +80,9 @@ func (p *parser) block() {
 }
 
 func (p *parser) statement() {
+	if len(p.word()) > 0 && p.plainStatements() {
+		return
+	}
 	if _, found := p.operation(); found {
 		return
 	}
@@ -108,15 +111,16 @@ func (p *parser) label(what string) *label {
 	if len(p.word()) == 0 || classes[p.word()[0]] != letter {
 		p.expected(what)
 	}
-	p.last = p.find(p.word())
+	l := p.find(p.word())
 	p.next()
-	return p.last
+	return l
 }
 
 func (p *parser) find(name []byte) *label {
 	followers := &p.last.followers
 	for _, l := range followers {
 		if l != nil && l.name == string(name) {
+			p.last = l
 			return l
 		}
 	}
@@ -126,6 +130,7 @@ func (p *parser) find(name []byte) *label {
 		p.labels[l.name] = l
 	}
 	followers[0], followers[1] = l, followers[0]
+	p.last = l
 	return l
 }
 

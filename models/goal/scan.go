@@ -18,7 +18,7 @@ const maxLineBytes = 1 << 20
 // A scanner splits a stream into words and the marks ':', '{' and '}'. After an error or the end, word is empty.
 type scanner struct {
 	lines *bufio.Scanner
-	// text is the current line, and the word is from start to end in it.
+	// text is some whole lines, and the word is from start to end in it.
 	text       []byte
 	start, end int
 	line, read int64
@@ -29,8 +29,20 @@ type scanner struct {
 func newScanner(r io.Reader) *scanner {
 	s := &scanner{lines: bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))}
 	s.lines.Buffer(make([]byte, 1<<16), maxLineBytes)
+	s.lines.Split(wholeLines)
 	s.next()
 	return s
+}
+
+// wholeLines splits off as many lines as have been read.
+func wholeLines(data []byte, atEOF bool) (advance int, lines []byte, err error) {
+	if advance = bytes.LastIndexByte(data, '\n') + 1; atEOF {
+		advance = len(data)
+	}
+	if advance == 0 {
+		return 0, nil, nil
+	}
+	return advance, data[:advance], nil
 }
 
 // fail keeps the first error, and ends the scan.
@@ -47,9 +59,12 @@ const (
 	space
 	mark
 	slash
+	newline
 )
 
-var classes = [256]uint8{' ': space, '\t': space, '\r': space, '\f': space, ':': mark, '{': mark, '}': mark, '/': slash}
+var classes = [256]uint8{
+	' ': space, '\t': space, '\r': space, '\f': space, ':': mark, '{': mark, '}': mark, '/': slash, '\n': newline,
+}
 
 func (s *scanner) next() {
 	for s.err == nil {
@@ -57,7 +72,7 @@ func (s *scanner) next() {
 		for at < len(text) && classes[text[at]] == space {
 			at++
 		}
-		if at < len(text) && !s.inComment && (text[at] != '/' || !startsComment(text[at:])) {
+		if at < len(text) && !s.inComment && text[at] != '\n' && (text[at] != '/' || !startsComment(text[at:])) {
 			end := at + 1
 			if classes[text[at]] == letter {
 				for end < len(text) && classes[text[end]] == letter {
@@ -78,23 +93,27 @@ func startsComment(text []byte) bool { return len(text) > 1 && (text[1] == '/' |
 
 // skipFrom passes over a comment or the end of the line, and reports whether there is more to read.
 func (s *scanner) skipFrom(at int) bool {
-	rest := s.text[at:]
+	rest, _, ended := bytes.Cut(s.text[at:], []byte("\n"))
 	if s.inComment {
-		if _, after, closed := bytes.Cut(rest, []byte("*/")); closed {
-			s.end, s.inComment = len(s.text)-len(after), false
+		if before, _, closed := bytes.Cut(rest, []byte("*/")); closed {
+			s.end, s.inComment = at+len(before)+2, false
 			return true
 		}
 	} else if bytes.HasPrefix(rest, []byte("/*")) {
 		s.end, s.inComment = at+2, true
 		return true
 	}
-	return s.nextLine()
+	if s.end = at + len(rest) + 1; !ended || s.end == len(s.text) {
+		return s.nextLines()
+	}
+	s.line++
+	return true
 }
 
 // word is valid until the next call of next.
 func (s *scanner) word() []byte { return s.text[s.start:s.end] }
 
-func (s *scanner) nextLine() bool {
+func (s *scanner) nextLines() bool {
 	s.text, s.end = nil, 0
 	if !s.lines.Scan() {
 		switch err := s.lines.Err(); {
@@ -110,7 +129,7 @@ func (s *scanner) nextLine() bool {
 	}
 	s.text = s.lines.Bytes()
 	s.line++
-	if s.read += int64(len(s.text)) + 1; s.read >= maxFileBytes {
+	if s.read += int64(len(s.text)); s.read >= maxFileBytes {
 		s.fail("the file is over the limit of %d GiB", maxFileBytes>>30)
 	}
 	return true
