@@ -28,6 +28,7 @@ func allRows() []row {
 		communicationRows(),
 		denseRows(),
 		hugsRows(),
+		logGOPSimRows(),
 	)
 }
 

@@ -26,6 +26,9 @@ type workshop struct{ dir string }
 type missing struct{ what, debianPackage string }
 
 func (m missing) Error() string {
+	if m.debianPackage == "" {
+		return m.what + " is missing: build it, and put it on PATH."
+	}
 	return fmt.Sprintf("%s is missing: install Debian's %s.", m.what, m.debianPackage)
 }
 
