@@ -2,7 +2,6 @@ package launch
 
 import (
 	"context"
-	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -54,13 +53,7 @@ func runInProcess(ctx context.Context, transportName string, options Options, ru
 	return all, err
 }
 
-// From manyRanks on, the last job's buffers are freed before this one's are made, or the heap would hold both.
-const manyRanks = 256
-
 func runGoroutines(ctx context.Context, options Options, run program) ([]part, error) {
-	if options.P >= manyRanks {
-		runtime.GC()
-	}
 	ranks, available := make([]rank, options.P), cores.Available()
 	for i, carrier := range goroutine.New(options.P) {
 		ranks[i].carrier = carrier

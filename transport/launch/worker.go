@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"net"
+	"os"
+	"runtime/debug"
 	"sync"
 
 	"github.com/gongbench/gong/internal/cores"
@@ -111,6 +113,7 @@ func (w *worker) run(q *request, answer func(response, error)) {
 	case onMPI:
 		w.rank = &rank{carrier: w.mpi.Open(q.Members), binding: q.Binding}
 	default:
+		paceCollector(q.Transport, options.P)
 		go func() {
 			all, err := runInProcess(context.Background(), q.Transport, options, q.Call.run)
 			answer(response{Yield: all}, err)
@@ -132,6 +135,18 @@ func (w *worker) run(q *request, answer func(response, error)) {
 		}
 		answer(response{Yield: all}, err)
 	})
+}
+
+// paceCollector keeps the heap of many goroutine ranks from doubling. It is nearly all buffers, which are quick to mark.
+func paceCollector(transportName string, p int) {
+	const manyRanks, usualPercent, tightPercent = 256, 100, 15
+	switch {
+	case os.Getenv("GOGC") != "":
+	case transportName == onGoroutines && p >= manyRanks:
+		debug.SetGCPercent(tightPercent)
+	default:
+		debug.SetGCPercent(usualPercent)
+	}
 }
 
 func (w *worker) reset() {
