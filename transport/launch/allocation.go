@@ -44,7 +44,7 @@ func Allocation() *Cluster {
 type allocation struct {
 	launchedRank
 	*supervisor
-	inUse atomic.Bool
+	inUse, allJoined atomic.Bool
 	// exiting is locked for good by whoever ends the process.
 	exiting     sync.Mutex
 	lossPrinted sync.Once
@@ -126,15 +126,34 @@ func (a *allocation) acceptRanks(ctx context.Context, arrivals <-chan arrival) e
 			short[host]--
 			conns[worker], a.links[worker], a.shares[worker] = next.conn, next.link, next.hello.Share
 			next.link.Send(&request{Operation: identify, Host: launcher.Host()})
-			go func() {
-				err := a.receiveResponses(worker, next.link)
-				a.fail(fmt.Errorf("%w: rank %d on %s %s", ErrAllocationLost, worker, host,
-					describeLoss(err, a.silence)))
-			}()
+			go func() { a.lose(worker, host, a.receiveResponses(worker, next.link)) }()
 		}
 	}
 	a.chooseIPs(conns)
+	a.allJoined.Store(true)
 	return nil
+}
+
+// lose ends the run because a worker's link has ended.
+func (a *allocation) lose(worker int, host string, cause error) {
+	doubt := ""
+	if errors.Is(cause, control.ErrSilent) && a.allJoined.Load() && a.isIsolated() {
+		doubt = fmt.Sprintf("; no other host answers, so rank 0 on %s may be the one that is cut off", launcher.Host())
+	}
+	a.fail(fmt.Errorf("%w: rank %d on %s %s%s", ErrAllocationLost, worker, host, describeLoss(cause, a.silence), doubt))
+}
+
+// isIsolated reports whether there are other hosts, and all their ranks have gone quiet. Those ranks say so too, but a
+// launcher may end them first.
+func (a *allocation) isIsolated() (isolated bool) {
+	for worker, link := range a.links {
+		if a.shares[worker].Host != a.shares[0].Host {
+			if isolated = link.Fading(); !isolated {
+				break
+			}
+		}
+	}
+	return isolated
 }
 
 // chooseIPs has each worker listen where its link came from, since that address is known to reach rank 0.

@@ -114,6 +114,13 @@ func (c *children) describeChildLoss(err error, exited <-chan *os.ProcessState) 
 		case status.Signal() == syscall.SIGKILL:
 			return fmt.Sprintf("(pid %d) was killed: by a user, or by the system for want of memory", state.Pid())
 		case status.Signaled():
+			if status.Signal() == syscall.SIGINT || status.Signal() == syscall.SIGTERM {
+				// Ctrl-C ends a worker that has only just started. It reaches this process too, and is the real cause.
+				select {
+				case <-c.killed.Done():
+				case <-time.After(grace):
+				}
+			}
 			return fmt.Sprintf("(pid %d) was killed by a signal: %v", state.Pid(), status.Signal())
 		}
 		return fmt.Sprintf("(pid %d) exited with status %d before the run had ended", state.Pid(), state.ExitCode())

@@ -33,6 +33,8 @@ type Link[In, Out any] struct {
 	conn          net.Conn
 	decoder       *gob.Decoder
 	heard, silent atomic.Bool
+	// missed counts the heartbeats that are overdue.
+	missed atomic.Int64
 
 	mutex  sync.Mutex
 	outbox []envelope[Out]
@@ -148,10 +150,14 @@ func (l *Link[In, Out]) beat(interval time.Duration, tolerated int) {
 		if l.heard.Swap(false) {
 			missed = -1
 		}
+		l.missed.Store(int64(missed) + 1)
 	}
 	l.silent.Store(true)
 	_ = l.conn.Close() // Receive reports the silence
 }
+
+// Fading reports whether the other end has missed half of the heartbeats that it may.
+func (l *Link[In, Out]) Fading() bool { return l.missed.Load() >= tolerated/2 }
 
 // Adopt takes over the socket with this descriptor, and keeps it from the process's children.
 func Adopt(descriptor int) (net.Conn, error) {
