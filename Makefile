@@ -10,7 +10,7 @@ STAMP = -X github.com/gongbench/gong/internal/version.release=$(VERSION)
 # bench forecasts its cells from a probe of this machine, unless ARGS names a saved one.
 PROBE = $(if $(findstring --machine,$(ARGS)),,--probe)
 
-.PHONY: build install bench test peers clean
+.PHONY: build install bench test peers soak clean
 
 build:
 	$(TOOLCHAIN) $(GO) build -tags '$(TAGS)' -ldflags '$(STAMP)' -o bin/ $(COMMANDS)
@@ -28,6 +28,12 @@ test:
 
 peers:
 	@$(GO) run ./bench/peers $(ARGS)
+
+# 10,000 faults in a cluster of network namespaces. docs/clusters.md lists the packages that it needs.
+soak:
+	@test "$$(id -u)" = 0 || { echo "make soak needs Linux and root, to build its cluster" >&2; exit 1; }
+	GONG_CLUSTER_TESTS=1 $(GO) test ./cli/clustertest -count=1 -v -timeout 2h -run 'Faults(InAProgram|Lose)' \
+		-local-faults 9700 -program-faults 268 -launched-faults 32 $(ARGS)
 
 clean:
 	rm -rf bin dist

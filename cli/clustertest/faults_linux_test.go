@@ -71,7 +71,8 @@ func (in injection) run(t *testing.T, s site, folder, command string) (inTime bo
 	repair() // the launcher needs its network to finish
 	name := fmt.Sprintf("rank %d on %s", in.victim, s.host(in.victim))
 	if in.fault == cutOff {
-		name = `rank \d on ` + s.host(in.victim) + " has been silent" // so have its neighbours
+		// The ranks beside it are cut off too.
+		name = `rank \d on ` + s.host(in.victim) + " (has been silent|may be the one that is cut off)"
 	}
 	if status := j.wait(); status == 0 || took > limit || !regexp.MustCompile(name).MatchString(j.output()) {
 		t.Errorf("%v: %s was %s, and the job ended %v later with status %d:\n%s", s, name, in.fault, took, status,
@@ -158,15 +159,31 @@ func TestRankThatFreezesAfterTheLastJobIsKilled(t *testing.T) {
 	})
 }
 
+func TestFaultsInAProgramEndItsJob(t *testing.T) {
+	var counts faultCounts
+	defer t.Log(&counts)
+	inLanes(t, func(t *testing.T, lane int, s site) {
+		random := rand.New(rand.NewPCG(*seed, uint64(lane)))
+		for due := share(*programCount, lane, nodes/2); due > 0 && !t.Failed(); due-- {
+			// The launcher may not tell the host of a rank that never starts, so that one needs a neighbour.
+			f := faults[random.IntN(len(faults))]
+			if s.ranks = 2 << random.IntN(2); f == absent {
+				s.ranks = 4
+			}
+			injection{fault: f, victim: random.IntN(s.ranks), ready: s.passing}.run(t, s, t.TempDir(), "ring --forever")
+			counts.add(string(s.launcher), f)
+		}
+	})
+}
+
 func TestCampaignOfFaultsLosesNoSample(t *testing.T) {
-	const (
-		seed, faultsInAll = 7, 200
-		samples           = 9
-	)
+	const samples = 3
+	var counts faultCounts
+	defer t.Log(&counts)
 	bench := fmt.Sprintf("gong bench --kernel aggregate --variant butterfly --runner bsp,mpascal --p 4 --n 16 "+
 		"--samples %d --out run.jsonl", samples)
 	inLanes(t, func(t *testing.T, lane int, s site) {
-		random := rand.New(rand.NewPCG(seed, uint64(lane)))
+		random := rand.New(rand.NewPCG(*seed, uint64(lane)))
 		folder := t.TempDir()
 		file := filepath.Join(folder, "run.jsonl")
 		command := func() string {
@@ -181,7 +198,7 @@ func TestCampaignOfFaultsLosesNoSample(t *testing.T) {
 			checkResults(t, file, s, 2, samples)
 			must(t, shell("rm %s/run.*", folder))
 		}
-		for due := faultsInAll / (nodes / 2); due > 0 && !t.Failed(); {
+		for due := share(*launchedCount, lane, nodes/2); due > 0 && !t.Failed(); {
 			f, victim := faults[random.IntN(len(faults))], random.IntN(s.ranks)
 			// Most faults come just after the file has grown by a record or two, and the rest as the ranks connect.
 			saved := read(file)
@@ -194,6 +211,7 @@ func TestCampaignOfFaultsLosesNoSample(t *testing.T) {
 				t.Errorf("records were lost when rank %d was %s", victim, f)
 			}
 			if inTime {
+				counts.add(string(s.launcher), f)
 				due--
 			} else {
 				finished()

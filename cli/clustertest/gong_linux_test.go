@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gongbench/gong/bench"
@@ -24,9 +25,16 @@ import (
 
 var runners = []string{"bsp", "mpascal", "pfortran", "ng"}
 
+// localAnswers spares a soak from computing the same answers thousands of times.
+var localAnswers sync.Map
+
 // localAnswer returns a cell's answer on goroutines, which every transport must match to the bit.
 func localAnswer(t testing.TB, params kernels.Params) (answer kernels.Answer) {
 	t.Helper()
+	key := fmt.Sprintf("%#v", params)
+	if known, ok := localAnswers.Load(key); ok {
+		return known.(kernels.Answer)
+	}
 	kernel, err := kernels.Find(suite.All(), params.Kernel)
 	must(t, err)
 	params, err = kernel.Settle(params)
@@ -37,17 +45,33 @@ func localAnswer(t testing.TB, params kernels.Params) (answer kernels.Answer) {
 		}
 	})
 	must(t, err)
+	localAnswers.Store(key, answer)
 	return answer
 }
 
 // checkResults checks that a result file is complete and right, and says where the ranks ran.
 func checkResults(t *testing.T, path string, s site, cells, samples int) {
 	t.Helper()
-	run, err := results.Read(path)
-	must(t, err)
+	run := checkSamples(t, path, cells, samples)
 	if e := run.Header.Environment; e.Launcher != string(s.launcher) || !slices.Equal(e.Hosts, s.hosts()) {
 		t.Errorf("%v is recorded as %s on %v", s, e.Launcher, e.Hosts)
 	}
+	for _, record := range run.Records {
+		if record.Check == nil {
+			continue
+		}
+		cell := run.Header.Plan[record.Check.Cell]
+		if cell.Runner != kernels.Sequential && !slices.Equal(record.Check.Hosts, s.hosts()[:cell.P]) {
+			t.Errorf("%v ran on %v", cell, record.Check.Hosts)
+		}
+	}
+}
+
+// checkSamples checks that each cell has the right answer once, and neither a sample too few nor one too many.
+func checkSamples(t *testing.T, path string, cells, samples int) *results.Run {
+	t.Helper()
+	run, err := results.Read(path)
+	must(t, err)
 	taken, checks := make([]int, len(run.Header.Plan)), make([]int, len(run.Header.Plan))
 	for _, record := range run.Records {
 		switch {
@@ -60,9 +84,6 @@ func checkResults(t *testing.T, path string, s site, cells, samples int) {
 			cell := run.Header.Plan[record.Check.Cell]
 			if want := localAnswer(t, cell.Params); !maps.Equal(record.Check.Answer, want) {
 				t.Errorf("%v: the answer is %v, want %v", cell, record.Check.Answer, want)
-			}
-			if cell.Runner != kernels.Sequential && !slices.Equal(record.Check.Hosts, s.hosts()[:cell.P]) {
-				t.Errorf("%v ran on %v", cell, record.Check.Hosts)
 			}
 		}
 	}
@@ -77,6 +98,7 @@ func checkResults(t *testing.T, path string, s site, cells, samples int) {
 	if cells != 0 {
 		t.Errorf("the plan is %v", run.Header.Plan)
 	}
+	return run
 }
 
 // checkEveryRunner runs a kernel on each runner, with the given gong binary.

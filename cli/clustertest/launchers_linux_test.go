@@ -127,7 +127,7 @@ func start(t testing.TB, folder, script string) *job {
 	t.Helper()
 	logs := t.TempDir()
 	j := &job{
-		t: t, mark: "CLUSTERTEST_JOB=" + rand.Text(), ended: make(chan struct{}), patience: 2 * time.Minute,
+		t: t, mark: "CLUSTERTEST_JOB=" + rand.Text(), ended: make(chan struct{}), patience: hang,
 		stdout: filepath.Join(logs, "out"), stderr: filepath.Join(logs, "err"),
 	}
 	// The script comes through the environment, to keep a secret off the shell's command line.

@@ -37,7 +37,7 @@ func ringMain() {
 		fmt.Printf("rank %d of %d on %s got %d\n", ep.Rank(), ep.Size(), host(), passAround(ep))
 		for *forever {
 			passAround(ep)
-			time.Sleep(10 * time.Millisecond)
+			time.Sleep(50 * time.Millisecond)
 		}
 	})
 }
