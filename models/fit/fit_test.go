@@ -28,7 +28,8 @@ func twoProtocols(x float64) float64 {
 }
 
 func TestLine(t *testing.T) {
-	if line := fit.Line([]models.Point{{X: 0, Y: 0}, {X: 1, Y: 0}, {X: 2, Y: 6}}); !near(line.Fixed, -1) || !near(line.Slope, 3) {
+	if line := fit.Line([]models.Point{{X: 0, Y: 0}, {X: 1, Y: 0}, {X: 2, Y: 6}}); !near(line.Fixed, -1) ||
+		!near(line.Slope, 3) {
 		t.Errorf("got %+v, want 3x − 1", line)
 	}
 	if line := fit.Line([]models.Point{{X: 2, Y: 1}, {X: 2, Y: 3}}); line != (models.Piece{Fixed: 2}) {
@@ -38,8 +39,10 @@ func TestLine(t *testing.T) {
 
 func TestThrough(t *testing.T) {
 	points := []models.Point{{X: 30, Y: 50}, {X: 10, Y: 10}, {X: 20, Y: 20}, {X: 20, Y: 999}, {X: 20, Y: 19}}
-	for x, expected := range map[float64][2]float64{0: {10, 10}, 15: {15, 15}, 20: {20, 20}, 25: {35, 35}, 40: {50, 80}} {
-		if got := [2]float64{fit.Through(points, fit.Flat).At(x), fit.Through(points, fit.Sloped).At(x)}; got != expected {
+	for x, expected := range map[float64][2]float64{0: {10, 10}, 15: {15, 15}, 20: {20, 20}, 25: {35, 35},
+		40: {50, 80}} {
+		if got := [2]float64{fit.Through(points, fit.Flat).At(x),
+			fit.Through(points, fit.Sloped).At(x)}; got != expected {
 			t.Errorf("at %g: %v, want %v", x, got, expected)
 		}
 	}
@@ -47,7 +50,8 @@ func TestThrough(t *testing.T) {
 
 func TestPiecesFindTheProtocols(t *testing.T) {
 	curve := fit.Pieces(sample(twoProtocols))
-	if len(curve) != 2 || !near(curve[0].Fixed, 1e-6) || !near(curve[0].Slope, 4e-10) || !near(curve[1].Fixed, 6e-6) || !near(curve[1].Slope, 1e-10) {
+	if len(curve) != 2 || !near(curve[0].Fixed, 1e-6) || !near(curve[0].Slope, 4e-10) || !near(curve[1].Fixed, 6e-6) ||
+		!near(curve[1].Slope, 1e-10) {
 		t.Errorf("got %+v", curve)
 	}
 }
@@ -78,13 +82,15 @@ func TestPiecesContainASpike(t *testing.T) {
 
 func TestLinkKeepsTheSourceBusyForLongMessages(t *testing.T) {
 	m := fit.Link(sample(twoProtocols))
-	if passage := m.Link.Over(1, 1e6); !near(passage.Send, 1e-4) || !near(passage.Delay, 6e-6) || !near(m.Link.Card, 1e-10) {
+	if passage := m.Link.Over(1, 1e6); !near(passage.Send, 1e-4) || !near(passage.Delay, 6e-6) ||
+		!near(m.Link.Card, 1e-10) {
 		t.Errorf("got %+v and a card of %g", passage, m.Link.Card)
 	}
 	if got := m.Link.Over(1, 1e8).Total(); !near(got, twoProtocols(1e8)) {
 		t.Errorf("beyond the table, 1e8 words take %g", got)
 	}
-	if got := m.Link.Over(1, 100).Total(); !near(got, twoProtocols(100)) || m.Ranges.Words != (models.Range{Low: 1, High: 1 << 22}) {
+	if got := m.Link.Over(1, 100).Total(); !near(got, twoProtocols(100)) ||
+		m.Ranges.Words != (models.Range{Low: 1, High: 1 << 22}) {
 		t.Errorf("100 words take %g, and the range is %v", got, m.Ranges.Words)
 	}
 }
@@ -106,7 +112,8 @@ func TestLinkHitsEveryRow(t *testing.T) {
 }
 
 func TestMiss(t *testing.T) {
-	if worst, miss, over := fit.Miss([]float64{1.2, 1.4, 5}, []float64{1, 2, 0}); worst != 1 || !near(miss, -0.3) || !over {
+	if worst, miss, over := fit.Miss([]float64{1.2, 1.4, 5}, []float64{1, 2, 0}); worst != 1 || !near(miss, -0.3) ||
+		!over {
 		t.Errorf("got row %d, %g, %v", worst, miss, over)
 	}
 	if _, _, over := fit.Miss([]float64{1.2}, []float64{1}); over {

@@ -45,11 +45,13 @@ func parseBSPBench(lines []string) (*Measurements, error) {
 	}
 	switch runs := len(found.Machines) + len(found.Refused); {
 	case runs == 0 && unfinished:
-		return nil, models.InputErrorf("this bspbench output is cut short: it has no whole line \"p= …, r= … Mflop/s, g= …, l= …\"")
+		return nil, models.InputErrorf("this bspbench output is cut short: " +
+			`it has no whole line "p= …, r= … Mflop/s, g= …, l= …"`)
 	case runs == 0:
 		return nil, nil
 	case unfinished:
-		found.Warnings = append(found.Warnings, "the last run is cut short before the end of its bottom line, and is left out")
+		found.Warnings = append(found.Warnings,
+			"the last run is cut short before the end of its bottom line, and is left out")
 	}
 	return found, nil
 }
@@ -67,7 +69,8 @@ func bspMachine(p int, largestH float64, rate, gap, latency string) (machine mod
 	rate, gap, latency = excerpt.Of(rate), excerpt.Of(gap), excerpt.Of(latency)
 	remedy := ": the line did not fit the times, so run the benchmark again on an idle machine"
 	if !gKnown && (largestH > 0 && largestH <= float64(p) || largestH == 0 && p >= defaultMaxH) {
-		remedy = fmt.Sprintf(": the line is fitted from h = p to MAXH, so raise MAXH above p = %d in the benchmark's source", p)
+		remedy = fmt.Sprintf(": the line is fitted from h = p to MAXH, "+
+			"so raise MAXH above p = %d in the benchmark's source", p)
 	}
 	switch {
 	case p < 1:

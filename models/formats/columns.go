@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/gongbench/gong/models"
@@ -40,7 +41,14 @@ type setting struct {
 	always bool
 }
 
-func oneOf(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(` + pattern + `)$`) }
+// A headingSet is compiled on first use, since every worker's start would otherwise pay for it.
+type headingSet func() *regexp.Regexp
+
+func oneOf(pattern string) headingSet {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(` + pattern + `)$`) })
+}
+
+func (s headingSet) has(key string) bool { return s().MatchString(key) }
 
 // counting matches the headings of a number of things, such as "ranks", "No. of MPI ranks" and "rank count".
 func counting(things string) string {
@@ -49,15 +57,16 @@ func counting(things string) string {
 
 // The usual headings, without case, punctuation or unit. Those of an earlier group win over those of a later one.
 var (
-	pHeadings = []*regexp.Regexp{
+	pHeadings = []headingSet{
 		oneOf(`p|np|nproc|npe|(mpi|world|comm)size|` + counting(`rank|proc|process|processor|task|pe`)),
 		oneOf(counting(`core|cpu|thread|worker`)), oneOf(counting(`node`)),
 	}
-	nHeadings = []*regexp.Regexp{
+	nHeadings = []headingSet{
 		oneOf(`n`), oneOf(`size|problemsize|matrixsize|order|dim|dimension|elements|length`),
-		oneOf(`(problem|matrix|input|array|vector|data|global)?(size|order|dim|dimension|length)n?|` + counting(`element`)),
+		oneOf(`(problem|matrix|input|array|vector|data|global)?(size|order|dim|dimension|length)n?|` +
+			counting(`element`)),
 	}
-	timeHeadings = []*regexp.Regexp{
+	timeHeadings = []headingSet{
 		oneOf(`time|t|runtime|walltime|wall|wallclock|elapsed|elapsedtime|duration|totaltime|executiontime|exectime|median`),
 		oneOf(`mean|meantime|avg|avgtime|average|value`),
 		oneOf(`(total|wall|clock|elapsed|execution|exec|run|running|real|measured|parallel|median|mean|average|avg)+time`),
@@ -93,10 +102,10 @@ func findLayout(headings []string, named Columns) layout {
 	case l.p < 0:
 		l.problem = models.InputErrorf("name one of the headings %s with --p-column", excerpt.List(headings))
 	}
-	l.grid, l.unit = slices.IndexFunc(keys, gridHeadings.MatchString), slices.Index(keys, "unit")
-	l.block = slices.IndexFunc(keys, blockHeadings.MatchString)
+	l.grid, l.unit = slices.IndexFunc(keys, gridHeadings.has), slices.Index(keys, "unit")
+	l.block = slices.IndexFunc(keys, blockHeadings.has)
 	for i, key := range keys {
-		if always := splitHeadings.MatchString(key); i != l.p && i != l.n && (always || settingHeadings.MatchString(key)) {
+		if always := splitHeadings.has(key); i != l.p && i != l.n && (always || settingHeadings.has(key)) {
 			l.settings = append(l.settings, setting{i, headings[i], always})
 		}
 	}
@@ -105,7 +114,7 @@ func findLayout(headings []string, named Columns) layout {
 
 // findRanks takes a P that stands beside a Q as the rows of a grid, and not as the number of ranks.
 func (l *layout) findRanks(headings, keys []string) {
-	rows, columns := slices.IndexFunc(keys, gridRowHeadings.MatchString), slices.IndexFunc(keys, gridColumnHeadings.MatchString)
+	rows, columns := slices.IndexFunc(keys, gridRowHeadings.has), slices.IndexFunc(keys, gridColumnHeadings.has)
 	if rows < 0 || columns < 0 || l.names.P != "" && key(l.names.P) == keys[rows] {
 		l.p = l.find(headings, &l.names.P, "--p-column", pHeadings)
 		return
@@ -116,7 +125,7 @@ func (l *layout) findRanks(headings, keys []string) {
 }
 
 // find returns the column that has the name, or else a usual heading, and sets the name to that heading.
-func (l *layout) find(headings []string, name *string, flag string, usual []*regexp.Regexp) int {
+func (l *layout) find(headings []string, name *string, flag string, usual []headingSet) int {
 	switch matches := matching(headings, *name, usual); {
 	case len(matches) > 1:
 		l.matched++
@@ -127,12 +136,13 @@ func (l *layout) find(headings []string, name *string, flag string, usual []*reg
 		*name = headings[matches[0]]
 		return matches[0]
 	case *name != "":
-		l.problem = models.InputErrorf("%s %s is not among the headings %s", flag, excerpt.Quote(*name), excerpt.List(headings))
+		l.problem = models.InputErrorf("%s %s is not among the headings %s", flag, excerpt.Quote(*name),
+			excerpt.List(headings))
 	}
 	return -1
 }
 
-func matching(headings []string, name string, usual []*regexp.Regexp) []int {
+func matching(headings []string, name string, usual []headingSet) []int {
 	var tests []func(heading string) bool
 	if name != "" {
 		tests = append(tests,
@@ -141,7 +151,7 @@ func matching(headings []string, name string, usual []*regexp.Regexp) []int {
 			func(heading string) bool { return key(name) != "" && key(heading) == key(name) })
 	} else {
 		for _, group := range usual {
-			tests = append(tests, func(heading string) bool { return group.MatchString(key(heading)) })
+			tests = append(tests, func(heading string) bool { return group.has(key(heading)) })
 		}
 	}
 	for _, test := range tests {
@@ -175,7 +185,8 @@ func headingKey(heading string) (key, unit string) {
 		return slices.Contains([]string{"number", "num", "of", "in"}, word)
 	})
 	// "Processes (p)" and "size n" name their symbol too.
-	if n := len(words); n > 1 && (words[n-1] == "p" || words[n-1] == "n") && len(words[n-2]) > 2 && words[n-2] != "per" {
+	if n := len(words); n > 1 && (words[n-1] == "p" || words[n-1] == "n") && len(words[n-2]) > 2 &&
+		words[n-2] != "per" {
 		words = words[:n-1]
 	}
 	if len(words) == 0 {

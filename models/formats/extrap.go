@@ -83,7 +83,8 @@ func scanExtraP(lines []string) (*extraPFile, error) {
 			file.blocks[len(file.blocks)-1] = current
 		default:
 			if file.parameters != nil {
-				return nil, models.InputErrorf("line %d: %s is none of Extra-P's PARAMETER, POINTS, REGION, METRIC and DATA",
+				return nil, models.InputErrorf("line %d: %s is none of Extra-P's PARAMETER, POINTS, REGION, "+
+					"METRIC and DATA",
 					i+1, excerpt.Quote(words[0]))
 			}
 		}
@@ -133,7 +134,7 @@ func (f *extraPFile) layout(named Columns) (layout, error) {
 		l.p, l.names.P = 0, f.parameters[0]
 	case l.p < 0 && l.n >= 0 && width == 2:
 		l.p, l.names.P = 1-l.n, f.parameters[1-l.n]
-	case l.p >= 0 && l.n < 0 && width == 2 && !splitHeadings.MatchString(key(f.parameters[1-l.p])):
+	case l.p >= 0 && l.n < 0 && width == 2 && !splitHeadings.has(key(f.parameters[1-l.p])):
 		l.n, l.names.N = 1-l.p, f.parameters[1-l.p]
 	case l.p < 0 && width > 1:
 		return l, models.InputErrorf("name one of the parameters %s with --p-column", excerpt.List(f.parameters))
@@ -166,7 +167,8 @@ func (f *extraPFile) rows() (rows []row, zeros int, err error) {
 					return nil, 0, errTooManyTimings
 				}
 				cell = strings.Replace(cell, ",", ".", 1)
-				rows = append(rows, row{data.line, slices.Concat(points[i], []string{block.region, block.metric, cell})})
+				rows = append(rows, row{data.line,
+					slices.Concat(points[i], []string{block.region, block.metric, cell})})
 			}
 		}
 	}

@@ -78,8 +78,8 @@ func unknownFormat(text string) error {
 	if _, err := parseSeries(text, Columns{}); err == nil {
 		return models.InputErrorf("this is a table of timings, not a machine: give it to --fit")
 	}
-	return models.InputErrorf("the format is unknown: expected a file saved by gong probe, or the output of bspbench, " +
-		"mpibench, osu_latency (with its title line), IMB PingPong, NetPIPE or hpcc")
+	return models.InputErrorf("the format is unknown: expected a file saved by gong probe, " +
+		"or the output of bspbench, mpibench, osu_latency (with its title line), IMB PingPong, NetPIPE or hpcc")
 }
 
 func readText(r io.Reader) (string, error) {

@@ -18,7 +18,8 @@ import (
 // Each of these is a link of 2 µs and 1 GB/s.
 var links = map[string]string{
 	"OSU": "# OSU MPI Latency Test v5.8\n# Size   Latency (us)\n0     2.00\n1000  3.00\n8000  10.00\n",
-	"OSU 7": "# OSU MPI Latency Test v7.4\n# Datatype: MPI_CHAR.\n# Size  Avg Latency(us)  P99 Tail Lat(us)  Validation\n" +
+	"OSU 7": "# OSU MPI Latency Test v7.4\n# Datatype: MPI_CHAR.\n# Size  Avg Latency(us)  P99 Tail Lat(us)  " +
+		"Validation\n" +
 		"0 2.00 9.00 Pass\n1000 3.00 9.00 Pass\n8000 10.00 19.00 Pass\n",
 	"IMB": "# Benchmarking PingPong\n# #processes = 2\n #bytes #repetitions t[usec] Mbytes/sec\n" +
 		"0 1000 2.00 0.00\n1000 1000 3.00 333.33\n8000 1000 10.00 800.00\n16000 out-of-mem.; needed X= 1 GB\n",
@@ -42,7 +43,8 @@ var savings = map[string]func(string) string{
 	"decimal commas": func(s string) string { return strings.ReplaceAll(s, ".", ",") },
 	"rank labels":    func(s string) string { return "0: " + strings.ReplaceAll(s, "\n", "\n0: ") },
 	"log lines": func(s string) string {
-		return "Job 4711 starts on 2 nodes\n" + strings.ReplaceAll(s, "\n", "\n[node7:123] a warning\n\n") + "2 nodes were released\n"
+		return "Job 4711 starts on 2 nodes\n" + strings.ReplaceAll(s, "\n", "\n[node7:123] a warning\n\n") +
+			"2 nodes were released\n"
 	},
 	"UTF-16": func(s string) string {
 		encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
@@ -64,7 +66,8 @@ func TestLinks(t *testing.T) {
 		for how, save := range savings {
 			t.Run(name+"/"+how, func(t *testing.T) {
 				found := read(t, save(text))
-				if got := found.Machines[0].Link.Over(1, 500).Total(); math.Abs(got/6e-6-1) > 0.001 || len(found.Tables[0].Points) != 3 {
+				if got := found.Machines[0].Link.Over(1, 500).Total(); math.Abs(got/6e-6-1) > 0.001 ||
+					len(found.Tables[0].Points) != 3 {
 					t.Errorf("4,000 bytes take %g, from %v", got, found.Tables)
 				}
 			})
@@ -73,7 +76,8 @@ func TestLinks(t *testing.T) {
 }
 
 func TestARowCutShortIsLeftOut(t *testing.T) {
-	for name, row := range map[string]string{"OSU": "64000 6", "IMB": "64000 1000 6", "NetPIPE 3": "64000 7398.2 0.0000", "NetPIPE 5": "64000 7.758 7.7 7.8 6"} {
+	for name, row := range map[string]string{"OSU": "64000 6", "IMB": "64000 1000 6",
+		"NetPIPE 3": "64000 7398.2 0.0000", "NetPIPE 5": "64000 7.758 7.7 7.8 6"} {
 		if found := read(t, links[name]+row); len(found.Tables[0].Points) != 3 || len(found.Warnings) == 0 {
 			t.Errorf("%s: got %v with the warnings %q", name, found.Tables, found.Warnings)
 		}
@@ -81,13 +85,15 @@ func TestARowCutShortIsLeftOut(t *testing.T) {
 }
 
 func TestBSPBench(t *testing.T) {
-	expected := []models.Machine{{P: 4, Rate: 1e9, BSP: &models.BSP{G: 100.5e-9, L: 4e-6}, Ranges: models.Ranges{H: models.Range{High: 256}}}}
+	expected := []models.Machine{{P: 4, Rate: 1e9, BSP: &models.BSP{G: 100.5e-9, L: 4e-6},
+		Ranges: models.Ranges{H: models.Range{High: 256}}}}
 	for how, save := range savings {
 		found := read(t, save(bspbench))
 		if diff := cmp.Diff(expected, found.Machines, cmpopts.EquateApprox(1e-12, 0)); diff != "" {
 			t.Errorf("%s: %s", how, diff)
 		}
-		if r := found.Refused; len(r) != 2 || r[0].P != 8 || !strings.Contains(r[0].Reason, "not a number") || !strings.Contains(r[1].Reason, "negative") {
+		if r := found.Refused; len(r) != 2 || r[0].P != 8 || !strings.Contains(r[0].Reason, "not a number") ||
+			!strings.Contains(r[1].Reason, "negative") {
 			t.Errorf("%s: refused %v", how, r)
 		}
 	}
@@ -98,7 +104,8 @@ func TestCollectivesAreNoLink(t *testing.T) {
 		"# OSU MPI Allreduce Latency Test v7.4\n# Size Avg Latency(us)\n8 5.00\n": {Operation: formats.Allreduce},
 		"# OSU MPI Bandwidth Test v7.4\n# Size Bandwidth (MB/s)\n8 5.00\n":        {},
 		"# OSU MPI_Put Latency Test v7.4\n# Size Latency (us)\n8 5.00\n":          {},
-		"# Benchmarking Bcast\n# #processes = 16\n#bytes #repetitions t_min[usec] t_max[usec] t_avg[usec]\n8 1000 1.00 5.00 3.00\n": {
+		"# Benchmarking Bcast\n# #processes = 16\n#bytes #repetitions t_min[usec] t_max[usec] t_avg[usec]\n8 1000 " +
+			"1.00 5.00 3.00\n": {
 			Operation: formats.Broadcast, P: 16},
 	} {
 		found := read(t, text)
@@ -137,8 +144,10 @@ const firstVersion = `{"gong_machine": 1, "environment": "a laptop", "machines":
 
 func TestMachineFile(t *testing.T) {
 	expected := formats.MachineFile{Environment: "a laptop", Machines: []models.Machine{{
-		P: 2, Runner: "bsp", Transport: "tcp", Rate: 1e9, Cores: 2, Steps: map[string]models.Curve{"add": models.Constant(1e-9)},
-		BSP: &models.BSP{G: 1e-8, L: 1e-5}, Link: &models.Link{Transmit: 1e-6, RanksPerNode: 2, Node: &models.Link{Transmit: 1e-7}},
+		P: 2, Runner: "bsp", Transport: "tcp", Rate: 1e9, Cores: 2,
+		Steps:  map[string]models.Curve{"add": models.Constant(1e-9)},
+		BSP:    &models.BSP{G: 1e-8, L: 1e-5},
+		Link:   &models.Link{Transmit: 1e-6, RanksPerNode: 2, Node: &models.Link{Transmit: 1e-7}},
 		Ranges: models.Ranges{Words: models.Range{Low: 1, High: 4096}}, Spread: models.Spread{G: 0.1},
 	}}}
 	var saved bytes.Buffer

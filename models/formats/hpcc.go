@@ -65,7 +65,8 @@ func (m *Measurements) addHPCCRun(summary map[string]float64) {
 		return
 	}
 	if triad := summary["starstream_triad"] * 1e3 / triadBytesPerFlop; len(m.Machines) == 0 && triad > 0 {
-		m.warn("the rate is StarDGEMM's, which suits blocked LU: for work on long vectors, STREAM's triad gives --r %.0f",
+		m.warn("the rate is StarDGEMM's, which suits blocked LU: for work on long vectors, "+
+			"STREAM's triad gives --r %.0f",
 			triad)
 	}
 	m.Machines = append(m.Machines, machine)

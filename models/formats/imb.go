@@ -24,7 +24,8 @@ func parseIMB(lines []string) (*Measurements, error) {
 			table := Table{Title: "IMB " + excerpt.Of(match[1]), Operation: operationNamed(match[3])}
 			found.Tables, timeColumn = append(found.Tables, table), 0
 			if match[2] != "" {
-				found.warn("IMB ran in multiple mode: each table is taken as one group's, though the groups shared the network")
+				found.warn("IMB ran in multiple mode: each table is taken as one group's, " +
+					"though the groups shared the network")
 			}
 		}
 		if len(found.Tables) == 0 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/fit"
@@ -61,13 +62,15 @@ func (m *Measurements) withLink() (*Measurements, error) {
 	}
 	points := m.LinkPoints()
 	if sizes := len(fit.Medians(points)); sizes < 2 {
-		return nil, models.InputErrorf("the %s latency table is cut short: a link needs at least 2 sizes, and it has %d",
+		return nil, models.InputErrorf("the %s latency table is cut short: a link needs at least 2 sizes, "+
+			"and it has %d",
 			m.Format, sizes)
 	}
 	if used, others := m.linkTables(); len(others) > 0 {
 		a, b := used[0].Points[0], others[0].Points[0]
-		m.warn("the latency tables disagree: one starts with %s and another with %s. Only the former and those like it "+
-			"are used (%d of %d): keep each placement in a file of its own, for --machine and --node-machine",
+		m.warn("the latency tables disagree: one starts with %s and another with %s. "+
+			"Only the former and those like it are used (%d of %d): "+
+			"keep each placement in a file of its own, for --machine and --node-machine",
 			describeRow(a), describeRow(b), len(used), len(used)+len(others))
 	}
 	machine := fit.Link(Table{Points: points}.Words())
@@ -88,8 +91,8 @@ func (m *Measurements) warnOfMisses(link *models.Link, points []models.Point) {
 	}
 	large := slices.DeleteFunc(fit.Medians(points), func(p models.Point) bool { return p.X < tail.From })
 	if row, miss, over := worstRow(large, models.Curve{tail}.At); over {
-		m.warn("the final rate of %.3g MB/s misses the row of %s by %+.0f%%. The link model follows that row, but "+
-			"g, G and a shared card follow the rate", 1e-6/tail.Slope, describeRow(row), 100*miss)
+		m.warn("the final rate of %s MB/s misses the row of %s by %+.0f%%. The link model follows that row, but "+
+			"g, G and a shared card follow the rate", threeDigits(1e-6/tail.Slope), describeRow(row), 100*miss)
 	}
 }
 
@@ -100,6 +103,11 @@ func worstRow(points []models.Point, predict func(bytes float64) float64) (row m
 	}
 	worst, miss, over := fit.Miss(predicted, measured)
 	return points[worst], miss, over
+}
+
+// threeDigits writes a positive number with at least three digits, and no exponent.
+func threeDigits(x float64) string {
+	return strconv.FormatFloat(x, 'f', max(0, 2-int(math.Floor(math.Log10(x)))), 64)
 }
 
 func describeRow(row models.Point) string {

@@ -76,7 +76,8 @@ func parseMachineFile(text string) (MachineFile, error) {
 	case err != nil:
 		return MachineFile{}, models.InputErrorf("the machine file is damaged or cut short: %w", err)
 	case head.Results != nil:
-		return MachineFile{}, models.InputErrorf("this is a result file, not a machine: save one with gong probe --out FILE")
+		return MachineFile{}, models.InputErrorf("this is a result file, not a machine: " +
+			"save one with gong probe --out FILE")
 	case head.Version < 1:
 		return MachineFile{}, models.InputErrorf("this JSON is not a machine file: save one with gong probe --out FILE")
 	case head.Version > machineVersion:

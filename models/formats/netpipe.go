@@ -9,6 +9,8 @@ import (
 // netPIPEScreen matches what NetPIPE prints as it runs: "1 bytes 900 times --> 0.51 Mbps in 15.00 usec".
 var netPIPEScreen = regexp.MustCompile(`(?i)([\d.,]+)\s*(bytes|[KMG]?B)\s+\d+\s+times\s+-->.*\sin\s+([\d.,]+)\s*(\w+)`)
 
+var sizeUnits = map[string]float64{"bytes": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9}
+
 // parseNetPIPE reads the screen output, or either layout of the file. Those have no header, so a row counts only if
 // its rate agrees with its size and time.
 func parseNetPIPE(lines []string) (*Measurements, error) {
@@ -19,8 +21,7 @@ func parseNetPIPE(lines []string) (*Measurements, error) {
 			size, _ := number(match[1])
 			time, _ := number(match[3])
 			if unit, known := timeUnit(match[4]); known {
-				bytes := map[string]float64{"bytes": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9}[strings.ToLower(match[2])]
-				found.add(i, math.Round(size*bytes), time*unit)
+				found.add(i, math.Round(size*sizeUnits[strings.ToLower(match[2])]), time*unit)
 			} else {
 				found.skip(i, "is cut short")
 			}

@@ -26,7 +26,8 @@ func count(cell, column string) (int, error) {
 	}
 	value, ok := number(digits)
 	if !ok || value < 1 || value > maxCount || value != math.Trunc(value) {
-		return 0, fmt.Errorf("%s in column %s is not a positive whole number", excerpt.Quote(cell), excerpt.Quote(column))
+		return 0, fmt.Errorf("%s in column %s is not a positive whole number", excerpt.Quote(cell),
+			excerpt.Quote(column))
 	}
 	return int(value), nil
 }
@@ -50,8 +51,9 @@ func decimalMark(rows []row, column int, separator rune) (string, error) {
 		case !grouped.MatchString(digits) || strings.ContainsAny(digits[:last], "., '"):
 			return mark, nil
 		case doubt == nil && (mark == "," || separator == ';'):
-			doubt = models.InputErrorf("line %d: in %s, %q may mark decimals or thousands: save the times with no mark between "+
-				"thousands, and with other than three decimals", r.line, excerpt.Quote(digits), mark)
+			doubt = models.InputErrorf("line %d: in %s, %q may mark decimals or thousands: "+
+				"save the times with no mark between thousands, "+
+				"and with other than three decimals", r.line, excerpt.Quote(digits), mark)
 		}
 	}
 	return ".", doubt

@@ -108,9 +108,10 @@ func (t *Timings) warnOfRepeats() {
 		repeats := times[row.experiment()]
 		delete(times, row.experiment())
 		if fit.Spread(repeats) > fit.Tolerance {
-			t.Warnings = append(t.Warnings, fmt.Sprintf("rows that count as repeats at p = %d range from %.3g to %.3g: "+
-				"if another column tells them apart, keep the rows of one setting",
-				row.P, slices.Min(repeats), slices.Max(repeats)))
+			t.Warnings = append(t.Warnings,
+				fmt.Sprintf("rows that count as repeats at p = %d range from %.3g to %.3g: "+
+					"if another column tells them apart, keep the rows of one setting",
+					row.P, slices.Min(repeats), slices.Max(repeats)))
 			return
 		}
 	}
@@ -126,7 +127,8 @@ func isBlank(cell string) bool {
 
 func (l layout) timing(r row, mark string) (timing Timing, unit string, err error) {
 	if extra := strings.TrimSpace(strings.Join(r.cells[min(l.width, len(r.cells)):], "")); extra != "" {
-		return timing, "", fmt.Errorf("there are more cells than headings (%s): put quotes round a number that has a comma",
+		return timing, "", fmt.Errorf("there are more cells than headings (%s): "+
+			"put quotes round a number that has a comma",
 			excerpt.Quote(extra))
 	}
 	if timing.P, timing.Grid, err = l.ranks(r); err != nil {

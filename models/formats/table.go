@@ -30,9 +30,9 @@ const (
 // operationNamed knows the names that OSU and IMB use.
 func operationNamed(name string) Operation {
 	return map[string]Operation{
-		"pingpong": PingPong, "allreduce": Allreduce, "allgather": Allgather, "bcast": Broadcast, "broadcast": Broadcast,
-		"reduce": Reduce, "alltoall": Alltoall, "all-to-allpersonalizedexchange": Alltoall, "gather": Gather,
-		"scatter": Scatter, "barrier": Barrier,
+		"pingpong": PingPong, "allreduce": Allreduce, "allgather": Allgather, "reduce": Reduce,
+		"bcast": Broadcast, "broadcast": Broadcast, "alltoall": Alltoall, "all-to-allpersonalizedexchange": Alltoall,
+		"gather": Gather, "scatter": Scatter, "barrier": Barrier,
 	}[strings.ToLower(name)]
 }
 
@@ -70,7 +70,8 @@ func (m *Measurements) add(line int, bytes, seconds float64) {
 	switch {
 	case bytes == 0 && table.Operation != PingPong && table.Operation != Barrier:
 		return // a collective of nothing returns at once, without communicating
-	case bytes < 0 || bytes > maxMessageBytes || bytes != math.Trunc(bytes) || seconds < minSeconds || seconds > maxSeconds:
+	case bytes < 0 || bytes > maxMessageBytes || bytes != math.Trunc(bytes) || seconds < minSeconds ||
+		seconds > maxSeconds:
 		m.skip(line, "is not a size and a positive time")
 		return
 	}

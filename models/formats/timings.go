@@ -76,7 +76,8 @@ func ReadSeries(r io.Reader, columns Columns) ([]*Timings, error) {
 
 func parseSeries(text string, columns Columns) ([]*Timings, error) {
 	if _, known := timeUnit(columns.Unit); columns.Unit != "" && !known {
-		return nil, models.InputErrorf("unknown unit %s: choose from ns, us, ms, s, min, h", excerpt.Quote(columns.Unit))
+		return nil, models.InputErrorf("unknown unit %s: choose from ns, us, ms, s, min, h",
+			excerpt.Quote(columns.Unit))
 	}
 	if series, err := parseExtraP(text, columns); series != nil || err != nil {
 		return series, err

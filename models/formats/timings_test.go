@@ -19,7 +19,8 @@ var sameTimings = map[string]formats.Columns{
 	"| p | n | time [s] |\n|---|---|---|\n| 1 | 2000 | 1234.5 |\n| 4 | 2000 | 0.25 |\n":   {},
 	"run,p,n,time,unit\na,1,\"2,000\",\"1,234.5\",s\nb,4,2000,250,ms\nTotal,5,4000,9,s\n": {},
 	"nodes,ranks,n,seconds\n1,1,2000,1234.5\nnodes,ranks,n,seconds\n1,4,2000,0.25\n":      {},
-	"kerne,grösse,dauer,time\n1,2000,1234500,9\n4,2000,250,9\n":                           {P: "Kerne", N: "grösse", Time: "dauer", Unit: "ms"},
+	"kerne,grösse,dauer,time\n1,2000,1234500,9\n4,2000,250,9\n": {P: "Kerne", N: "grösse",
+		Time: "dauer", Unit: "ms"},
 }
 
 func TestTimingsAsPeopleSaveThem(t *testing.T) {
@@ -28,7 +29,8 @@ func TestTimingsAsPeopleSaveThem(t *testing.T) {
 		got, err := formats.ReadTimings(strings.NewReader(text), columns)
 		if err != nil {
 			t.Errorf("%q: %v", text, err)
-		} else if diff := cmp.Diff(expected, got.Rows, cmpopts.EquateApprox(1e-12, 0)); diff != "" || got.Columns.Unit == "" {
+		} else if diff := cmp.Diff(expected, got.Rows, cmpopts.EquateApprox(1e-12, 0)); diff != "" ||
+			got.Columns.Unit == "" {
 			t.Errorf("%q, in %q: %s", text, got.Columns.Unit, diff)
 		}
 	}
@@ -64,7 +66,8 @@ func TestTimingsRefusals(t *testing.T) {
 		`{"header": {"p": 2}}`:                      "JSON",
 		"num_ranks 1\nrank 0 {}\n":                  "GOAL",
 	} {
-		if _, err := formats.ReadTimings(strings.NewReader(text), formats.Columns{}); !usage.Is(err) || !strings.Contains(err.Error(), cause) {
+		if _, err := formats.ReadTimings(strings.NewReader(text), formats.Columns{}); !usage.Is(err) ||
+			!strings.Contains(err.Error(), cause) {
 			t.Errorf("%.40q: got %v, want %q", text, err, cause)
 		}
 	}

@@ -43,7 +43,8 @@ func TestAwkwardLatencyTables(t *testing.T) {
 		for how, save := range savings {
 			found := read(t, save(sample(t, c.file)))
 			link, warnings := found.Machines[0].Link, strings.Join(found.Warnings, "\n")
-			if got := link.Over(1, c.words).Total(); !within(got, c.seconds, 1e-6) || !within(link.Card, c.perWord, 0.01) {
+			if got := link.Over(1, c.words).Total(); !within(got, c.seconds, 1e-6) ||
+				!within(link.Card, c.perWord, 0.01) {
 				t.Errorf("%s, %s: %g words take %g, and each further one %g", c.file, how, c.words, got, link.Card)
 			}
 			if !strings.Contains(warnings, c.warning) || how == "clean" && c.warning == "" && warnings != "" {
@@ -76,7 +77,8 @@ func TestCollectiveTables(t *testing.T) {
 		{sample(t, "imb-zero-row.out"), formats.Allreduce, 8, models.Point{X: 8, Y: 3.1e-6}},
 		{sample(t, "imb-multi.out"), formats.Allreduce, 4, models.Point{X: 8, Y: 3e-6}},
 		{"# Benchmarking Multi-Reduce\n# ( 2 groups of 3 processes each running simultaneous )\n" +
-			"Group #bytes #repetitions " + imbTimes + "0 4 9 1.0 2.0 1.5\n", formats.Reduce, 3, models.Point{X: 4, Y: 2e-6}},
+			"Group #bytes #repetitions " + imbTimes +
+			"0 4 9 1.0 2.0 1.5\n", formats.Reduce, 3, models.Point{X: 4, Y: 2e-6}},
 		{"# Benchmarking Barrier\n# #processes = 4\n#repetitions " + imbTimes + "1000 1.00 2.00 1.50\n",
 			formats.Barrier, 4, models.Point{Y: 2e-6}},
 		{"# OSU MPI Barrier Latency Test v7.3\n# Avg Latency(us)\n  2.00\n", formats.Barrier, 0, models.Point{Y: 2e-6}},
@@ -84,14 +86,16 @@ func TestCollectiveTables(t *testing.T) {
 			formats.Alltoall, 0, models.Point{X: 4, Y: 2e-6}},
 	} {
 		got := read(t, c.text).Tables[0]
-		if got.Operation != c.operation || got.P != c.p || got.Points[0].X != c.first.X || !within(got.Points[0].Y, c.first.Y, 1e-9) {
+		if got.Operation != c.operation || got.P != c.p || got.Points[0].X != c.first.X ||
+			!within(got.Points[0].Y, c.first.Y, 1e-9) {
 			t.Errorf("%.40q: got %+v", c.text, got)
 		}
 	}
 }
 
 func TestBSPBenchWithMoreRanksThanMAXH(t *testing.T) {
-	if r := read(t, sample(t, "bspbench-p256.out")).Refused; len(r) != 1 || !strings.Contains(r[0].Reason, "raise MAXH") {
+	if r := read(t, sample(t, "bspbench-p256.out")).Refused; len(r) != 1 ||
+		!strings.Contains(r[0].Reason, "raise MAXH") {
 		t.Errorf("refused %v", r)
 	}
 }
@@ -127,7 +131,8 @@ func TestHPCChallenge(t *testing.T) {
 			t.Fatalf("%s: %v", how, err)
 		}
 		expected := []formats.Timing{{P: 4, N: 1000, Grid: "2x2", Block: 80, Time: 0.033408}}
-		if diff := cmp.Diff(expected, timings.Rows, cmpopts.EquateApprox(1e-4, 0)); diff != "" || len(timings.Warnings) != 1 {
+		if diff := cmp.Diff(expected, timings.Rows, cmpopts.EquateApprox(1e-4, 0)); diff != "" ||
+			len(timings.Warnings) != 1 {
 			t.Errorf("%s: %q, %s", how, timings.Warnings, diff)
 		}
 	}
@@ -139,7 +144,8 @@ func TestGrids(t *testing.T) {
 		{P: 16, N: 6000, Grid: "4x4", Block: 64, Time: 1.8}, {P: 32, N: 6000, Grid: "4x8", Block: 64, Time: 0.9},
 	}
 	for _, text := range []string{
-		sample(t, "hpl-grids.out"), "N,NB,P,Q,Time\n6000,64,1,4,7.2\n6000,64,2,4,3.6\n6000,64,4,4,1.8\n6000,64,4,8,0.9\n",
+		sample(t, "hpl-grids.out"),
+		"N,NB,P,Q,Time\n6000,64,1,4,7.2\n6000,64,2,4,3.6\n6000,64,4,4,1.8\n6000,64,4,8,0.9\n",
 	} {
 		got, err := formats.ReadTimings(strings.NewReader(text), formats.Columns{Unit: "s"})
 		if err != nil {
@@ -242,7 +248,8 @@ func TestRefusalsAreShortAndNameTheCause(t *testing.T) {
 		"time," + long + strings.Repeat(",y", 999) + "\n1,1\n": "--p-column",
 	} {
 		_, err := formats.ReadTimings(strings.NewReader(text), formats.Columns{})
-		if !usage.Is(err) || !strings.Contains(err.Error(), cause) || len(err.Error()) > 400 || strings.Contains(err.Error(), "\x1b") {
+		if !usage.Is(err) || !strings.Contains(err.Error(), cause) || len(err.Error()) > 400 ||
+			strings.Contains(err.Error(), "\x1b") {
 			t.Errorf("%.40q: got %.500q, want %q", text, err, cause)
 		}
 	}
