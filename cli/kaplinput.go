@@ -91,6 +91,10 @@ func (in kaplInput) parse() (ng.Input, error) {
 			values = append(values, value)
 		}
 	}
+	if len(values) == 0 && in.File != "" {
+		return ng.Input{}, usage.Errorf("--input %s: %s has no values: an empty stream is written %[1]s=,",
+			excerpt.Of(in.Name), in.File)
+	}
 	if len(values) == 1 && in.File == "" && !strings.Contains(in.Values, ",") {
 		return ng.Constant(in.Name, values[0]), nil
 	}

@@ -47,6 +47,18 @@ func TestSiftAgreesWithFilter(t *testing.T) {
 	}
 }
 
+func TestChainsOfSiftsStopAndGoOnAnywhere(t *testing.T) {
+	const drop = prelude + "Let Drop(s, n) = if s mod n <> 0 then s fi in "
+	b := newBench(t)
+	for _, s := range []setting{{Take: 4}, {Take: 4, P: 2, Buffer: 1}} {
+		b.expect(drop+"Drop(Drop(Drop(Par||(Nat), 2), 3), Hd(Par||(Nat + 5)))", s, "1 7 11 13")
+		b.expect(drop+"Let All(s, n) = if n = 1 then s else All(Drop(s, n), n - 1) fi in All(Nat, 3000)", s,
+			"1 3001 3011 3019")
+		b.expectError(drop+"Drop(Drop(Drop(Nat, 2), 0), 3)", s, "division by zero")
+		b.expectError(drop+"Let rec x = Drop(Drop(x, 2), 3) in x", s, "black hole")
+	}
+}
+
 func TestSuperinstructionsTakeEveryKindOfOperand(t *testing.T) {
 	const functions = "Let Step(n) = if n <= 2 then Par(n + 1) else Par(n - 2147483647) - 1 fi in "
 	b := newBench(t)

@@ -95,7 +95,6 @@ type Machine struct {
 	flows   map[[2]int64]int64
 
 	// Scratch space.
-	registers     [gcode.Registers]int64
 	copier        copier
 	call          Call
 	refs          []ref

@@ -151,42 +151,18 @@ func (m *Machine) reduce(p *process) (trapped bool) {
 			stack[base], pc = conditions, pc-1
 			goto enter
 		case gcode.Sift:
-			var args [3]ref
-			for i, arg := range stack[base:] {
-				if subject, args[i] = arg, arg; g.suspended(arg) {
-					goto evaluateAndRetry
-				}
+			p.stack, p.pc, p.base, m.fuel = stack, pc-1, base, fuel
+			var next siftOutcome
+			next, subject = m.sift(p)
+			stack, pc, base, fuel = p.stack, p.pc, p.base, m.fuel
+			switch next {
+			case needsOperand:
+				goto evaluate
+			case found:
+				goto leave
+			case goesOn:
+				goto enter
 			}
-			list := g.nodes[args[0]]
-			// An absent argument is null, which reads as the integer 0.
-			x, y := &g.nodes[args[1]], &g.nodes[args[2]]
-			if list.kind != consNode || !x.isWhole() || !y.isWhole() {
-				continue
-			}
-			if subject = list.x; g.suspended(subject) {
-				goto evaluateAndRetry
-			}
-			element := &g.nodes[subject]
-			m.registers[0], m.registers[1], m.registers[2] = int64(element.bits()), int64(x.bits()), int64(y.bits())
-			predicate := m.program.Predicates[in.B]
-			keep, ok := test(predicate, &m.registers)
-			if !ok || !element.isWhole() {
-				continue
-			}
-			if fuel -= len(predicate); keep {
-				rest := g.apply3(in.A, list.y, args[1], args[2])
-				caller := p.dump[len(p.dump)-1]
-				if caller.update == null {
-					subject = g.cons(list.x, rest)
-					goto leave
-				}
-				// Copying a node that has only just been written would stall the processor.
-				g.nodes[caller.update] = node{kind: consNode, x: list.x, y: rest}
-				p.dump, stack, pc, base = p.dump[:len(p.dump)-1], stack[:base], caller.pc, caller.base
-				continue
-			}
-			stack[base], pc = list.y, pc-1
-			goto enter
 		default:
 			p.stack, p.pc, p.base, m.fuel = stack, pc-1, base, fuel
 			return true

@@ -5,6 +5,87 @@ import (
 	"github.com/gongbench/gong/runners/ng/internal/gcode"
 )
 
+// A siftOutcome says how reduction goes on after sift.
+type siftOutcome uint8
+
+const (
+	goesOn       siftOutcome = iota // at the process's pc
+	needsOperand                    // by evaluating the subject
+	found                           // by returning the subject
+)
+
+// sift is SIFT, at the process's pc. Filters often read filters, so it goes up and down such a chain itself, which
+// takes much less time than a trip through reduce. The frames are the usual ones, so it can stop at any point.
+func (m *Machine) sift(p *process) (next siftOutcome, subject ref) {
+	var registers [gcode.Registers]int64
+	code := m.program.Fused
+	for first := true; first || m.fuel > 0 && len(p.nodes) <= p.limit; first = false {
+		// An absent argument is null, which reads as the integer 0.
+		var x, y ref
+		args := p.stack[p.base:]
+		if len(args) > 1 {
+			x = args[1]
+		}
+		if len(args) > 2 {
+			y = args[2]
+		}
+		list := &p.nodes[args[0]]
+		if list.kind > lastEvaluated {
+			if !m.descend(p, args[0]) {
+				return needsOperand, args[0]
+			}
+			continue
+		}
+		switch {
+		case p.suspended(x):
+			return needsOperand, x
+		case p.suspended(y):
+			return needsOperand, y
+		case list.kind != consNode || !p.nodes[x].isWhole() || !p.nodes[y].isWhole():
+			p.pc++
+			return goesOn, null
+		case p.suspended(list.x):
+			return needsOperand, list.x
+		}
+		in, element, rest := &code[p.pc], list.x, list.y
+		predicate := m.program.Predicates[in.B]
+		registers[0], registers[1], registers[2] = p.intAt(element), p.intAt(x), p.intAt(y)
+		keep, ok := test(predicate, &registers)
+		if !ok || !p.nodes[element].isWhole() {
+			p.pc++
+			return goesOn, null
+		}
+		if m.fuel -= 1 + len(predicate); !keep {
+			args[0] = rest
+			continue
+		}
+		rest = p.apply3(in.A, rest, x, y)
+		caller := &p.dump[len(p.dump)-1]
+		if caller.update == null || code[caller.pc].Opcode != gcode.Sift {
+			return found, p.cons(element, rest)
+		}
+		p.nodes[caller.update] = node{kind: consNode, x: element, y: rest}
+		p.stack, p.dump, p.pc, p.base = p.stack[:p.base], p.dump[:len(p.dump)-1], caller.pc, caller.base
+	}
+	return goesOn, null
+}
+
+// descend starts to evaluate a stream, and on through those that it reads, for as long as they are sifted too.
+func (m *Machine) descend(p *process, stream ref) (started bool) {
+	for n := &p.nodes[stream]; n.kind >= applyNode; stream, n = n.x, &p.nodes[n.x] {
+		f := &m.program.Functions[n.kind-applyNode]
+		if m.program.Fused[f.Entry].Opcode != gcode.Sift {
+			break
+		}
+		p.dump = append(p.dump, frame{p.pc, p.base, stream})
+		p.pc, p.base = f.Entry, int32(len(p.stack))
+		p.stack = append(p.stack, n.x, n.y, n.z)
+		p.stack, n.kind, started = p.stack[:p.base+f.Arity], holeNode, true
+		m.fuel--
+	}
+	return started
+}
+
 // isWhole reports whether a node is an integer or a boolean.
 func (n *node) isWhole() bool { return n.kind&^boolNode == intNode }
 
