@@ -73,9 +73,10 @@ func Main(list ...kernels.Kernel) {
 	launch.Exit(execute(root))
 }
 
-// addLauncherFlags gives them to the commands that start ranks, which are those with a --timeout.
+// addLauncherFlags gives them to the commands that start ranks, which are those with a --timeout. Under a
+// launcher, every command's ranks must first join.
 func addLauncherFlags(command *cobra.Command) {
-	if command.Flags().Lookup("timeout") != nil {
+	if command.Flags().Lookup("timeout") != nil || launch.InJob() {
 		launch.AddFlags(command.Flags())
 	}
 	for _, child := range command.Commands() {

@@ -41,6 +41,10 @@ var (
 // Serve reads their values from the command line itself, since workers never reach the command's parser.
 func AddFlags(flags *pflag.FlagSet) { new(launcher.Settings).AddFlags(flags) }
 
+// InJob reports whether this process is a launcher's rank, or runs inside a Slurm job. Any command may then be given
+// the flags of AddFlags, even one that runs no ranks. Call it after Serve.
+func InJob() bool { return joined != nil || os.Getenv("SLURM_PROCID") != "" }
+
 // Serve is the entry call of main and TestMain. In a worker it serves jobs and exits; otherwise it returns.
 // Under mpiexec or srun, every rank but 0 is a worker, and rank 0 returns once they have all joined. A program that
 // may run there must end with Exit.
