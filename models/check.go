@@ -61,7 +61,9 @@ func (l *Link) check() error {
 	for name, time := range l.times() {
 		values[name] = *time
 	}
-	curves := map[string]Curve{"wire": l.Wire, "send": l.Send, "receive": l.Receive, "exchange": l.Exchange}
+	curves := map[string]Curve{
+		"wire": l.Wire, "send": l.Send, "receive": l.Receive, "exchange": l.Exchange, "resent": l.Resent,
+	}
 	return cmp.Or(checkParameters(values, curves), checkNodes(l.RanksPerNode, l.Node != nil),
 		l.Topology.Check(1), l.Node.check())
 }

@@ -41,6 +41,9 @@ type Link struct {
 	Eager int64 `json:"eager,omitempty"`
 	// Exchange is the destination's further overhead for a message that crosses one of its own, by the shorter's words.
 	Exchange Curve `json:"exchange,omitempty"`
+	// Resent is the factor on the times of a message whose data are unchanged since they were last sent, and so are
+	// still in the destination's cache. Empty means 1.
+	Resent Curve `json:"resent,omitempty"`
 	// Connect is the source's further overhead for the first message between two ranks.
 	Connect float64 `json:"connect,omitempty"`
 	// Combine is a reduction's time for a byte. If it is 0, a word is one operation.
@@ -123,6 +126,14 @@ func (l *Link) SharedTime(from, to int, words float64) float64 {
 		return words * l.Node.Card
 	}
 	return 0
+}
+
+// ResentFactor returns the factor for a message of so many words that is sent again unchanged.
+func (l *Link) ResentFactor(words float64) float64 {
+	if len(l.Resent) == 0 {
+		return 1
+	}
+	return l.Resent.At(words)
 }
 
 // Crossing returns the destination's further overhead for a message that crosses one of its own, of which the shorter

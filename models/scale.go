@@ -37,7 +37,7 @@ func (l *Link) scaled(factor float64) *Link {
 		*time *= factor
 	}
 	s.Wire, s.Send, s.Receive = l.Wire.Scaled(factor), l.Send.Scaled(factor), l.Receive.Scaled(factor)
-	s.Exchange, s.Node = l.Exchange.Scaled(factor), l.Node.scaled(factor)
+	s.Exchange, s.Resent, s.Node = l.Exchange.Scaled(factor), l.Resent.Scaled(1), l.Node.scaled(factor)
 	return &s
 }
 

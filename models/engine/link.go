@@ -28,9 +28,9 @@ const passageBits = 6
 
 // A route is all that a lone message's price depends on.
 type route struct {
-	size         int64
-	hops         int32
-	within, self bool
+	size                 int64
+	hops                 int32
+	within, self, resent bool
 }
 
 // A passage is that price.
@@ -67,7 +67,7 @@ func (l *links) between(m *message) *models.Link { return l.link.Between(int(m.s
 // price returns the passage of a message's route, for so many bytes.
 func (l *links) price(m *message, size int64) *passage {
 	from, to := int(m.source), int(m.to)
-	route := route{size: size, hops: int32(l.link.Hops(l.ranks, from, to)), within: l.cards.within(m), self: from == to}
+	route := route{size, int32(l.link.Hops(l.ranks, from, to)), l.cards.within(m), from == to, m.resent}
 	key := uint64(size)<<8 + uint64(route.hops)<<1
 	if route.within {
 		key++
@@ -75,11 +75,19 @@ func (l *links) price(m *message, size int64) *passage {
 	const goldenRatio = 0x9e3779b97f4a7c15
 	p := &l.passages[key*goldenRatio>>(64-passageBits)]
 	if p.link == nil || p.route != route {
-		words, ticks := float64(size)/8, l.scale.Ticks
+		words, ticks := float64(size)/8, l.scaleOf(m, size).Ticks
 		lone, occupancy := l.link.Message(l.ranks, from, to, words), l.link.SharedTime(from, to, words)
 		*p = passage{route, l.between(m), ticks(lone.Send), ticks(lone.Delay), ticks(lone.Receive), ticks(occupancy)}
 	}
 	return p
+}
+
+// scaleOf returns the scale of a message's times, which is smaller for one that is sent again.
+func (l *links) scaleOf(m *message, size int64) Scale {
+	if m.resent {
+		return l.scale * Scale(l.between(m).ResentFactor(float64(size)/8))
+	}
+	return l.scale
 }
 
 func (l *links) send(source *processor, m *message, load models.Load) {
@@ -148,7 +156,8 @@ func (l *links) receive(m *message) Time {
 	}
 	if l.lastSends != nil && m.source != m.to {
 		if own := l.lastSends[m.to]; own.start < m.arrival && m.start < own.arrival {
-			return m.cost + l.scale.Ticks(l.link.Crossing(int(m.source), int(m.to), float64(min(own.size, m.size))/8))
+			crossing := l.link.Crossing(int(m.source), int(m.to), float64(min(own.size, m.size))/8)
+			return m.cost + l.scaleOf(m, m.size).Ticks(crossing)
 		}
 	}
 	return m.cost

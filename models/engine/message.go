@@ -32,6 +32,8 @@ type message struct {
 	cpu, nic uint8
 	// mpi marks a message that is known by its bytes, and not by a Load.
 	mpi bool
+	// resent is Op.Resent.
+	resent bool
 	// early marks one that the bsp model delivers before its superstep ends.
 	early bool
 	// held means that the data wait at the source for the receive.

@@ -203,7 +203,7 @@ func (s *stream) transfer() bool {
 			return false
 		}
 		m := s.newMessage(op.Peer, op.Communicator, op.Tag, cmp.Or(op.Bytes, 8*int64(op.Load.Words)))
-		m.mode, m.mpi = op.Mode, op.Bytes > 0 || op.Mode != Buffered
+		m.mode, m.resent, m.mpi = op.Mode, op.Resent, op.Bytes > 0 || op.Mode != Buffered
 		q = s.send(m, op.Load)
 	default:
 		q = s.post(op.Kind, address{op.Peer, op.Communicator, op.Tag})

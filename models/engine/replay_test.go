@@ -189,6 +189,15 @@ func TestFurtherOverheads(t *testing.T) {
 	}
 }
 
+func TestAResentMessageIsCheaper(t *testing.T) {
+	machine, again := testMachine(), send(1, 8, 0)
+	machine.Link.Resent, again.Resent = models.Constant(0.5), true
+	program := programOf(ops{send(1, 8, 0), work(100), again}, ops{receive(0, 0), receive(0, 0)})
+	if got := replay(t, engine.Config{Machine: machine.Clone()}, program).Time; got != 103+16/2 {
+		t.Errorf("took %v, want 111", got)
+	}
+}
+
 func TestSuperstepsEndWhenEveryRankWaits(t *testing.T) {
 	program := programOf(
 		ops{work(100), send(1, 80, 0), send(2, 40, 0), receive(2, 0), work(5)},

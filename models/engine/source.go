@@ -82,6 +82,8 @@ const MaxRequest = 1 << 22
 type Op struct {
 	Kind OpKind
 	Mode Mode
+	// Resent marks a Send whose data are unchanged since they were last sent.
+	Resent bool
 	// Label is the call site or the phase, for the critical path and for errors. Work with label 0 goes by its step.
 	Label int32
 	Peer  int32
