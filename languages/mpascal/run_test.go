@@ -109,7 +109,9 @@ func must(tb testing.TB, err error) {
 	}
 }
 
-func ofText(text string) trial { return trial{Source: languages.Source{Name: "t.mp", Bytes: []byte(text)}} }
+func ofText(text string) trial {
+	return trial{Source: languages.Source{Name: "t.mp", Bytes: []byte(text)}}
+}
 
 // ofFile takes the input from the .in beside the program, and then pairs of a constant's name and value.
 func ofFile(tb testing.TB, path string, set ...string) trial {

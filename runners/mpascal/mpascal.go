@@ -136,7 +136,9 @@ func (m *Program) finish() {
 // unwind ends the coroutines that a failure leaves waiting.
 func (m *Program) unwind() {
 	for _, p := range m.alive {
-		p.cancel()
+		if p.cancel != nil {
+			p.cancel()
+		}
 	}
 }
 

@@ -155,20 +155,20 @@ func (pool *Pool) Write(p *Process, number Number, item []byte) {
 	}
 }
 
-// Read waits for a channel's first item, and removes it. It reports whether it had to wait.
-func (pool *Pool) Read(p *Process, number Number, into []byte) (waited bool) {
+// TryRead removes a channel's first item, if there is one. Otherwise the process must Wait or Park.
+func (pool *Pool) TryRead(p *Process, number Number, into []byte) bool {
 	m := pool.program
 	if m.isShared() {
-		for ; !m.common.tryRead(p, number, into); waited = true {
-			p.wait(value)
-		}
-		return waited
+		return m.common.tryRead(p, number, into)
 	}
 	c := pool.port(p, number)
-	waited = c.values.Len() == 0
+	if c.values.Len() == 0 {
+		c.waiting, p.channel, p.waitsFor = p, c, value
+		return false
+	}
 	copy(into, p.front(c))
 	m.ep.Release(m.remove(c))
-	return waited
+	return true
 }
 
 // Ready reports whether an item has arrived.
@@ -194,6 +194,10 @@ func (pool *Pool) port(p *Process, number Number) *channel {
 
 func (pool *Pool) claim(p *Process, c *channel, number Number) {
 	m := pool.program
+	if c.array == pool.movable && pool.wasPort(p, c) {
+		p.Abort(fmt.Errorf("a second owner of a port: %s is its port, but has since been made that of another process, "+
+			"on processor %d", p.subject(c), c.rank))
+	}
 	if !pool.isMaker(p, c.index) || m.alive[c.reader] != nil {
 		p.Abort(fmt.Errorf("it reads the channel %s, which is not its port: name it in the PORT that creates the process",
 			p.subject(c)))
@@ -210,6 +214,12 @@ func (pool *Pool) claim(p *Process, c *channel, number Number) {
 		}
 	}
 	p.awaitAnswers()
+}
+
+// wasPort reports whether a PORT once gave the channel to the process.
+func (pool *Pool) wasPort(p *Process, c *channel) bool {
+	gave := func(at placement) bool { return at.covers(c.index) && !at.claimed && at.houseOf(c.index).reader == p.id }
+	return slices.ContainsFunc(c.array.nearby[c.index/nearbyChannels], gave) || slices.ContainsFunc(c.array.placements, gave)
 }
 
 func (m *Program) tooManyUnread(items int) error {

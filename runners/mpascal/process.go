@@ -31,6 +31,8 @@ type Process struct {
 	isMain  bool
 	lineage
 
+	// body is what is yet to be run, in a coroutine that is made only then.
+	body   func(*Process)
 	next   func() (struct{}, bool)
 	cancel func()
 	yield  func(struct{}) bool
@@ -119,11 +121,20 @@ func (p *Process) Join() {
 	if p.forked == 0 {
 		p.Abort(errors.New("a Join with no forked child left to wait for"))
 	}
-	for p.ended == 0 {
-		p.wait(child)
+	for !p.TryJoin() {
+		p.Wait()
+	}
+}
+
+// TryJoin joins a forked child that has ended, if there is one. Otherwise the process must Wait or Park.
+func (p *Process) TryJoin() bool {
+	if p.ended == 0 {
+		p.waitsFor = child
+		return false
 	}
 	p.forked--
 	p.ended--
+	return true
 }
 
 // Unjoined returns the number of forked children for which Join has not yet waited.
@@ -142,20 +153,31 @@ func (m *Program) start(p *Process, body func(*Process)) {
 		m.ep.Abort(fmt.Errorf("more than %d processes on one rank: use a grouping, or raise Limits.Processes",
 			m.Limits.Processes))
 	}
-	m.alive[p.id] = p
-	p.next, p.cancel = iter.Pull(func(yield func(struct{}) bool) {
-		defer p.rescue()
-		p.yield = yield
-		body(p)
-		for p.forked > 0 {
-			p.Join()
-		}
-		p.terminate()
-	})
+	m.alive[p.id], p.body = p, body
 	m.ready.Push(p)
 }
 
-func (p *Process) resume() { p.next() }
+func (p *Process) resume() {
+	if p.body != nil {
+		p.next, p.cancel = iter.Pull(p.live)
+	}
+	if _, waits := p.next(); !waits {
+		p.next, p.cancel, p.yield = nil, nil, nil
+	}
+}
+
+func (p *Process) live(yield func(struct{}) bool) {
+	defer p.rescue()
+	body := p.body
+	p.body, p.yield = nil, yield
+	if body(p); p.body != nil {
+		return
+	}
+	for p.forked > 0 {
+		p.Join()
+	}
+	p.terminate()
+}
 
 // cancelled unwinds a process that a failure elsewhere left waiting.
 type cancelled struct{}
@@ -202,14 +224,22 @@ func (p *Process) wake(happened event) {
 	}
 }
 
-// wait receives for the whole rank while no process is ready, which saves two switches if this one is next.
 func (p *Process) wait(awaited event) {
-	m := p.program
-	for p.waitsFor = awaited; m.ready.Len() == 0; {
+	p.waitsFor = awaited
+	p.Wait()
+}
+
+// Wait follows a Try that has failed, and returns when it is worth trying again.
+func (p *Process) Wait() {
+	// Receiving for the whole rank while no process is ready saves two switches if this one is next.
+	for m := p.program; m.ready.Len() == 0; {
 		m.idle()
 	}
 	p.giveWay()
 }
+
+// Park is Wait without a stack. The process's body must return at once, and rest takes its place.
+func (p *Process) Park(rest func(*Process)) { p.body = rest }
 
 func (p *Process) giveWay() {
 	if ready := &p.program.ready; *ready.Front() == p {

@@ -75,6 +75,9 @@ func Share[T any](m *Program, memory Memory, newValue func() *T) (value *T, toge
 
 func (m *Program) isShared() bool { return m.common != nil && m.common.memory == Shared }
 
+// Alive returns the number of processes on the ranks that Share has put together with this one.
+func (p *Process) Alive() int { return int(p.program.common.processes.Load()) }
+
 // enter counts a new process.
 func (c *common) enter(p *Process) {
 	if limit := p.program.Limits.Processes; c.processes.Add(1) > int64(limit) {

@@ -66,6 +66,7 @@ func (c *common) tryRead(p *Process, number Number, into []byte) bool {
 	channel := c.channel(number)
 	if len(channel.items) == 0 {
 		channel.readers.Push(waiter{p.id, p.Self()})
+		p.waitsFor = value
 		return false
 	}
 	channel.read += copy(into, channel.items[channel.read:])
@@ -92,9 +93,9 @@ func (c *common) hasItem(number Number) bool {
 // A sharedLock is a closed spinlock.
 type sharedLock struct{ waiters fifo.Queue[waiter] }
 
-// Lock waits until it can close a spinlock, and reports whether it had to wait. Those that wait get it in turn, and
-// leave their ranks to other processes meanwhile.
-func (pool *Pool) Lock(p *Process, number Number) (waited bool) {
+// TryLock closes a spinlock that is open. Otherwise the process must Wait or Park, after which it has the lock.
+// Those that wait get it in turn, and leave their ranks to other processes meanwhile.
+func (pool *Pool) TryLock(p *Process, number Number) bool {
 	c := pool.sharedMemory(p)
 	c.mutex.Lock()
 	closed, waited := c.locks[number]
@@ -103,12 +104,10 @@ func (pool *Pool) Lock(p *Process, number Number) (waited bool) {
 	}
 	if c.locks[number] = closed; waited {
 		closed.waiters.Push(waiter{p.id, p.Self()})
+		p.waitsFor = lock
 	}
 	c.mutex.Unlock()
-	if waited {
-		p.wait(lock)
-	}
-	return waited
+	return !waited
 }
 
 // Unlock opens a spinlock, whoever closed it.

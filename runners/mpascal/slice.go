@@ -11,8 +11,8 @@ func (p *Process) Poll() {
 	}
 }
 
-// Rivals reports whether other processes on the rank are ready to run.
-func (p *Process) Rivals() bool { return p.program.ready.Len() > 0 }
+// Rivals returns the number of other processes on the rank that are ready to run.
+func (p *Process) Rivals() int { return p.program.ready.Len() }
 
 // Yield ends the process's time slice: the others that are ready run first.
 func (p *Process) Yield() {

@@ -62,18 +62,20 @@ func (t Task) Fork(parent *Process, c Child) {
 	t.create(parent, byFork, []Child{c})
 }
 
-// Forall creates some of the processes of a FORALL, for which AwaitForall waits. All ranks are told of ports, once
+// Forall creates some of the processes of a FORALL, which TryEndForall ends. All ranks are told of ports, once
 // for each call.
 func (t Task) Forall(parent *Process, children ...Child) {
 	parent.looping += len(children)
 	t.create(parent, inForall, children)
 }
 
-// AwaitForall waits until the processes that Task.Forall created have ended.
-func (p *Process) AwaitForall() {
-	for p.looping > 0 {
-		p.wait(child)
+// TryEndForall reports whether the processes that Task.Forall created have ended. Otherwise the process must Wait or
+// Park.
+func (p *Process) TryEndForall() bool {
+	if p.looping > 0 {
+		p.waitsFor = child
 	}
+	return p.looping == 0
 }
 
 // HasChildren reports whether any child is not yet known to have ended.

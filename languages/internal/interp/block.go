@@ -86,6 +86,9 @@ func (b *block) run(f Frame) Jump {
 			f.Thread().spendAt(item.line, item.cost)
 		}
 		if jump := item.step(f); jump != 0 {
+			if jump == Suspended {
+				return b.runLater(f, i+1)
+			}
 			next, mine := b.labels[jump]
 			if !mine {
 				return jump

@@ -90,6 +90,7 @@ func (c *Compiler) target(call *ir.Call) func(Frame) *routine {
 }
 
 // run makes the call, and returns the address of the result, which stays there until the thread's next call.
+// A procedure gives 0, or Suspended.
 func (site *callSite) run(f Frame) (result int64) {
 	callee, t, link := site.callee, f.Thread(), int64(0)
 	if callee == nil {
@@ -102,7 +103,9 @@ func (site *callSite) run(f Frame) (result int64) {
 	for i, argument := range site.arguments {
 		argument(f, frame.Address(callee.source.Params[i]))
 	}
-	callee.body(frame)
+	if callee.body(frame) == Suspended {
+		return int64(t.popLater(top, segment, site.weight))
+	}
 	t.pop(top, segment, site.weight)
 	if callee.source.Result == nil {
 		return 0

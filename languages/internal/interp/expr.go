@@ -84,6 +84,7 @@ func value[T number](c *Compiler, e ir.Expr) *operand[T] {
 	panic(c.malformed("a %T has no value", e))
 }
 
+//go:noinline
 func convert[To, From number](x *operand[From]) *operand[To] {
 	if same, ok := any(x).(*operand[To]); ok {
 		return same

@@ -53,7 +53,10 @@ func integerBinary[T integer](c *Compiler, e *ir.Binary) func(Frame) T {
 	panic(c.malformed("integer operator %d", e.Op))
 }
 
-// checkedBinary returns nil for an operator that cannot overflow.
+// checkedBinary returns nil for an operator that cannot overflow. It and division are never inlined, since Go does not
+// inline the calls within a closure that it has copied so.
+//
+//go:noinline
 func checkedBinary[T integer](op ir.Op, x, y *operand[T], line int) func(Frame) T {
 	switch op {
 	case ir.Add:
@@ -101,6 +104,8 @@ func overflow(line int, a int64, op string, b int64) *Fault {
 }
 
 // division uses the processor's short division where it can, which on some is several times faster.
+//
+//go:noinline
 func division[T integer](op ir.Op, x, y *operand[T], line int, checked bool) func(Frame) T {
 	if op == ir.Mod {
 		return func(f Frame) T {

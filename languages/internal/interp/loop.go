@@ -12,15 +12,17 @@ func (c *Compiler) while(s *ir.While) Step {
 		test = c.Test(s.Cond)
 	}
 	body, cost := c.block(s.Body), int64(s.Cost)
-	return func(f Frame) Jump {
-		t := f.Thread()
-		for skip := s.TestLast; ; skip = false {
+	var repeat func(f Frame, skip bool) Jump
+	repeat = func(f Frame, skip bool) Jump {
+		for t := f.Thread(); ; skip = false {
 			if !skip {
 				if t.Charge(s.Line, cost); !test(f) {
 					return 0
 				}
 			}
-			if jump := body.run(f); jump != 0 {
+			if jump := body.run(f); jump == Suspended {
+				return t.Later(func() Jump { return repeat(f, false) })
+			} else if jump != 0 {
 				return jump
 			}
 			if cost == 0 {
@@ -28,6 +30,7 @@ func (c *Compiler) while(s *ir.While) Step {
 			}
 		}
 	}
+	return func(f Frame) Jump { return repeat(f, s.TestLast) }
 }
 
 func countedLoop[T int32 | int64](c *Compiler, s *ir.For) Step {
@@ -53,17 +56,25 @@ func countedLoop[T int32 | int64](c *Compiler, s *ir.For) Step {
 			i, count = i+done*step, count-done
 			*counter = T(i - step)
 		}
-		for ; count > 0; count-- {
+		return countOn(f, body, counter, i, step, count, s.KeepsLast)
+	}
+}
+
+// countOn runs the remaining turns of a counted loop.
+func countOn[T int32 | int64](f Frame, body *block, counter *T, first, step, count int64, keepsLast bool) Jump {
+	for i := first; ; i, count = i+step, count-1 {
+		if count > 0 || !keepsLast {
 			*counter = T(i)
-			if jump := body.run(f); jump != 0 {
-				return jump
-			}
-			i += step
 		}
-		if !s.KeepsLast {
-			*counter = T(i)
+		if count <= 0 {
+			return 0
 		}
-		return 0
+		if jump := body.run(f); jump == Suspended {
+			next, left := i+step, count-1
+			return f.Thread().Later(func() Jump { return countOn(f, body, counter, next, step, left, keepsLast) })
+		} else if jump != 0 {
+			return jump
+		}
 	}
 }
 

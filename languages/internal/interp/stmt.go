@@ -122,7 +122,7 @@ func (c *Compiler) eval(e ir.Expr) Step {
 		return nil
 	case *ir.Call:
 		site := c.callSite(e)
-		return func(f Frame) Jump { site.run(f); return 0 }
+		return func(f Frame) Jump { return Jump(min(0, site.run(f))) }
 	}
 	x := value[float64](c, e)
 	return func(f Frame) Jump { x.get(f); return 0 }

@@ -47,6 +47,8 @@ type Thread struct {
 	segment *segment
 	// pinned keeps segments alive that have left the stack but hold pinned frames.
 	pinned []Memory
+	// rest is what a suspended thread has yet to do, the innermost first.
+	rest []func() Jump
 }
 
 // A segment is one piece of a thread's stack. Frames below floor are pinned.
@@ -112,7 +114,7 @@ func (t *Thread) attribute(line int, operations int64) {
 }
 
 // Run calls a routine, whose enclosing routine has the frame link. Unless they are nil, before fills in the parameters,
-// and after may read the result.
+// and after may read the result, unless the thread is suspended.
 func (t *Thread) Run(routine *ir.Routine, link Frame, before, after func(Frame)) {
 	compiled := t.instance.routines[routine.Number]
 	top, segment := t.top, t.segment
@@ -120,7 +122,10 @@ func (t *Thread) Run(routine *ir.Routine, link Frame, before, after func(Frame))
 	if before != nil {
 		before(f)
 	}
-	compiled.body(f)
+	if compiled.body(f) == Suspended {
+		t.popLater(top, segment, 1)
+		return
+	}
 	if after != nil {
 		after(f)
 	}

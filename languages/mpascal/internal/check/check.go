@@ -47,8 +47,8 @@ type checker struct {
 	badSetting error
 	pointers   []forwardPointer
 	// started has the units that processes start in.
-	started []*Unit
-	flows   []flow
+	started, functions []*Unit
+	flows              []flow
 }
 
 // Check checks a program. The set replaces the values of its outermost constants.
@@ -75,6 +75,8 @@ func Check(tree *syntax.Program, set map[string]string, errors *source.Errors) (
 		return nil, usage.Errorf("--set %s applies to nothing: the main program of %s declares no such constant",
 			excerpt.Of(slices.Min(slices.Collect(maps.Keys(c.set)))), errors.File.Name)
 	}
+	spread(c.started, func(u *Unit) *bool { return &u.Concurrent })
+	spread(c.functions, func(u *Unit) *bool { return &u.InFunction })
 	c.findRemote()
 	return c.Program, nil
 }

@@ -119,7 +119,7 @@ func (c *checker) routine(decl *syntax.Routine) {
 		if t.IsStructured() || t.Synchronises() {
 			t = c.fail(decl.Result, "a function cannot return %v: use a VAR parameter", t)
 		}
-		unit.Result = c.newVariable(decl.Name, t)
+		unit.Result, c.functions = c.newVariable(decl.Name, t), append(c.functions, unit)
 	}
 	for _, g := range decl.Params {
 		params := c.variables(g)

@@ -69,6 +69,8 @@ type Unit struct {
 	Creates bool
 	// Concurrent says that a process other than main may run it.
 	Concurrent bool
+	// InFunction says that it is a function, or that one may call it.
+	InFunction bool
 
 	callees []*Unit
 	bytes   int

@@ -12,13 +12,16 @@ func (v *Variable) MayBeRemote(in *Unit) bool {
 	return v.Role != Index && (v.remote || v.Owner != in && in.Concurrent && v.Owner.Creates)
 }
 
-func (c *checker) findRemote() {
-	for len(c.started) > 0 {
-		unit := c.started[0]
-		if c.started = c.started[1:]; !unit.Concurrent {
-			unit.Concurrent, c.started = true, append(c.started, unit.callees...)
+// spread sets a flag in the units, and in all that they call.
+func spread(units []*Unit, flag func(*Unit) *bool) {
+	for ; len(units) > 0; units = units[1:] {
+		if set := flag(units[0]); !*set {
+			*set, units = true, append(units, units[0].callees...)
 		}
 	}
+}
+
+func (c *checker) findRemote() {
 	for changed := true; changed; {
 		changed = false
 		for _, f := range c.flows {

@@ -8,7 +8,7 @@ import (
 )
 
 func (l *lowerer) create(s *syntax.Create) ir.Stmt {
-	out := &machine.Create{Number: len(l.out.Creations), Grouping: ir.Int(1)}
+	out := &machine.Create{Number: len(l.out.Creations), Grouping: ir.Int(1), Suspends: l.suspends()}
 	l.out.Creations = append(l.out.Creations, out)
 	var index *check.Variable
 	if s.Index != nil {

@@ -48,7 +48,7 @@ func (l *lowerer) unfolded(e syntax.Expr) ir.Expr {
 	case *syntax.Binary:
 		return l.binary(e)
 	case *syntax.Ready:
-		l.cost++
+		l.cost, l.hoists = l.cost+1, false
 		return &machine.Ready{Channel: l.locate(e.X).channel()}
 	case *syntax.Call:
 		return l.function(e)
@@ -76,10 +76,15 @@ func (l *lowerer) receive(loc location) ir.Expr {
 	item := l.frame.routine.LocalBlock("", t.Bytes)
 	item.Of = typeOf(t)
 	read := &machine.Transfer{At: l.free(), Channel: loc.channel(), Item: addressOf(item), Bytes: t.Bytes}
+	value := ir.Expr(item)
 	if t.IsStructured() {
-		return &ir.Sequence{First: []ir.Stmt{read}, Value: addressOf(item)}
+		value = addressOf(item)
 	}
-	return &ir.Sequence{First: []ir.Stmt{read}, Value: item}
+	if !l.hoists {
+		return &ir.Sequence{First: []ir.Stmt{read}, Value: value}
+	}
+	read.At, read.Suspends, l.reads = l.charge(0), l.suspends(), append(l.reads, read)
+	return value
 }
 
 var operators = map[string]ir.Op{
@@ -110,7 +115,8 @@ func (l *lowerer) function(call *syntax.Call) ir.Expr {
 func (l *lowerer) call(call *syntax.Call) *ir.Call {
 	callee := l.Objects[call.Name].(*check.Unit)
 	out := &ir.Call{Routine: l.frames[callee].routine, Args: l.arguments(call, callee)}
-	if l.cost += callCost; callee.Result != nil {
+	// The callee must run before any read that follows it.
+	if l.cost, l.hoists = l.cost+callCost, false; callee.Result != nil {
 		out.Of = typeOf(callee.Result.Type)
 	}
 	return out

@@ -24,6 +24,10 @@ type lowerer struct {
 	carried []*check.Variable
 	// line is the statement's, and cost what its expressions have cost so far.
 	line, cost int
+	// reads has the statement's channel reads, which become statements before it for as long as hoists is set.
+	// The rest of its cost then follows the wait, and the process may wait without a stack.
+	reads  []ir.Stmt
+	hoists bool
 }
 
 // Lower lowers a program.
@@ -48,6 +52,9 @@ func (l *lowerer) routine(unit *check.Unit) {
 	}
 	l.frame = outer
 }
+
+// suspends reports whether a process that waits at the present statement can be within no expression.
+func (l *lowerer) suspends() bool { return !l.frame.unit.InFunction }
 
 // start begins a statement.
 func (l *lowerer) start(node syntax.Node) { l.line = node.Pos().Line }

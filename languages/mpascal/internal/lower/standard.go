@@ -25,6 +25,7 @@ var (
 
 func (l *lowerer) standardFunction(name check.Builtin, args []syntax.Expr) ir.Expr {
 	if len(args) == 0 {
+		l.hoists = l.hoists && (name == "%SELF" || name == "%MYID")
 		return withoutArguments[name]
 	}
 	switch x := l.value(args[0]); name {
@@ -86,7 +87,8 @@ func (l *lowerer) standardProcedure(name check.Builtin, args []syntax.Expr) []ir
 	case "DISPOSE":
 		s = &machine.Dispose{Target: l.deref(args[0]), At: l.charge(1)}
 	case "LOCK", "UNLOCK":
-		s = &machine.Lock{Spinlock: l.locate(args[0]).channel(), Opens: name == "UNLOCK", At: l.charge(1)}
+		s = &machine.Lock{Spinlock: l.locate(args[0]).channel(), At: l.charge(1),
+			Opens: name == "UNLOCK", Suspends: l.suspends()}
 	case "DURATION":
 		s = &machine.Duration{Units: l.value(args[0]), At: l.charge(1)}
 	default:
@@ -96,6 +98,7 @@ func (l *lowerer) standardProcedure(name check.Builtin, args []syntax.Expr) []ir
 }
 
 func (l *lowerer) input(args []syntax.Expr, endsLine bool) (list []ir.Stmt) {
+	l.hoists = false
 	for _, e := range args {
 		loc := l.locate(e)
 		l.cost++

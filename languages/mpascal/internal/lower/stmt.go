@@ -14,12 +14,22 @@ func (l *lowerer) statements(list []syntax.Stmt) (out []ir.Stmt) {
 	return out
 }
 
-// statement lowers a statement's expressions, then charges for them, and only then lowers the statements within it.
 func (l *lowerer) statement(s syntax.Stmt) []ir.Stmt {
 	if s == nil {
 		return nil
 	}
+	defer func(outer []ir.Stmt) { l.reads, l.hoists = outer, false }(l.reads)
+	switch l.reads, l.hoists = nil, true; s.(type) {
+	case *syntax.While, *syntax.Repeat, *syntax.Create:
+		l.hoists = false
+	}
 	l.start(s)
+	rest := l.afterReads(s)
+	return append(l.reads, rest...)
+}
+
+// afterReads lowers a statement's expressions, then charges for them, and only then lowers the statements within it.
+func (l *lowerer) afterReads(s syntax.Stmt) []ir.Stmt {
 	switch s := s.(type) {
 	case *syntax.Assign:
 		loc := l.locate(s.To)
@@ -56,7 +66,7 @@ func (l *lowerer) statement(s syntax.Stmt) []ir.Stmt {
 	case *syntax.Create:
 		return []ir.Stmt{l.create(s)}
 	}
-	return []ir.Stmt{&machine.Join{At: l.charge(1)}}
+	return []ir.Stmt{&machine.Join{At: l.charge(1), Suspends: l.suspends()}}
 }
 
 func jump(line int) ir.Stmt { return &ir.Eval{At: ir.At{Line: line, Cost: 1}} }
@@ -110,12 +120,16 @@ func (l *lowerer) caseOf(s *syntax.Case) []ir.Stmt {
 func (l *lowerer) loop(s *syntax.For) []ir.Stmt {
 	loc := l.locate(s.Var)
 	out := &ir.For{
-		Var:  l.watched(loc, loc.local(ir.Int64, "counts with"), true),
+		Var:  loc.local(ir.Int64, "counts with"),
 		From: ir.To(ir.Int64, l.value(s.From)), To: ir.To(ir.Int64, l.value(s.To)), Step: ir.Int(1),
 		At: l.charge(0), TurnCost: 1, KeepsLast: true, Body: l.statement(s.Body),
 	}
 	if s.Down {
 		out.Step = ir.Int(-1)
+	}
+	if l.settings.Races {
+		counts := &ir.Eval{At: ir.At{Line: out.Line}, X: addressOf(l.watched(loc, out.Var, true))}
+		out.Body = append([]ir.Stmt{counts}, out.Body...)
 	}
 	return []ir.Stmt{out}
 }

@@ -100,10 +100,10 @@ func (e *Make) CompileInt(c *interp.Compiler) func(interp.Frame) int64 {
 // A Transfer writes the bytes at the address Item to a channel, or reads an item into them.
 type Transfer struct {
 	ir.At
-	Channel Channel
-	Writes  bool
-	Item    ir.Expr
-	Bytes   int
+	Channel          Channel
+	Writes, Suspends bool
+	Item             ir.Expr
+	Bytes            int
 }
 
 // Compile implements interp.Statement.
@@ -125,13 +125,21 @@ func (s *Transfer) Compile(c *interp.Compiler) interp.Step {
 	}
 	return func(f interp.Frame) interp.Jump {
 		p, number := channel.use(f, s.Line, channel.address(f))
-		if p.waited(p.pool.Read(p.runner, number, interp.Bytes(item(f), s.Bytes))); p.history != nil {
-			p.history.read(number, true)
+		into := interp.Bytes(item(f), s.Bytes)
+		if p.pool.TryRead(p.runner, number, into) {
+			return s.taken(p, number)
 		}
-		p.resume()
-		p.overhead(s.Line, channelCost, p.priced.read && !p.Shared)
-		return 0
+		return p.await(s.Suspends, func() bool { return p.pool.TryRead(p.runner, number, into) },
+			func() interp.Jump { return s.taken(p, number) })
 	}
+}
+
+func (s *Transfer) taken(p *process, number mp.Number) interp.Jump {
+	if p.resume(); p.history != nil {
+		p.history.read(number, true)
+	}
+	p.overhead(s.Line, channelCost, p.priced.read && !p.Shared)
+	return 0
 }
 
 // A Ready is the test c?.
@@ -163,8 +171,8 @@ func (e *Ready) CompileInt(c *interp.Compiler) func(interp.Frame) int64 {
 // A Lock closes a spinlock, or opens it.
 type Lock struct {
 	ir.At
-	Spinlock Channel
-	Opens    bool
+	Spinlock        Channel
+	Opens, Suspends bool
 }
 
 // Compile implements interp.Statement.
@@ -174,13 +182,16 @@ func (s *Lock) Compile(c *interp.Compiler) interp.Step {
 		p, number := lock.use(f, s.Line, lock.address(f))
 		if s.Opens {
 			p.pool.Unlock(p.runner, number)
-		} else {
-			p.waited(p.pool.Lock(p.runner, number))
+		} else if !p.pool.TryLock(p.runner, number) {
+			return p.await(s.Suspends, func() bool { return true }, func() interp.Jump { return s.done(p, number) })
 		}
-		if p.history != nil {
-			p.history.lock(number, s.Opens)
-		}
-		p.resume()
-		return 0
+		return s.done(p, number)
 	}
+}
+
+func (s *Lock) done(p *process, number mp.Number) interp.Jump {
+	if p.resume(); p.history != nil {
+		p.history.lock(number, s.Opens)
+	}
+	return 0
 }

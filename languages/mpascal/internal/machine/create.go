@@ -1,8 +1,6 @@
 package machine
 
 import (
-	"fmt"
-	"runtime"
 	"slices"
 
 	"github.com/gongbench/gong/languages/internal/interp"
@@ -19,6 +17,8 @@ type Create struct {
 	// Number is its place in the program's Creations, and Name that of its processes.
 	Number int
 	Name   string
+	// Suspends says, here and in the other statements that wait, that no expression is being evaluated meanwhile.
+	Suspends bool
 
 	// The parent sets Index to each value in turn, and Last to the last of its group.
 	Index, Last        *ir.Var
@@ -134,12 +134,16 @@ func (k *creator) forall(f interp.Frame) interp.Jump {
 		}
 	}
 	p.occupy(0)
-	if p.runner.AwaitForall(); p.history != nil {
-		p.history.bury(children.ended...)
+	finish := func() interp.Jump {
+		if p.resume(); p.history != nil {
+			p.history.bury(children.ended...)
+		}
+		return 0
 	}
-	p.waited(true)
-	p.resume()
-	return 0
+	if p.runner.TryEndForall() {
+		return finish()
+	}
+	return p.await(k.Suspends, p.runner.TryEndForall, finish)
 }
 
 // maxArguments is the most bytes of arguments for one process.
@@ -230,11 +234,15 @@ func (k *creator) addRecord(p *process, f interp.Frame, child *mp.Child) {
 // perform is the life of a child.
 func (s *Create) perform(p *process, message []byte) {
 	link, records := interp.Frame(words(message)[linkWord]), message[headWords*wordBytes:]
-	var shadows interp.Memory
 	if len(s.Shadows) > 0 {
-		shadows, records = p.unpack(s.Shadows, records)
-		link = interp.Frame(shadows.Start())
+		p.shadows, records = p.unpack(s.Shadows, records)
+		link = interp.Frame(p.shadows.Start())
 	}
+	s.call(p, link, records)
+}
+
+// call runs the routine for each record.
+func (s *Create) call(p *process, link interp.Frame, records []byte) interp.Jump {
 	for ; len(records) > 0; records = records[s.Record.Bytes:] {
 		p.thread.Charge(s.Line, int64(s.CallCost))
 		p.admit(records, s.References)
@@ -244,9 +252,12 @@ func (s *Create) perform(p *process, message []byte) {
 				rest = rest[copy(interp.Bytes(f.Address(param), max(wordBytes, param.Bytes)), rest):]
 			}
 		}, nil)
+		if rest := records[s.Record.Bytes:]; p.thread.IsSuspended() {
+			return p.thread.Later(func() interp.Jump { return s.call(p, link, rest) })
+		}
 	}
 	p.runner.Line = s.Line
-	runtime.KeepAlive(shadows)
+	return 0
 }
 
 // unpack links the shadows at the start of a message into a chain of frames, and returns the rest.
@@ -265,41 +276,4 @@ func (p *process) unpack(shadows []Shadow, message []byte) (frames interp.Memory
 		link = frame
 	}
 	return frames, message[bytes:]
-}
-
-// A Join waits for one forked child.
-type Join struct{ ir.At }
-
-// Compile implements interp.Statement.
-func (s *Join) Compile(*interp.Compiler) interp.Step {
-	return action(s.Line, func(p *process) {
-		if p.runner.Unjoined() > 0 {
-			p.join()
-			return
-		}
-		p.warned.Do(func() {
-			fmt.Fprintf(p.console.Err, "%s:%d: warning: a JOIN with no forked child left to wait for does nothing here, "+
-				"but waits for ever in the original\n", p.name, s.Line)
-		})
-	})
-}
-
-func (p *process) join() {
-	if p.runner.Join(); p.history != nil {
-		p.history.join()
-	}
-	if p.waited(true); !p.runner.HasChildren() {
-		p.thread.Unpin()
-	}
-}
-
-// action is the step of a statement that does something while its process is paused.
-func action(line int, do func(*process)) interp.Step {
-	return func(f interp.Frame) interp.Jump {
-		p := processOf(f)
-		p.pause(line)
-		do(p)
-		p.resume()
-		return 0
-	}
 }

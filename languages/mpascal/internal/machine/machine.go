@@ -127,7 +127,6 @@ func Prepare(
 				p.isMain = true
 				p.thread.Run(w.Main, 0, nil, nil)
 			})
-			r.account.Parallel = r.now()
 		})
 		return r.account
 	}

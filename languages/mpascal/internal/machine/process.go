@@ -3,7 +3,6 @@ package machine
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"time"
 
 	"github.com/gongbench/gong/languages"
@@ -41,6 +40,8 @@ type process struct {
 	// since is the CLOCK from which the processor has been busy with it, if that is measured.
 	since float64
 
+	// shadows has the enclosing frames of a child on a multicomputer.
+	shadows interp.Memory
 	subject subject
 	// pending is the text of the WRITE that is being evaluated.
 	pending []byte
@@ -58,30 +59,75 @@ func (r *processor) run(runner *mp.Process, ticket int64, body func(*process)) {
 	if r.races != nil {
 		p.history = r.races.begin(ticket, runner.String())
 	}
-	defer p.rescue()
-	p.resume()
-	body(p)
-	p.end()
+	p.proceed(func() {
+		p.resume()
+		if body(p); p.thread.IsSuspended() {
+			p.thread.Later(p.end)
+		} else {
+			p.end()
+		}
+	})
 }
 
-func (p *process) end() {
-	line := p.runner.Line
-	if p.runner.Unjoined() > 0 {
-		p.pause(line)
-		for p.runner.Unjoined() > 0 {
-			p.join()
+// proceed runs the process until it ends, or is suspended and so gives up its stack.
+func (p *process) proceed(run func()) {
+	defer p.rescue()
+	if run(); p.thread.IsSuspended() {
+		p.runner.Park(func(*mp.Process) { p.proceed(p.thread.Resume) })
+	}
+}
+
+// await follows a try that has failed. It waits and tries again until that succeeds, and then finishes.
+// If the process may be suspended, it is when there are so many that their stacks would matter.
+func (p *process) await(suspends bool, try func() bool, finish func() interp.Jump) interp.Jump {
+	const crowd = 2000
+	for p.sliced = 0; !suspends || p.runner.Alive() < crowd; {
+		if p.runner.Wait(); try() {
+			return finish()
 		}
-		p.resume()
 	}
-	if !p.isMain {
-		p.overhead(line, terminationCost, p.priced.termination)
+	return p.thread.Later(func() interp.Jump {
+		if try() {
+			return finish()
+		}
+		return p.await(suspends, try, finish)
+	})
+}
+
+// end waits for the children, which may use the thread's frames until then.
+func (p *process) end() interp.Jump {
+	if p.runner.Unjoined() == 0 {
+		return p.terminate()
 	}
-	if p.pause(line); p.history != nil {
+	joinAll := func() bool {
+		for p.runner.Unjoined() > 0 && p.tryJoin() {
+			p.sliced = 0
+		}
+		return p.runner.Unjoined() == 0
+	}
+	finish := func() interp.Jump { p.resume(); return p.terminate() }
+	if p.pause(p.runner.Line); joinAll() {
+		return finish()
+	}
+	return p.await(true, joinAll, finish)
+}
+
+func (p *process) terminate() interp.Jump {
+	line := p.runner.Line
+	if p.isMain {
+		p.pause(line)
+		p.account.Parallel = p.now()
+		return 0
+	}
+	p.overhead(line, terminationCost, p.priced.termination)
+	// A process that has nothing left to do is not worth a change.
+	if p.settle(line); p.virtual {
+		p.runner.Poll()
+	}
+	if p.thread.Close(); p.history != nil {
 		p.history.end()
 	}
-	p.thread.Close()
-	// The children have used the thread's frames until now.
-	runtime.KeepAlive(p.thread)
+	return 0
 }
 
 // rescue turns a fault into the error that ends the run.
@@ -125,7 +171,7 @@ func (p *process) resume() {
 	if !p.virtual || p.alone() {
 		p.thread.Settle(longQuantum)
 	} else {
-		p.thread.Settle(min(longQuantum, max(slice-p.sliced, p.calm/calmFraction)))
+		p.thread.Settle(min(longQuantum, max(p.slice()-p.sliced, p.calm/calmFraction)))
 	}
 }
 
@@ -178,13 +224,20 @@ func (p *process) occupy(operations int64) {
 	p.since = now
 }
 
+// slice returns the length of a time slice. Among a crowd several are run as one, so that short processes end in their
+// first, and need no stack meanwhile.
+func (p *process) slice() int64 {
+	const few = 16
+	return slice * int64(1+p.runner.Rivals()/few)
+}
+
 // share ends a time slice that has been used up. Several that were run as one pay for each change of process.
 func (p *process) share() {
-	if p.sliced < slice {
+	if p.sliced < p.slice() {
 		return
 	}
 	changes := p.sliced / slice
-	if p.sliced = 0; !p.runner.Rivals() {
+	if p.sliced = 0; p.runner.Rivals() == 0 {
 		return
 	}
 	if p.virtual {
@@ -201,12 +254,5 @@ func (p *process) overhead(line int, cost int64, priced bool) {
 		p.count(cost)
 	} else {
 		p.thread.Charge(line, cost)
-	}
-}
-
-// waited starts a new time slice, if the process has had to wait.
-func (p *process) waited(yes bool) {
-	if yes {
-		p.sliced = 0
 	}
 }

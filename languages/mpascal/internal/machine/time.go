@@ -76,7 +76,7 @@ func (s *Duration) Compile(c *interp.Compiler) interp.Step {
 			tick = realTick
 		}
 		p.runner.Sleep(max(0, duration)*p.account.Unit, tick*p.account.Unit)
-		p.waited(true)
+		p.sliced = 0
 		p.resume()
 		return 0
 	}
@@ -103,6 +103,17 @@ type Reached struct{ ir.At }
 func (s *Reached) Compile(*interp.Compiler) interp.Step {
 	return func(f interp.Frame) interp.Jump {
 		processOf(f).runner.Line = s.Line
+		return 0
+	}
+}
+
+// action is the step of a statement that does something while its process is paused.
+func action(line int, do func(*process)) interp.Step {
+	return func(f interp.Frame) interp.Jump {
+		p := processOf(f)
+		p.pause(line)
+		do(p)
+		p.resume()
 		return 0
 	}
 }

@@ -118,7 +118,7 @@ func quoted(kind string) string {
 // semicolon goes on as if a missing one were there, if a new line follows.
 func (p *parser) semicolon() {
 	switch {
-	case p.accept(";"):
+	case p.accept(";"), p.previous.kind == ";":
 	case p.token.Line > p.previous.Line && !p.is(theEnd):
 		p.errors.Add(p.previous.end.Pos(), `a ";" is missing here`)
 	default:

@@ -8,7 +8,7 @@ BEGIN
   FOR i := -7 TO 7 DO
     FOR j := -3 TO 3 DO
       IF j <> 0 THEN WRITELN(i DIV j:3, i MOD j:3, i AND j:3, i OR j:3, i XOR j:3, NOT i:3, ODD(i):6, ABS(i), SQR(j):2, i / j:7:3);
-  FOR i := 0 TO 62 DO WRITELN(seed SHL i:20, big SHR i:11, minus, greeting:i DIV 4);
+  FOR i := 0 TO 62 DO WRITELN(seed SHL i:20, (seed + big) SHR i:11, minus, greeting:i DIV 4);
   FOR i := 1 TO 300 DO
   BEGIN
     x := Next; x := x / 1000 - 1000000; j := Next MOD 13;
