@@ -186,7 +186,8 @@ func (f *mpascalFlags) conclude(
 		sourceReport: newSourceReport(options, outcome.Observations, summary.Parallel*outcome.Results[0].Unit),
 		Sequential:   summary.Sequential, Parallel: summary.Parallel, Processors: summary.Processors,
 	}
-	if report.Parallel > 0 {
+	// On a machine without a compute rate, work takes no time.
+	if report.Parallel > 0 && (options.Machine == nil || options.Machine.Computes()) {
 		report.Speedup = new(report.Sequential / report.Parallel)
 	}
 	if !f.isSimulated() {
