@@ -167,6 +167,7 @@ func (d *decoder) operands(head byte, a *action) {
 	switch a.kind {
 	case actSend, actSynchronousSend, actBufferedSend:
 		a.peer, a.tag, a.bytes = int(d.number(maxRanks)), int(d.number(math.MaxInt32)), d.number(maxQuantity)
+		a.bytes, a.resent = a.bytes>>1, a.bytes&1 != 0
 	case actReceive, actProbe:
 		a.peer, a.tag = int(d.number(maxRanks)), int(d.number(math.MaxInt32))
 	case actWildcardReceive:

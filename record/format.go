@@ -10,7 +10,8 @@ package record
 // Sites count from 1, and each is spelled out on its first use; a 0 in a site's place ends the file. The gap is the
 // time since the previous call, doubled, plus 1 if the time for which the thread was off its core follows.
 // An action's head is a byte: its kind, and the flags below. Communicator 0 is MPI_COMM_WORLD, and the others count
-// from 1 in the order of their definitions. Peers are ranks in the communicator.
+// from 1 in the order of their definitions. Peers are ranks in the communicator. A send's bytes are doubled, plus 1
+// if it repeats an unchanged buffer.
 const (
 	magic         = "GONG-MPI"
 	formatVersion = 1
@@ -41,7 +42,7 @@ const (
 	actProbe                      // peer tag
 	actWait
 	actCollective   // operation root bytes length number...
-	actPolls        // count work polling: a run of failed tests or probes
+	actPolls        // count work polling: a run of failed tests or probes, without the clock's cost
 	actUnmodelled   // the call keeps its measured time
 	actPack         // time
 	actRelease      // the request was freed while active
@@ -103,7 +104,7 @@ type call struct {
 
 type action struct {
 	kind                  actionKind
-	void                  bool
+	void, resent          bool
 	operation             operation
 	communicator, request int
 	// peer is also a collective's root.

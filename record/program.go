@@ -132,16 +132,15 @@ func (s *source) knows(c *call) bool {
 
 func (s *source) translate(a *action, at *site) {
 	switch {
-	case a.kind == actPolls:
-		s.spend(engine.Timed, s.workBetween(a))
-		// A program that mostly moves on from failed polls is not waiting for them: they cost it their own time.
-		if at.passedRuns > at.awaitedRuns {
-			s.spend(engine.Unmodelled, a.polling-a.count*s.clockCost)
-		}
+	case a.kind == actPolls && at.passing():
+		s.spend(engine.Timed, a.work)
+		s.spend(engine.Unmodelled, a.polling)
+	case a.kind == actPolls && !a.spins():
+		s.spend(engine.Timed, a.work)
 	case a.void:
 	case a.kind.sends():
 		op := s.transfer(engine.Send, a, a.peer)
-		op.Mode, op.Bytes = sendModes[a.kind], a.bytes
+		op.Mode, op.Bytes, op.Resent = sendModes[a.kind], a.bytes, a.resent
 	case a.kind.receives():
 		s.transfer(engine.Receive, a, a.peer)
 	case a.kind == actProbe:

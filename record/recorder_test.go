@@ -87,11 +87,12 @@ func TestKnownTraffic(t *testing.T) {
 
 		calls := map[string]int64{"MPI_Send": 3*3 + 1, "MPI_Recv": 3*2 + 1}
 		for each, names := range map[int64]string{
-			1: `Init Finalize Ssend Bsend Rsend Issend Ibsend Irsend Cancel Probe Mprobe Mrecv Recv_init Send_init Type_free
-				Comm_dup Sendrecv Bcast Comm_free Cart_create Sendrecv_replace Neighbor_alltoall Ineighbor_allgather
-				Intercomm_create Gather Gatherv Scatter Scatterv Allgather Allgatherv Alltoall Alltoallv Alltoallw Reduce
-				Allreduce Reduce_scatter Reduce_scatter_block Scan Exscan Ibarrier Iallreduce Ialltoallv
-				File_open File_write_at_all File_close`,
+			1: `Init Finalize Ssend Bsend Rsend Issend Ibsend Irsend Cancel Probe Mprobe Mrecv Recv_init Send_init
+				Type_free Comm_dup Sendrecv Bcast Comm_free Cart_create Sendrecv_replace Neighbor_alltoall
+				Ineighbor_allgather Intercomm_create Gather Gatherv Scatter Scatterv Allgather Allgatherv
+				Alltoall Alltoallv Alltoallw
+				Reduce Allreduce Reduce_scatter Reduce_scatter_block Scan Exscan Ibarrier Iallreduce
+				Ialltoallv File_open File_write_at_all File_close`,
 			2: "Comm_split", 3: "Barrier Isend Request_free Startall", 4: "Wait", 6: "Waitall", 9: "Waitany",
 			10: "Irecv", 50: "Iprobe",
 		} {
@@ -126,12 +127,14 @@ func TestFortranBindings(t *testing.T) {
 		}
 		for i, binding := range []string{"mpif.h", "mpi", "mpi_f08"} {
 			t.Run(binding, func(t *testing.T) {
-				program := m.compile(t, "mpif90", "ring.F90", fmt.Sprint("-DBINDING=", i+1), "-fallow-argument-mismatch")
+				program := m.compile(t, "mpif90", "ring.F90", fmt.Sprint("-DBINDING=", i+1),
+					"-fallow-argument-mismatch")
 				r := m.record(t, t.TempDir(), 2, nil, program).open(t, 0)
 				s := r.totals()
 				equal(t, "matrix", s.Matrix, [][]int64{{0, 400}, {400, 0}})
 				equal(t, "calls", s.Calls, map[string]int64{
-					"MPI_Init": 2, "MPI_Comm_split": 2, "MPI_Irecv": 10, "MPI_Isend": 10, "MPI_Wait": 10, "MPI_Waitall": 10,
+					"MPI_Init": 2, "MPI_Comm_split": 2, "MPI_Irecv": 10, "MPI_Isend": 10, "MPI_Wait": 10,
+					"MPI_Waitall":   10,
 					"MPI_Allreduce": 2, "MPI_Barrier": 2, "MPI_Finalize": 2,
 				})
 				for _, site := range s.Sites {
@@ -153,7 +156,8 @@ func TestPython(t *testing.T) {
 	must(t, err)
 	r := mpi("openmpi").record(t, t.TempDir(), 2, nil, python, script).open(t, 0)
 	s := r.totals()
-	equal(t, "calls", []int64{s.Calls["MPI_Send"], s.Calls["MPI_Recv"], s.Calls["MPI_Mrecv"], s.Messages}, []int64{4, 3, 1, 4})
+	equal(t, "calls", []int64{s.Calls["MPI_Send"], s.Calls["MPI_Recv"], s.Calls["MPI_Mrecv"], s.Messages},
+		[]int64{4, 3, 1, 4})
 	checkMatched(t, r)
 
 	wrong := mpi("mpich").record(t, t.TempDir(), 0, nil, python, script)
@@ -172,6 +176,21 @@ func TestScenes(t *testing.T) {
 			t.Errorf("%g s of work in %g s", work, r.Seconds)
 		}
 		equal(t, "records, with one for all polls", r.ranks[0].calls, 4)
+
+		// Most of these polls go untimed, but all are counted.
+		r = play("polls").open(t, 7)
+		equal(t, "polls", r.totals().Calls["MPI_Iprobe"], 100_000)
+		checkMatched(t, r)
+
+		var resent []bool
+		for _, op := range operations(t, play("resend").open(t, 7), 0) {
+			if op.Kind == engine.Send && op.Bytes > 1 {
+				resent = append(resent, op.Resent)
+			}
+		}
+		if resent[0] || !slices.Contains(resent, true) || resent[10] || resent[11] {
+			t.Errorf("these sends were taken for unchanged: %v", resent)
+		}
 
 		// The receive has left the recorder's memory long before it is matched.
 		checkMatched(t, play("late-match").open(t, 7))
@@ -216,7 +235,8 @@ func TestRefusals(t *testing.T) {
 	}
 
 	refused(m.record(t, t.TempDir(), 0, []string{asRecorder + "=absent-mpicc"}, program), "absent-mpicc", "--mpicc")
-	refused(mpi("openmpi").record(t, t.TempDir(), 0, nil, program), "uses libmpich.so", "built for libmpi.so", "--mpicc")
+	refused(mpi("openmpi").record(t, t.TempDir(), 0, nil, program), "uses libmpich.so", "built for libmpi.so",
+		"--mpicc")
 
 	source, static := filepath.Join(folder, "static.c"), filepath.Join(folder, "static")
 	must(t, os.WriteFile(source, []byte("int main(void) { return 0; }"), 0o666))

@@ -47,6 +47,8 @@ type rank struct {
 	// calls counts the records that are sound.
 	calls               int64
 	elapsed, work, idle int64
+	// spinning has the time between polls that is work only if their site turns out to be passing.
+	spinning map[*site]int64
 	// fault says why the rank ends before MPI_Finalize.
 	fault error
 }
@@ -54,10 +56,11 @@ type rank struct {
 // A site is a place in the program that calls one MPI function, with its totals over all ranks.
 type site struct {
 	location
-	label                   int32
-	calls, bytes            int64
-	time, unmodelled        int64
-	awaitedRuns, passedRuns int64
+	label            int32
+	calls, bytes     int64
+	time, unmodelled int64
+	// Of its failed polls, so many were in runs that the program moved on from.
+	polls, passed int64
 }
 
 var (
@@ -102,6 +105,9 @@ func Open(ctx context.Context, path string) (*Recording, error) {
 		r.Seconds = max(r.Seconds, seconds(r.ranks[id].elapsed))
 		r.Complete = r.Complete && r.ranks[id].fault == nil
 	}
+	for id := range r.ranks {
+		r.ranks[id].settleSpinning()
+	}
 	r.siteNames = sync.OnceValue(r.nameSites)
 	r.Warnings = slices.Concat(r.faults(), r.limits())
 	return r, nil
@@ -138,8 +144,9 @@ func readLayout(folder string) (header, error) {
 		}
 	}
 	if missing != nil {
-		return header{}, usage.Errorf("%s is missing the files of %d of its %d ranks (%s): copy them from the nodes that "+
-			"wrote them, or record again into a folder that all nodes share", folder, len(missing), d.ranks, listed(missing))
+		return header{}, usage.Errorf("%s is missing the files of %d of its %d ranks (%s): copy them from "+
+			"the nodes that wrote them, or record again into a folder that all nodes share",
+			folder, len(missing), d.ranks, listed(missing))
 	}
 	return d.header, nil
 }
@@ -249,17 +256,22 @@ func (r *Recording) nameSites() []string {
 	return names
 }
 
-// functions returns the totals of each MPI function, the longest first.
-func (r *Recording) functions() (functions []Calls) {
+func (r *Recording) functions() []Calls {
+	return r.totalsBy(func(s *site) string { return s.function })
+}
+
+// totalsBy adds up the sites that have the same name, and puts the longest first.
+func (r *Recording) totalsBy(nameOf func(*site) string) (totals []Calls) {
 	index := map[string]int{}
 	for _, s := range r.sites {
-		if _, seen := index[s.function]; !seen {
-			index[s.function], functions = len(functions), append(functions, Calls{Name: s.function})
+		name := nameOf(s)
+		if _, seen := index[name]; !seen {
+			index[name], totals = len(totals), append(totals, Calls{Name: name})
 		}
-		functions[index[s.function]].add(s)
+		totals[index[name]].add(s)
 	}
-	slices.SortStableFunc(functions, longestFirst)
-	return functions
+	slices.SortStableFunc(totals, longestFirst)
+	return totals
 }
 
 func longestFirst(a, b Calls) int { return cmp.Compare(b.Seconds, a.Seconds) }

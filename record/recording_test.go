@@ -51,7 +51,9 @@ func TestSummaryOfTrace(t *testing.T) {
 	message := func(kind models.Kind, start float64) trace.Event {
 		return trace.Event{Op: trace.Send, Peer: 1, Load: models.Load{Kind: kind, Words: 3}, Start: start, End: start}
 	}
-	mark := func(label string, at float64) trace.Event { return trace.Event{Op: trace.Mark, Label: label, Start: at, End: at} }
+	mark := func(label string, at float64) trace.Event {
+		return trace.Event{Op: trace.Mark, Label: label, Start: at, End: at}
+	}
 	s, err := SummariseTrace(t.Context(), &trace.Trace{Ranks: [][]trace.Event{{
 		{Op: trace.Compute, End: 1}, mark(models.RegionStart, 1), {Op: trace.Compute, Start: 1, End: 5},
 		message(models.Payload, 5), message(models.Signal, 5), mark(models.RegionStop, 5), message(models.Payload, 6),

@@ -20,6 +20,7 @@ type scanner struct {
 func (s *scanner) scan(ctx context.Context, d *decoder, r *rank) error {
 	const callsBetweenChecks = 1 << 16
 	*r = rank{header: d.header, communicators: s.matcher.startRank(d.ranks), fault: errUnfinished}
+	r.spinning = map[*site]int64{}
 	for c := d.read(); c != nil; c = d.read() {
 		if r.calls%callsBetweenChecks == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -103,12 +104,7 @@ func (s *scanner) count(r *rank, c *call) {
 		switch a := &c.actions[i]; {
 		case a.kind == actPolls:
 			calls, time = a.count, a.polling
-			r.work += r.workBetween(a)
-			if a.void {
-				at.passedRuns++
-			} else {
-				at.awaitedRuns++
-			}
+			r.countPolls(at, a)
 		case a.void:
 		case a.kind.sends():
 			at.bytes += a.bytes
@@ -147,17 +143,4 @@ func (a *action) contribution() (bytes int64) {
 		return bytes
 	}
 	return a.bytes
-}
-
-// spinGap is the longest mean gap between polls that is taken for an empty loop, as in C or in Python.
-const spinGap = 300
-
-// workBetween returns the work that the program did between the polls of a run.
-func (h *header) workBetween(polls *action) int64 {
-	gaps := max(0, polls.count-1)
-	work := polls.work - gaps*h.clockCost
-	if !polls.void && work < gaps*spinGap {
-		return 0
-	}
-	return max(0, work)
 }

@@ -43,7 +43,8 @@ func BenchmarkOverhead(b *testing.B) {
 func BenchmarkTenMillionCalls(b *testing.B) {
 	const calls, ranks = 10_000_000, 2
 	m := mpi("openmpi")
-	done := m.record(b, b.TempDir(), ranks, nil, m.compile(b, "mpicc", "calls.c", "-O2"), strconv.Itoa(calls/ranks/callsInStep))
+	done := m.record(b, b.TempDir(), ranks, nil, m.compile(b, "mpicc", "calls.c", "-O2"),
+		strconv.Itoa(calls/ranks/callsInStep))
 	for b.Loop() {
 		_, err := done.open(b, 0).Replay(b.Context(), engine.Config{Machine: slowLink()})
 		must(b, err)

@@ -34,7 +34,8 @@ type Options struct {
 // An empty wrapper means $MPICC, or else mpicc.
 func BuildLibrary(ctx context.Context, mpicc string) (string, error) {
 	if runtime.GOOS != "linux" {
-		return "", usage.Errorf("recording needs Linux: record there, and bring the trace here to inspect or predict it")
+		return "", usage.Errorf("recording needs Linux: record there, and bring the trace here to inspect or predict " +
+			"it")
 	}
 	return pmpi.Library(ctx, compilerWrapper(mpicc))
 }
@@ -140,11 +141,14 @@ func checkLinking(program, library string) error {
 	defer binary.Close() //nolint:errcheck // It was only read.
 
 	if !slices.ContainsFunc(binary.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
-		return usage.Errorf("%s is linked statically, so the recorder cannot be loaded into it: link it without -static", program)
+		return usage.Errorf("%s is linked statically, so the recorder cannot be loaded into it: link it without "+
+			"-static", program)
 	}
 	symbols, _ := binary.Symbols()
-	if slices.ContainsFunc(symbols, func(s elf.Symbol) bool { return s.Name == "PMPI_Init" && s.Section != elf.SHN_UNDEF }) {
-		return usage.Errorf("%s has MPI linked into it statically, out of the recorder's reach: link it to the shared library", program)
+	definesInit := func(s elf.Symbol) bool { return s.Name == "PMPI_Init" && s.Section != elf.SHN_UNDEF }
+	if slices.ContainsFunc(symbols, definesInit) {
+		return usage.Errorf("%s has MPI linked into it statically, out of the recorder's reach: link it to the "+
+			"shared library", program)
 	}
 	if theirs, ours := linkedMPI(binary), linkedMPI(recorder); theirs != "" && ours != "" && theirs != ours {
 		return usage.Errorf("%s uses %s, but the recorder was built for %s: name the mpicc of the program's own MPI "+

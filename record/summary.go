@@ -168,11 +168,8 @@ func (r *Recording) totals() Summary {
 		}
 	}
 	slices.Sort(s.NotModelled)
-	for _, at := range r.sites {
-		s.Sites = append(s.Sites, Calls{Name: r.siteNames()[at.label]})
-		s.Sites[len(s.Sites)-1].add(at)
-	}
-	slices.SortStableFunc(s.Sites, longestFirst)
+	// A line that the compiler has inlined in several places is one site.
+	s.Sites = r.totalsBy(func(at *site) string { return r.siteNames()[at.label] })
 	for i := range r.ranks {
 		s.Work = append(s.Work, seconds(r.ranks[i].work))
 	}

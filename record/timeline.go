@@ -62,7 +62,8 @@ type message struct {
 // Timeline reads the calls that touch the window. Its first track is the measured run.
 func (r *Recording) Timeline(ctx context.Context, window Window) (*Timeline, error) {
 	if window.From < 0 || window.To != 0 && window.To <= window.From {
-		return nil, usage.Errorf("the window from %v to %v is empty: --to must come after --from", window.From, window.To)
+		return nil, usage.Errorf("the window from %v to %v is empty: --to must come after --from", window.From,
+			window.To)
 	}
 	t := &Timeline{
 		recording: r, ranks: make([][]drawnCall, r.Ranks), messages: map[message]int{}, ends: []uint8{0},
@@ -201,7 +202,8 @@ func (t *Timeline) Predict(ctx context.Context, machine *models.Machine, model s
 	for rank, calls := range t.ranks {
 		for _, c := range calls {
 			clock := func(op int64) float64 { return clocks[rank][op-calls[0].firstOp] }
-			predicted.spans[rank] = append(predicted.spans[rank], span{clock(c.firstOp), clock(c.startOp), clock(c.endOp)})
+			at := span{clock(c.firstOp), clock(c.startOp), clock(c.endOp)}
+			predicted.spans[rank] = append(predicted.spans[rank], at)
 		}
 	}
 	t.tracks = append(t.tracks, predicted)

@@ -2,6 +2,7 @@
 #include <mpi.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -23,8 +24,15 @@ static void barriers(int count) {
     for (int i = 0; i < count; i++) MPI_Barrier(WORLD);
 }
 
-static void *receive(void *unused) {
-    MPI_Recv(&other, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+static atomic_int polls, overlaps;
+
+/* Two threads poll until they have often seen the other get ahead during a poll of their own. */
+static void *overlap(void *unused) {
+    for (int found; overlaps < 30;) {
+        int before = ++polls;
+        MPI_Iprobe(0, 0, WORLD, &found, MPI_STATUS_IGNORE);
+        overlaps += polls != before;
+    }
     return unused;
 }
 
@@ -42,6 +50,27 @@ int main(int argc, char **argv) {
             work(0.002);
             MPI_Iprobe(0, 0, WORLD, &found, MPI_STATUS_IGNORE);
         }
+    } else if (strcmp(scene, "polls") == 0) {
+        for (int run = 0; run < 100; run++) {
+            /* The last run has a message to find after 40 polls. */
+            for (int i = 0; i < 1000; i++) {
+                if (run == 99 && i == 40) MPI_Isend(&word, 1, MPI_INT, 0, 0, WORLD, &request);
+                MPI_Iprobe(0, 0, WORLD, &found, MPI_STATUS_IGNORE);
+            }
+            barriers(1);
+        }
+        MPI_Recv(&other, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    } else if (strcmp(scene, "resend") == 0) {
+        /* The 11th send follows work, and the 12th a receive into its buffer. */
+        static char out[1 << 22], in[1 << 22];
+        for (int i = 0; i < 12; i++) {
+            if (i == 10) work(0.001);
+            MPI_Irecv(in, sizeof in, MPI_BYTE, 0, 0, WORLD, &request);
+            MPI_Send(out, sizeof out, MPI_BYTE, 0, 0, WORLD);
+            MPI_Wait(&request, MPI_STATUS_IGNORE);
+            if (i == 10) MPI_Sendrecv(in, 1, MPI_BYTE, 0, 0, out + 99, 1, MPI_BYTE, 0, 0, WORLD, MPI_STATUS_IGNORE);
+        }
     } else if (strcmp(scene, "late-match") == 0) {
         MPI_Irecv(&other, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, &request);
         barriers(50000);
@@ -55,8 +84,8 @@ int main(int argc, char **argv) {
         barriers(50000);
     } else if (strcmp(scene, "threads") == 0) {
         pthread_t thread;
-        pthread_create(&thread, NULL, receive, NULL);
-        MPI_Ssend(&word, 1, MPI_INT, 0, 0, WORLD);
+        pthread_create(&thread, NULL, overlap, NULL);
+        overlap(NULL);
         pthread_join(thread, NULL);
     }
     MPI_Finalize();

@@ -27,7 +27,8 @@ const (
 	recvEqual = "void *recvbuf, COUNT recvcount, MPI_Datatype recvtype, "
 	sendV     = "const void *sendbuf, const COUNT sendcounts[], const OFFSET sdispls[], MPI_Datatype sendtype, "
 	recvV     = "void *recvbuf, const COUNT recvcounts[], const OFFSET rdispls[], MPI_Datatype recvtype, "
-	sendW     = "const void *sendbuf, const COUNT sendcounts[], const OFFSET sdispls[], const MPI_Datatype sendtypes[], "
+	sendW     = "const void *sendbuf, const COUNT sendcounts[], const OFFSET sdispls[], " +
+		"const MPI_Datatype sendtypes[], "
 	recvW     = "void *recvbuf, const COUNT recvcounts[], const OFFSET rdispls[], const MPI_Datatype recvtypes[], "
 	reduction = "const void *sendbuf, void *recvbuf, COUNT count, MPI_Datatype type, MPI_Op op, "
 	everyone  = "MPI_Comm comm"
@@ -57,10 +58,11 @@ func sends() (table []function) {
 		{"Send", "SEND"}, {"Rsend", "SEND"}, {"Ssend", "SYNCHRONOUS_SEND"}, {"Bsend", "BUFFERED_SEND"},
 	} {
 		name, send, parameters := mode[0], transfer(mode[1]), outgoing+envelope
+		withRequest := parameters + request
 		table = append(table,
 			function{name: name, parameters: parameters, after: "gong_blocking(" + send + ", NULL);"},
-			function{name: immediate(name), parameters: parameters + request, after: "gong_immediate(" + send + ", request);"},
-			function{name: name + "_init", parameters: parameters + request, after: "gong_persistent(" + send + ", request);"})
+			function{name: immediate(name), parameters: withRequest, after: "gong_immediate(" + send + ", request);"},
+			function{name: name + "_init", parameters: withRequest, after: "gong_persistent(" + send + ", request);"})
 	}
 	for _, form := range []struct{ name, parameters, send string }{
 		{
@@ -94,10 +96,16 @@ func receives() []function {
 		return function{name: name, parameters: envelope + more + status, before: supplyStatus, after: after}
 	}
 	return []function{
-		{name: "Recv", parameters: parameters + status, before: supplyStatus, after: "gong_blocking(" + receive + ", status);"},
+		{
+			name: "Recv", parameters: parameters + status, before: supplyStatus,
+			after: "gong_blocking(" + receive + ", status);",
+		},
 		{name: "Irecv", parameters: parameters + request, after: "gong_immediate(" + receive + ", request);"},
 		{name: "Recv_init", parameters: parameters + request, after: "gong_persistent(" + receive + ", request);"},
-		{name: "Mrecv", parameters: incoming + message + status, before: keepMessage, after: "gong_blocking(" + matched + ", NULL);"},
+		{
+			name: "Mrecv", parameters: incoming + message + status, before: keepMessage,
+			after: "gong_blocking(" + matched + ", NULL);",
+		},
 		{
 			name: "Imrecv", parameters: incoming + message + request, before: keepMessage,
 			after: "gong_immediate(" + matched + ", request);",
@@ -110,7 +118,7 @@ func receives() []function {
 }
 
 func poll(succeeded, then string) string {
-	return fmt.Sprintf("if (%s) %s else gong_poll_failed();", succeeded, then)
+	return fmt.Sprintf("if (%s) %s else failed_poll = true;", succeeded, then)
 }
 
 func completions() []function {
@@ -130,7 +138,10 @@ func completions() []function {
 		{name: "Wait", parameters: one + status, before: watchOne, after: first},
 		{name: "Test", parameters: one + ", int *flag" + status, before: watchOne, after: poll("*flag", first)},
 		{name: "Waitany", parameters: requests + "int *index" + status, before: watchAny, after: chosen},
-		{name: "Testany", parameters: requests + "int *index, int *flag" + status, before: watchAny, after: poll("*flag", chosen)},
+		{
+			name: "Testany", parameters: requests + "int *index, int *flag" + status, before: watchAny,
+			after: poll("*flag", chosen),
+		},
 		{name: "Waitall", parameters: requests + statuses, before: watchAll, after: all},
 		{name: "Testall", parameters: requests + "int *flag, " + statuses, before: watchAll, after: poll("*flag", all)},
 		{name: "Waitsome", parameters: some, before: watchAll, after: listed},
@@ -141,9 +152,14 @@ func completions() []function {
 	}
 	return append(table,
 		function{name: "Start", parameters: one, after: "gong_started(1, request);"},
-		function{name: "Startall", parameters: "int count, MPI_Request requests[]", after: "gong_started(count, requests);"},
+		function{
+			name: "Startall", parameters: "int count, MPI_Request requests[]", after: "gong_started(count, requests);",
+		},
 		function{name: "Cancel", parameters: one, after: "gong_cancelled(request);"},
-		function{name: "Request_free", parameters: one, before: "gong_watch(1, request, NULL, false);", after: "gong_freed();"},
+		function{
+			name: "Request_free", parameters: one, before: "gong_watch(1, request, NULL, false);",
+			after: "gong_freed();",
+		},
 		function{
 			name: "Request_get_status", parameters: "MPI_Request request, int *flag" + status, before: supplyStatus,
 			after: poll("*flag", "gong_found_complete(request, status);"),
@@ -168,12 +184,21 @@ func collectives() (table []function) {
 		{"Gather", "GATHER", sendEqual + recvEqual + rooted, "sendbuf", equal},
 		{"Gatherv", "GATHERV", sendEqual + recvV + rooted, "sendbuf", gathered},
 		{"Scatter", "SCATTER", sendEqual + recvEqual + rooted, "recvbuf", equal},
-		{"Scatterv", "SCATTERV", sendV + recvEqual + rooted, "recvbuf", "VARYING(sendcounts, sendtype), EQUAL(recvcount, recvtype)"},
+		{
+			"Scatterv", "SCATTERV", sendV + recvEqual + rooted, "recvbuf",
+			"VARYING(sendcounts, sendtype), EQUAL(recvcount, recvtype)",
+		},
 		{"Allgather", "ALLGATHER", sendEqual + recvEqual + everyone, "sendbuf", equal},
 		{"Allgatherv", "ALLGATHERV", sendEqual + recvV + everyone, "sendbuf", gathered},
 		{"Alltoall", "ALLTOALL", sendEqual + recvEqual + everyone, "sendbuf", equal},
-		{"Alltoallv", "ALLTOALLV", sendV + recvV + everyone, "sendbuf", "VARYING(sendcounts, sendtype), VARYING(recvcounts, recvtype)"},
-		{"Alltoallw", "ALLTOALLV", sendW + recvW + everyone, "sendbuf", "TYPED(sendcounts, sendtypes), TYPED(recvcounts, recvtypes)"},
+		{
+			"Alltoallv", "ALLTOALLV", sendV + recvV + everyone, "sendbuf",
+			"VARYING(sendcounts, sendtype), VARYING(recvcounts, recvtype)",
+		},
+		{
+			"Alltoallw", "ALLTOALLV", sendW + recvW + everyone, "sendbuf",
+			"TYPED(sendcounts, sendtypes), TYPED(recvcounts, recvtypes)",
+		},
 		{"Reduce", "REDUCE", reduction + rooted, "", whole},
 		{"Allreduce", "ALLREDUCE", reduction + everyone, "", whole},
 		{"Reduce_scatter", "REDUCE_SCATTER", scatters + everyone, "", "VARYING(counts, type), VARYING(counts, type)"},
@@ -206,17 +231,24 @@ func communicators() []function {
 	const (
 		note     = "gong_created(*created, *created);"
 		copied   = "gong_agreed(comm, request); gong_created(*created, comm);"
+		agreed   = "gong_agreed(comm, NULL); " + note
 		forget   = "if (comm) gong_forget_communicator(*comm);"
 		measured = "gong_action(UNMODELLED); " + note
 	)
 	table := []function{
 		{name: "Comm_idup", parameters: everyone + created + request, after: copied},
-		{name: "Comm_idup_with_info", parameters: everyone + ", MPI_Info info" + created + request, after: copied, since: 4},
+		{
+			name: "Comm_idup_with_info", parameters: everyone + ", MPI_Info info" + created + request, after: copied,
+			since: 4,
+		},
 		{
 			name: "Comm_create_group", parameters: everyone + ", MPI_Group group, int tag" + created,
 			after: note + " gong_agreed(*created, NULL);",
 		},
-		{name: "Intercomm_create", parameters: everyone + ", int leader, MPI_Comm bridge, int peer, int tag" + created, after: measured},
+		{
+			name:       "Intercomm_create",
+			parameters: everyone + ", int leader, MPI_Comm bridge, int peer, int tag" + created, after: measured,
+		},
 		{name: "Intercomm_merge", parameters: everyone + ", int high" + created, after: measured},
 		{name: "Comm_free", parameters: "MPI_Comm *comm", before: forget},
 		{name: "Comm_disconnect", parameters: "MPI_Comm *comm", before: forget, after: "gong_action(UNMODELLED);"},
@@ -231,12 +263,12 @@ func communicators() []function {
 		{"Cart_create", ", int axes, const int sizes[], const int periodic[], int reorder"},
 		{"Cart_sub", ", const int kept[]"},
 		{"Graph_create", ", int nodes, const int index[], const int edges[], int reorder"},
-		{"Dist_graph_create", ", int n, const int *nodes, const int *degrees, const int *targets, const int *weights, " +
-			"MPI_Info info, int reorder"},
-		{"Dist_graph_create_adjacent", ", int in, const int *sources, const int *inweights, int out, const int *targets, " +
-			"const int *outweights, MPI_Info info, int reorder"},
+		{"Dist_graph_create", ", int n, const int *nodes, const int *degrees, const int *targets, " +
+			"const int *weights, MPI_Info info, int reorder"},
+		{"Dist_graph_create_adjacent", ", int in, const int *sources, const int *inweights, int out, " +
+			"const int *targets, const int *outweights, MPI_Info info, int reorder"},
 	} {
-		table = append(table, function{name: c[0], parameters: everyone + c[1] + created, after: "gong_agreed(comm, NULL); " + note})
+		table = append(table, function{name: c[0], parameters: everyone + c[1] + created, after: agreed})
 	}
 	return table
 }

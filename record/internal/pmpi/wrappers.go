@@ -16,10 +16,11 @@ EXPORT int MPI_%[2]s(%[3]s) {
     static __typeof__(MPI_%[2]s) *next;
     if (!next) next = gong_next("PMPI_%[2]s", CALLER);
     if (!gong_enter("MPI_%[2]s", CALLER)) return next(%[4]s);
+    bool failed_poll = false;
     %[5]s
     int error = next(%[4]s);
     if (error == MPI_SUCCESS) { %[6]s } else { %[7]s }
-    gong_leave();
+    gong_leave(failed_poll);
     return error;
 }
 EXPORT __typeof__(MPI_%[2]s) PMPI_%[2]s __attribute__((alias("MPI_%[2]s")));
@@ -48,7 +49,7 @@ EXPORT int MPI_%[1]s(%[2]s) {
     if (!gong_enter("MPI_%[1]s", CALLER)) return next(%[3]s);
     int error = next(%[3]s);
     gong_action(UNMODELLED);
-    gong_leave();
+    gong_leave(false);
     return error;
 }
 EXPORT __typeof__(MPI_%[1]s) PMPI_%[1]s __attribute__((alias("MPI_%[1]s")));
@@ -94,7 +95,8 @@ func modelledWrappers() []byte {
 	fmt.Fprintf(out, lifeWrapper, "Finalize", "void", "", "gong_finalise(CALLER);", "")
 	for _, f := range modelled() {
 		write := func(since int, name string, counts *strings.Replacer) {
-			fmt.Fprintf(out, modelledWrapper, since, name, counts.Replace(f.parameters), strings.Join(f.arguments(), ", "),
+			fmt.Fprintf(out, modelledWrapper, since, name, counts.Replace(f.parameters),
+				strings.Join(f.arguments(), ", "),
 				f.before, f.after, cmp.Or(f.failure, "gong_action(UNMODELLED);"))
 		}
 		write(f.since, f.name, narrowCounts)

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 enum { LARGEST = 1 << 22, ROUNDS = 31, BURST = 32, MOST_SIZES = 64, DATA = 1, SIGNAL = 2, FLOATS = 1024 };
+/* From so many bytes on, it matters whether the receiver has a copy in its cache. */
+enum { CACHED = 1 << 14 };
 
 /* A sample lasts about SAMPLE seconds. Sizes stop growing when one message takes SLOWEST. */
 static const double SAMPLE = 3e-4, SLOWEST = 20e-3;
@@ -80,13 +82,15 @@ static double one_way(int bytes, int count) {
     return (now() - start) / count / 2;
 }
 
-static double exchange(int bytes, int count) {
+/* Unless its data are fresh, a rank sends the same buffer each time, as benchmarks do. */
+static double exchange(int bytes, int count, int fresh) {
     double start = 0;
-    for (int i = -1; i < count; i++) {
+    for (int i = fresh - 2; i < count; i++) {
         MPI_Request request;
+        int into = i & fresh;
         if (i == 0) start = now();
-        MPI_Irecv(buffers[i & 1], bytes, MPI_BYTE, partner, DATA, MPI_COMM_WORLD, &request);
-        MPI_Send(buffers[!(i & 1)], bytes, MPI_BYTE, partner, DATA, MPI_COMM_WORLD);
+        MPI_Irecv(buffers[into], bytes, MPI_BYTE, partner, DATA, MPI_COMM_WORLD, &request);
+        MPI_Send(buffers[!into], bytes, MPI_BYTE, partner, DATA, MPI_COMM_WORLD);
         MPI_Wait(&request, MPI_STATUS_IGNORE);
     }
     return (now() - start) / count;
@@ -196,9 +200,10 @@ static void measure_pair(const char *scope) {
         shuffle(order, count, &seed);
         for (int turn = 0; turn < count; turn++) {
             int i = order[turn], times = repetitions(2 * trips[i]);
-            if (trips[i] > SAMPLE / 2 && round % (trips[i] > 5 * SAMPLE ? 15 : 5)) continue;
+            if (trips[i] > SAMPLE / 2 && round % (trips[i] > 5 * SAMPLE ? 10 : 5)) continue;
             report(scope, "one-way", sizes[i], one_way(sizes[i], times));
-            report(scope, "exchange", sizes[i], exchange(sizes[i], times));
+            report(scope, "exchange", sizes[i], exchange(sizes[i], times, 1));
+            if (sizes[i] >= CACHED) report(scope, "resend", sizes[i], exchange(sizes[i], times, 0));
             overheads(scope, sizes[i], times / 3, trips[i]);
         }
         report(scope, "gap", 8, stream(rank == 0, 8, BURST, repetitions(BURST * trips[1]), trips[0]));

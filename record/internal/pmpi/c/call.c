@@ -1,20 +1,20 @@
 /* The frame of a call: which calls are recorded, where they came from, and the time in and between them. */
 #include "call.h"
 
-#include <time.h>
-
 enum {
-    /* The thread's CPU clock is a system call, so it is read only after a gap or a call of so many nanoseconds. */
-    LONG = 20000,
-    /* A rank that has lost its core for DESCHEDULED nanoseconds reads it around each of its next WARY calls. */
-    DESCHEDULED = 2000,
-    WARY = 256,
-    POLL_SITES = 8
+    POLL_SITES = 8,
+    /* A site is passing, as in record/polls.go, if the program has moved on from one in so many of its polls. */
+    PASSING = 10,
+    /* Where polls come less than QUICK nanoseconds apart at a passing site, reading the clock would take longer than
+       they do. After each timed poll, UNTIMED more are then only counted. */
+    QUICK = 1000,
+    UNTIMED = 31
 };
 
 THREAD_LOCAL void *gong_fortran_caller;
 static THREAD_LOCAL bool inside;
-static bool started, busy, overlapped;
+static bool started, threaded, busy, overlapped;
+static uint64_t last_end, worked, clock_cost;
 
 struct site {
     const char *function;
@@ -30,14 +30,8 @@ static struct {
     struct site site;
     struct gap gap;
     uint64_t start, last_action;
-    bool open, failed_poll;
+    bool timed, open;
 } call;
-
-static struct {
-    uint64_t last_end, wall, cpu;
-    int wary;
-    const void *thread;
-} clocks;
 
 /* The present run of failed polls, by site. `gap` came before a site's first poll. Of the `duration` from there on,
    the thread was on its core for `work` between the polls, and for `polling` in them. */
@@ -45,62 +39,50 @@ static struct polls {
     struct site site;
     struct gap gap;
     uint64_t count, work, polling, duration;
+    bool passing;
 } polls[POLL_SITES];
 static int poll_sites;
 
-static uint64_t read_clock(clockid_t clock) {
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return (uint64_t)time.tv_sec * 1000000000u + (uint64_t)time.tv_nsec;
-}
+/* Since the clock was last read, so many polls of a run have gone `untimed`, and so many more are `allowed` to. */
+static struct {
+    struct polls *run;
+    uint64_t untimed, allowed;
+} sampling;
 
-uint64_t gong_now(void) { return read_clock(CLOCK_MONOTONIC); }
+/* Sites are numbered from 1. Of a site's failed `polls`, so many were in void runs. */
+static struct known {
+    struct site site;
+    uint32_t next;
+    uint64_t polls, passed;
+} *known;
 
-uint64_t gong_clock_cost(void) {
-    enum { TRIALS = 8, READINGS = 32 };
-    uint64_t least = UINT64_MAX;
-    for (int trial = 0; trial < TRIALS; trial++) {
-        uint64_t start = gong_now(), end = start;
-        for (int i = 0; i < READINGS; i++) end = gong_now();
-        if (end - start < least) least = end - start;
-    }
-    return least / READINGS;
-}
-
-/* time_off_core returns how long the thread has been off its core since the last time that it asked. */
-static uint64_t time_off_core(uint64_t wall) {
-    uint64_t cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
-    int64_t off = (int64_t)(wall - clocks.wall) - (int64_t)(cpu - clocks.cpu);
-    bool same_thread = clocks.thread == &inside;
-    clocks.wall = wall, clocks.cpu = cpu, clocks.thread = &inside;
-    if (!same_thread || off < DESCHEDULED) return 0;
-    clocks.wary = WARY;
-    return (uint64_t)off;
-}
+enum { BUCKETS = 1024 };
+static uint32_t buckets[BUCKETS];
 
 static bool same_site(struct site a, struct site b) { return a.caller == b.caller && a.function == b.function; }
 
-/* write_site writes the site's number, from 1, and on its first use what it stands for. */
-static void write_site(struct site site) {
-    enum { BUCKETS = 1024 };
-    static struct known {
-        struct site site;
-        uint32_t next;
-    } *known;
-    static uint32_t buckets[BUCKETS], count;
-    static size_t capacity;
+static uint32_t *bucket_of(struct site site) { return &buckets[(uintptr_t)site.caller % BUCKETS]; }
 
-    uint32_t *bucket = &buckets[(uintptr_t)site.caller % BUCKETS];
-    for (uint32_t id = *bucket; id; id = known[id].next) {
-        if (same_site(known[id].site, site)) {
-            gong_number(id);
-            return;
-        }
+/* number_of returns 0 for a site that has not been written. */
+static uint32_t number_of(struct site site) {
+    uint32_t number = *bucket_of(site);
+    while (number && !same_site(known[number].site, site)) number = known[number].next;
+    return number;
+}
+
+/* write_site writes the site's number, and on its first use what it stands for. Without memory it returns 0. */
+static uint32_t write_site(struct site site) {
+    static uint32_t count;
+    static size_t capacity;
+    uint32_t number = number_of(site);
+    if (number) {
+        gong_number(number);
+    } else if (gong_grow(&known, &capacity, count + 2, sizeof *known)) {
+        known[number = ++count] = (struct known){site, *bucket_of(site), 0, 0};
+        gong_number(*bucket_of(site) = number);
+        gong_write_site(site.function, site.caller);
     }
-    if (!gong_grow(&known, &capacity, count + 2, sizeof *known)) return;
-    known[++count] = (struct known){site, *bucket};
-    gong_number(*bucket = count);
-    gong_write_site(site.function, site.caller);
+    return number;
 }
 
 static void end_record(struct gap gap, uint64_t duration) {
@@ -120,7 +102,9 @@ static struct polls *polls_at(struct site site) {
 static void write_polls(void) {
     int flag = polls_at(call.site) ? 0 : VOID;
     for (int i = 0; i < poll_sites; i++) {
-        write_site(polls[i].site);
+        uint32_t number = write_site(polls[i].site);
+        if (number) known[number].polls += polls[i].count;
+        if (number && flag) known[number].passed += polls[i].count;
         gong_byte((uint8_t)(POLLS | flag));
         gong_number(polls[i].count);
         gong_number(polls[i].work);
@@ -130,23 +114,51 @@ static void write_polls(void) {
     poll_sites = 0;
 }
 
+static uint64_t less(uint64_t time, uint64_t part) { return time > part ? time - part : 0; }
+
 static void add_poll(uint64_t duration, uint64_t off) {
-    uint64_t polling = off < duration ? duration - off : 0;
+    uint64_t polling = less(duration, off + clock_cost);
     struct polls *run = polls_at(call.site);
-    if (run) {
-        run->count++;
-        run->work += call.gap.wall - call.gap.idle;
-        run->polling += polling;
-        run->duration += call.gap.wall + duration;
-    } else {
-        polls[poll_sites++] = (struct polls){call.site, call.gap, 1, 0, polling, duration};
+    if (!run) {
+        uint32_t number = number_of(call.site);
+        bool passing = number && known[number].passed * PASSING > known[number].polls;
+        polls[poll_sites++] = (struct polls){call.site, call.gap, 1, 0, polling, duration, passing};
+        return;
     }
+    run->count++;
+    run->work += less(call.gap.wall, call.gap.idle + clock_cost);
+    run->polling += polling;
+    run->duration += call.gap.wall + duration;
+    if (run->passing && run->count > PASSING && run->duration < run->count * QUICK)
+        sampling.run = run, sampling.allowed = UNTIMED;
+}
+
+/* Untimed polls are taken to have lasted as long as the others, and the rest of the gap is work. */
+static void add_untimed_polls(void) {
+    struct polls *run = sampling.run;
+    uint64_t polling = sampling.untimed * run->polling / run->count, on_core = call.gap.wall - call.gap.idle;
+    if (polling > on_core) polling = on_core;
+    run->count += sampling.untimed, run->polling += polling, run->duration += polling;
+    call.gap.wall -= polling;
+}
+
+__attribute__((noinline)) static void start_timing(void) {
+    call.start = gong_now(), call.timed = true;
+    call.gap = (struct gap){call.start - last_end, 0};
+    if (gong_may_have_left_core(last_end, call.start)) {
+        uint64_t off = gong_time_off_core(call.start);
+        call.gap.idle = off < call.gap.wall ? off : call.gap.wall;
+    }
+    worked += call.gap.wall;
+    if (sampling.untimed) add_untimed_polls();
+    sampling.untimed = sampling.allowed = 0;
 }
 
 uint64_t gong_action(int action) {
     if (call.open) {
         gong_mark_more(call.last_action);
     } else {
+        if (!call.timed) start_timing();
         if (poll_sites) write_polls();
         write_site(call.site);
         call.open = true;
@@ -156,61 +168,68 @@ uint64_t gong_action(int action) {
     return call.last_action;
 }
 
-void gong_poll_failed(void) { call.failed_poll = true; }
+uint64_t gong_worked(void) { return worked; }
 
 static void begin(const char *function, void *caller) {
     inside = true;
     call.site = (struct site){function, gong_fortran_caller ? gong_fortran_caller : caller};
-    call.open = call.failed_poll = false;
-    call.start = gong_now();
+    call.timed = call.open = false;
 }
 
-void gong_start_clock(const char *function, void *caller) {
+void gong_start_clock(const char *function, void *caller, uint64_t reading, bool thread_multiple) {
     begin(function, caller);
-    time_off_core(call.start);
+    call.timed = true, clock_cost = reading, threaded = thread_multiple;
     gong_action(NOTHING);
     end_record((struct gap){0, 0}, 0);
-    clocks.last_end = clocks.wall = gong_now();
-    clocks.cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    gong_time_off_core(last_end = gong_now());
     inside = false;
     __atomic_store_n(&started, gong_recording(), __ATOMIC_RELEASE);
 }
 
+/* An exchange is a fence, which slows a program that polls between cache misses. Only threads that may really call at
+   the same instant need it. */
+static bool claim(void) {
+    if (threaded) return !__atomic_exchange_n(&busy, true, __ATOMIC_ACQUIRE);
+    if (__atomic_load_n(&busy, __ATOMIC_ACQUIRE)) return false;
+    __atomic_store_n(&busy, true, __ATOMIC_RELAXED);
+    return true;
+}
+
 bool gong_enter(const char *function, void *caller) {
     if (inside || !__atomic_load_n(&started, __ATOMIC_ACQUIRE)) return false;
-    if (__atomic_exchange_n(&busy, true, __ATOMIC_ACQUIRE)) {
+    if (!claim()) {
         __atomic_store_n(&overlapped, true, __ATOMIC_RELAXED);
         return false;
     }
     begin(function, caller);
-    call.gap = (struct gap){call.start - clocks.last_end, 0};
-    if (call.gap.wall > LONG || clocks.wary || clocks.thread != &inside) {
-        uint64_t off = time_off_core(call.start);
-        call.gap.idle = off < call.gap.wall ? off : call.gap.wall;
-    }
+    if (sampling.untimed == sampling.allowed || !same_site(sampling.run->site, call.site)) start_timing();
     return true;
 }
 
-void gong_leave(void) {
-    bool overlap = __atomic_load_n(&overlapped, __ATOMIC_RELAXED);
-    if (overlap) gong_action(OVERLAP);
-    if (!call.open && !call.failed_poll) gong_action(NOTHING);
+__attribute__((noinline)) static void stop_timing(void) {
     if (call.open) gong_reserve();
     else if (poll_sites == POLL_SITES && !polls_at(call.site)) write_polls();
 
     uint64_t end = gong_now(), off = 0;
-    if (end - call.start > LONG || clocks.wary) {
-        if (clocks.wary) clocks.wary--;
-        off = time_off_core(end);
-        clocks.wall = end = gong_now();
+    if (gong_may_have_left_core(call.start, end)) {
+        off = gong_time_off_core(end);
+        end = gong_now();
     }
-    clocks.last_end = end;
+    last_end = end;
     if (call.open) end_record(call.gap, end - call.start);
     else add_poll(end - call.start, off);
+}
+
+void gong_leave(bool failed_poll) {
+    bool overlap = __atomic_load_n(&overlapped, __ATOMIC_RELAXED);
+    if (overlap) gong_action(OVERLAP);
+    if (!call.open && !failed_poll) gong_action(NOTHING);
+    if (call.timed) stop_timing();
+    else sampling.untimed++;
 
     if (overlap)
         gong_give_up("two threads were inside MPI at once", "let one thread at a time call MPI, or use one thread");
-    if (!gong_recording()) __atomic_store_n(&started, false, __ATOMIC_RELEASE);
+    if (call.timed && !gong_recording()) __atomic_store_n(&started, false, __ATOMIC_RELEASE);
     inside = false;
     __atomic_store_n(&busy, false, __ATOMIC_RELEASE);
 }

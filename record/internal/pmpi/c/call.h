@@ -24,13 +24,22 @@ extern THREAD_LOCAL void *gong_fortran_caller;
 
 /* gong_enter reports whether this call is recorded. If so, gong_leave must follow. */
 bool gong_enter(const char *function, void *caller);
-void gong_leave(void);
+void gong_leave(bool failed_poll);
 /* gong_action starts an action of the present call, and returns its position in the file. */
 uint64_t gong_action(int action);
-void gong_poll_failed(void);
-void gong_start_clock(const char *function, void *caller);
+/* gong_worked returns the time that the program has spent between calls so far. */
+uint64_t gong_worked(void);
+/* gong_start_clock records MPI_Init. `reading` is the time of one reading of the clock. */
+void gong_start_clock(const char *function, void *caller, uint64_t reading, bool thread_multiple);
+
+/* clock.c */
+
 uint64_t gong_now(void);
 uint64_t gong_clock_cost(void);
+/* gong_may_have_left_core reports whether it is worth asking gong_time_off_core at the end of an interval. */
+bool gong_may_have_left_core(uint64_t from, uint64_t to);
+/* gong_time_off_core returns how long the thread has been off its core since the last time that it asked. */
+uint64_t gong_time_off_core(uint64_t now);
 
 /* stream.c */
 

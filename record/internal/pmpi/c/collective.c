@@ -19,6 +19,7 @@ static struct request *new_request(const MPI_Request *variable) {
 /* The head is followed by a list of `listed` numbers. */
 static void write_head(enum collective kind, const struct communicator *c, const MPI_Request *variable, int root,
                        uint64_t bytes, int listed) {
+    if (kind != BARRIER) gong_all_overwritten();
     struct request *request = new_request(variable);
     uint64_t position = gong_action(COLLECTIVE | (c->id ? HAS_COMMUNICATOR : 0) | (request ? HAS_REQUEST : 0));
     if (c->id) gong_number(c->id);

@@ -42,7 +42,7 @@ static bool translate(MPI_Group group, struct members *members) {
     return known;
 }
 
-/* Members are written as runs of evenly spaced ranks: a length, the first rank and the step. A length of 0 ends them. */
+/* Members are written as runs of evenly spaced ranks: a length, the first rank and the step. A 0 ends them. */
 static void write_members(const struct members *members) {
     const int *ranks = members->ranks;
     for (int first = 0, end; first < members->count; first = end) {

@@ -21,7 +21,7 @@ void gong_initialising(void) {
     gong_refuse_second_mpi();
 }
 
-static void write_header(int rank, int size) {
+static void write_header(int rank, int size, uint64_t clock_cost) {
     char library[MPI_MAX_LIBRARY_VERSION_STRING] = "", host[256] = "";
     int length;
     PMPI_Get_library_version(library, &length);
@@ -33,7 +33,7 @@ static void write_header(int rank, int size) {
     gong_number((uint64_t)rank);
     gong_number((uint64_t)size);
     gong_number((uint64_t)sysconf(_SC_NPROCESSORS_ONLN));
-    gong_number(gong_clock_cost());
+    gong_number(clock_cost);
     gong_text(library);
     gong_text(host);
     gong_text(setting("GONG_RECORD_COMMAND"));
@@ -46,18 +46,20 @@ static void write_header(int rank, int size) {
 
 void gong_initialised(const char *function, void *caller) {
     const char *folder = setting("GONG_RECORD_OUT");
-    int rank, size;
+    int rank, size, threading;
+    PMPI_Query_thread(&threading);
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     PMPI_Comm_size(MPI_COMM_WORLD, &size);
     if (!*folder || gong_recording() || !gong_open(folder, rank)) return;
-    write_header(rank, size);
-    gong_start_clock(function, caller);
+    uint64_t clock_cost = gong_clock_cost();
+    write_header(rank, size, clock_cost);
+    gong_start_clock(function, caller, clock_cost, threading == MPI_THREAD_MULTIPLE);
 }
 
 void gong_finalise(void *caller) {
     if (!gong_enter("MPI_Finalize", caller)) return;
     gong_action(FINALIZE);
-    gong_leave();
+    gong_leave(false);
     gong_close();
 }
 

@@ -6,7 +6,8 @@ struct transfer gong_transfer(int action, const void *buffer, MPI_Count count, M
     const struct communicator *c = peer == MPI_PROC_NULL ? NULL : gong_communicator(comm);
     if (!c) return (struct transfer){.action = NOTHING};
     if (action == RECEIVE && (peer == MPI_ANY_SOURCE || tag == MPI_ANY_TAG)) action = WILDCARD_RECEIVE;
-    return (struct transfer){action, peer, tag, c->id, gong_bytes(count, type), gong_packing(buffer, count, type)};
+    uint64_t bytes = gong_bytes(count, type), packing = gong_packing(buffer, count, type);
+    return (struct transfer){action, peer, tag, c->id, bytes, packing, (uintptr_t)buffer};
 }
 
 static void write_packing(struct transfer t) {
@@ -25,6 +26,7 @@ static void write_transfer(struct transfer t, struct request *request) {
         request->position = position, request->match_position = gong_position();
         request->active = true;
     }
+    if (t.action == RECEIVE || t.action == WILDCARD_RECEIVE) gong_overwritten(t);
     if (t.action == WILDCARD_RECEIVE) {
         gong_fixed((uint32_t)t.peer);
         gong_fixed((uint32_t)t.tag);
@@ -32,7 +34,7 @@ static void write_transfer(struct transfer t, struct request *request) {
     }
     gong_number((uint64_t)t.peer);
     gong_number((uint64_t)t.tag);
-    if (t.action != RECEIVE && t.action != PROBE) gong_number(t.bytes);
+    if (t.action != RECEIVE && t.action != PROBE) gong_number(t.bytes << 1 | gong_resent(t));
 }
 
 void gong_blocking(struct transfer t, const MPI_Status *status) {
@@ -96,6 +98,7 @@ struct transfer gong_matched(MPI_Message message, const void *buffer, MPI_Count 
     if (!matched) return (struct transfer){.action = NOTHING};
     struct transfer t = matched->transfer;
     gong_drop_request(matched);
-    t.action = RECEIVE, t.packing = gong_packing(buffer, count, type);
+    t.action = RECEIVE, t.buffer = (uintptr_t)buffer;
+    t.bytes = gong_bytes(count, type), t.packing = gong_packing(buffer, count, type);
     return t;
 }

@@ -43,6 +43,7 @@ struct transfer {
     int action, peer, tag;
     uint32_t communicator;
     uint64_t bytes, packing;
+    uintptr_t buffer;
 };
 
 struct request {
@@ -60,7 +61,7 @@ struct request {
 struct request *gong_new_request(uintptr_t handle, const void *variable, bool message);
 struct request *gong_find_request(uintptr_t handle, const void *variable, bool message);
 void gong_drop_request(struct request *request);
-/* gong_watch keeps the handles, which the call may reset, and returns statuses to use if the program ignores its own. */
+/* gong_watch keeps the handles, which the call may reset, and supplies statuses if the program ignores its own. */
 MPI_Status *gong_watch(int count, const MPI_Request *requests, MPI_Status *statuses, bool ignored);
 void gong_completed(int index, const MPI_Status *status);
 void gong_completed_all(int count, const int *indices, const MPI_Status *statuses);
@@ -80,6 +81,13 @@ void gong_immediate_pair(struct transfer receive, struct transfer send, const MP
 void gong_started(int count, const MPI_Request *requests);
 void gong_probed(MPI_Comm comm, const MPI_Status *status, const MPI_Message *message);
 struct transfer gong_matched(MPI_Message message, const void *buffer, MPI_Count count, MPI_Datatype type);
+
+/* resend.c */
+
+/* gong_resent notes a send, and reports whether the same data have just gone to the same peer. */
+bool gong_resent(struct transfer send);
+void gong_overwritten(struct transfer receive);
+void gong_all_overwritten(void);
 
 /* collective.c */
 

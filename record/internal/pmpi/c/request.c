@@ -1,8 +1,6 @@
 /* Requests, and the messages of matched probes, from their start to their completion. */
 #include "recorder.h"
 
-#include <string.h>
-
 enum { BUCKETS = 8191, LOOKALIKES = 16 };
 
 /* A request's id is its index, from 1. Each bucket is a queue, oldest first. */
@@ -56,13 +54,17 @@ void gong_drop_request(struct request *request) {
     spare = request->id;
 }
 
+static bool make_room(size_t count) {
+    return gong_grow(&watched.handles, &watched.handle_room, count, sizeof(MPI_Request)) &&
+           gong_grow(&watched.statuses, &watched.status_room, count, sizeof(MPI_Status));
+}
+
 MPI_Status *gong_watch(int count, const MPI_Request *variables, MPI_Status *statuses, bool ignored) {
     watched.count = 0;
     if (count <= 0 || !variables) return statuses;
-    if (!gong_grow(&watched.handles, &watched.handle_room, (size_t)count, sizeof(MPI_Request))) return statuses;
-    if (ignored && !gong_grow(&watched.statuses, &watched.status_room, (size_t)count, sizeof(MPI_Status)))
-        return statuses;
-    memcpy(watched.handles, variables, (size_t)count * sizeof(MPI_Request));
+    if ((size_t)count > watched.status_room && !make_room((size_t)count)) return statuses;
+    /* Most lists are too short for a call of memcpy to pay. */
+    for (int i = 0; i < count; i++) watched.handles[i] = ((const volatile MPI_Request *)variables)[i];
     watched.count = count, watched.variables = variables;
     return ignored ? watched.statuses : statuses;
 }
