@@ -29,6 +29,7 @@ func allRows() []row {
 		denseRows(),
 		hugsRows(),
 		logGOPSimRows(),
+		recordingRows(),
 	)
 }
 

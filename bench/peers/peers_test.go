@@ -38,6 +38,8 @@ func TestTable(t *testing.T) {
 		{name: "slower", gong: fixed(4), peer: fixed(2), target: 1},
 		{name: "noisy", gong: fixed(1, 1, 3), peer: fixed(2), target: 1},
 		{name: "rate", gong: fixed(4), peer: fixed(2), flops: 8, target: 0.9},
+		{name: "close", gong: fixed(3), peer: fixed(4), tolerance: 0.3},
+		{name: "low", gong: fixed(2), peer: fixed(4), tolerance: 0.3},
 		{name: "absent", gong: fixed(1), peer: absent, target: 1},
 	}
 	if err := run(t.Context(), rows, []string{"--pairs", "6", "--format", "csv"}, &out, io.Discard); err != nil {
@@ -46,6 +48,7 @@ func TestTable(t *testing.T) {
 	for _, want := range []string{
 		"faster,,1,2,0.5,0.5,0.5,≤ 0.9,met\n", "slower,,4,2,2,2,2,≤ 1,missed\n", "noisy,,1,2,0.5,0.5,1.5,≤ 1,met?\n",
 		"rate,,2,4,0.5,0.5,0.5,≥ 0.9,missed\n", "absent,,,,,,,≤ 1,not run\n",
+		"close,,3,4,0.75,0.75,0.75,1 ± 0.3,met\n", "low,,2,4,0.5,0.5,0.5,1 ± 0.3,missed\n",
 	} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("no row %q in\n%s", want, &out)

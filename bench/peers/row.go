@@ -20,6 +20,8 @@ type row struct {
 	// flops, if set, is the work's operations. The row then shows rates, and Gong's must be at least target times
 	// the peer's. Otherwise Gong's time must be at most target times the peer's. A row with no target only informs.
 	flops, target float64
+	// tolerance, in place of a target, makes Gong's time a prediction of the peer's, right to within this share.
+	tolerance float64
 }
 
 // A side does the work, checks the answer, and returns the seconds that the work took once.
@@ -87,6 +89,9 @@ func (o *outcome) ratio() benchmath.Summary {
 
 // verdict follows the median, and is marked as doubtful if the interval holds the target.
 func (o *outcome) verdict(ratio benchmath.Summary) string {
+	if o.tolerance > 0 {
+		return o.accuracy(ratio)
+	}
 	if o.target == 0 {
 		return ""
 	}
@@ -99,6 +104,19 @@ func (o *outcome) verdict(ratio benchmath.Summary) string {
 		verdict += "?"
 	}
 	return verdict
+}
+
+func (o *outcome) accuracy(ratio benchmath.Summary) string {
+	low, high := 1-o.tolerance, 1+o.tolerance
+	switch {
+	case ratio.Lo >= low && ratio.Hi <= high:
+		return "met"
+	case ratio.Center >= low && ratio.Center <= high:
+		return "met?"
+	case ratio.Hi >= low && ratio.Lo <= high:
+		return "missed?"
+	}
+	return "missed"
 }
 
 func (o *outcome) cells() []table.Cell {
@@ -119,6 +137,8 @@ func (o *outcome) cells() []table.Cell {
 		target = fmt.Sprint("≥ ", o.target)
 	} else if o.target > 0 {
 		target = fmt.Sprint("≤ ", o.target)
+	} else if o.tolerance > 0 {
+		target = fmt.Sprint("1 ± ", o.tolerance)
 	}
 	cells := []table.Cell{table.Text(o.name), table.Text(o.peerName)}
 	if len(o.gongTimes) == 0 {
