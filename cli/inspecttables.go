@@ -121,7 +121,7 @@ func (s inspection) heaviestPairs() table.Table {
 	}
 	t := table.Table{
 		Title: "The pairs of ranks that sent most", Columns: table.Right("from", "to", "bytes"),
-		Notes: []string{fmt.Sprintf("%d pairs sent something. --figures and --format json have the whole matrix.", talking)},
+		Notes: []string{fmt.Sprintf("%d pairs sent something. --figures and --format json show them all.", talking)},
 	}
 	for _, p := range heaviest {
 		t.Add(table.Count(p.from), table.Count(p.to), table.Count(p.bytes))

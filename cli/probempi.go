@@ -61,7 +61,8 @@ func (f *mpiProbeFlags) check(command *cobra.Command) (err error) {
 		case f.build:
 			err = usage.Errorf("--%s does not apply to --build, which measures nothing", flag.Name)
 		case flag.Name != "out" && flag.Name != "format":
-			err = usage.Errorf("--%s does not apply to --mpi, where the launcher chooses the ranks and the network", flag.Name)
+			err = usage.Errorf("--%s does not apply to --mpi, where the launcher chooses the ranks and the network",
+				flag.Name)
 		}
 	})
 	return err
@@ -91,7 +92,8 @@ func (f *mpiProbeFlags) run(command *cobra.Command, format *formatFlag, out stri
 	file := formats.MachineFile{Environment: report.Environment.String()}
 	file.Machines = append(file.Machines, probe.Machine)
 	warn(command, probe.Warnings...)
-	if err := cmp.Or(outfile.Write(out, file.Write), printAs(command, format, report, mpiProbeTables(probe)...)); err != nil {
+	saving := outfile.Write(out, file.Write)
+	if err := cmp.Or(saving, printAs(command, format, report, mpiProbeTables(probe)...)); err != nil {
 		return err
 	}
 	if out != "" {
@@ -122,7 +124,7 @@ func mpiProbeTables(probe *record.Probe) (tables []table.Table) {
 			Title: probe.Library + [...]string{", within a node", ", between nodes"}[i],
 			Columns: slices.Concat(table.Right("bytes", "one way", "bandwidth", "exchange"),
 				table.Grouped("overhead", table.Right("send", "receive"))),
-			Notes: []string{eager + " Each further short message of a burst takes " + table.Seconds(path.Gap).Text + "."},
+			Notes: []string{eager + " In a burst, each further message takes " + table.Seconds(path.Gap).Text + "."},
 		}
 		for bytes := int64(8); bytes == path.At(bytes).Bytes; bytes *= 8 {
 			size := path.At(bytes)

@@ -24,9 +24,9 @@ func (a *app) recordCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "record --out DIR -- PROGRAM [ARGS]",
 		Short: "Record an MPI program, unmodified, for inspect, predict --trace and timeline",
-		Long: "Record the MPI calls of a program, and the work between them. Let mpirun or srun start this command in the\n" +
-			"program's place. The program's output and exit status pass through. The recorder is a small library that is\n" +
-			"compiled with your MPI's mpicc on first use, and kept in $GONG_CACHE or your cache folder.",
+		Long: "Record the MPI calls of a program, and the work between them. Let mpirun or srun start this\n" +
+			"command in the program's place. The program's output and exit status pass through. The recorder is\n" +
+			"a small library that your MPI's mpicc compiles on first use, into $GONG_CACHE or your cache folder.",
 		Example: "  mpirun -n 64 gong record --out run.trace -- lmp -in in.melt\n" +
 			"  gong inspect run.trace\n" +
 			"  predict --trace run.trace --machine cluster.json",
@@ -41,7 +41,8 @@ func (a *app) recordCommand() *cobra.Command {
 				}
 				return err
 			case len(args) == 0 || options.Out == "":
-				return usage.Errorf("name the recording and the program, as in: mpirun -n 4 gong record --out run.trace -- ./program")
+				return usage.Errorf("name the recording and the program, as in: mpirun -n 4 gong record --out " +
+					"run.trace -- ./program")
 			}
 			return record.Exec(command.Context(), options, args)
 		},
@@ -51,7 +52,8 @@ func (a *app) recordCommand() *cobra.Command {
 	flags.StringVar(&options.Out, "out", "", "the `folder` to record in, which every node must be able to write")
 	flags.BoolVar(&options.Force, "force", false, "replace a recording that is already in the folder")
 	flags.StringVar(&options.MPICC, "mpicc", "", mpiccHelp)
-	flags.BoolVar(&build, "build", false, "only compile the recorder and print its path, for nodes that have no compiler")
+	flags.BoolVar(&build, "build", false,
+		"only compile the recorder and print its path, for nodes that have no compiler")
 	flags.StringVar(&options.Library, "library", "", "use this `file` from --build, without looking for mpicc")
 	command.MarkFlagsMutuallyExclusive("library", "mpicc")
 	command.MarkFlagsMutuallyExclusive("library", "build")

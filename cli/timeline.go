@@ -31,8 +31,8 @@ func (a *app) timelineCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "timeline TRACE",
 		Short: "Export a trace for Perfetto, beside its prediction, or as a GOAL schedule",
-		Long: "Write a trace from gong run --trace, or a recording from gong record, as Chrome trace JSON, which\n" +
-			"Perfetto opens. With a machine, the predicted run is shown beside the measured one. --format goal writes\n" +
+		Long: "Write a trace from gong run --trace, or a recording from gong record, as Chrome trace JSON for\n" +
+			"Perfetto. With a machine, the predicted run is shown beside the measured one. --format goal writes\n" +
 			"a trace as a schedule for LogGOPSim or predict --goal instead, with the machine's compute times.",
 		Example: "  gong timeline lu.trace --machine machine.json --out lu.json\n" +
 			"  gong timeline run.trace --machine cluster.json --from 1s --to 1.2s --out run.json\n" +
@@ -46,9 +46,12 @@ func (a *app) timelineCommand() *cobra.Command {
 		RunE: o.run,
 	}
 	command.Flags().StringVar(&o.out, "out", "", "the `file` to write, in place of standard output")
-	command.Flags().Var(&o.format, "format", "`format` of the output: perfetto, or goal (the default for a file named *.goal)")
-	command.Flags().DurationVar(&o.window.From, "from", 0, "of a recording, draw only the calls after this measured `time`")
-	command.Flags().DurationVar(&o.window.To, "to", 0, "of a recording, draw only the calls before this measured `time`")
+	command.Flags().Var(&o.format, "format",
+		"`format` of the output: perfetto, or goal (the default for a file named *.goal)")
+	command.Flags().DurationVar(&o.window.From, "from", 0,
+		"of a recording, draw only the calls after this measured `time`")
+	command.Flags().DurationVar(&o.window.To, "to", 0,
+		"of a recording, draw only the calls before this measured `time`")
 	completeFlag(command, "format", o.format.choices...)
 	o.machine = machineflags.Register(command.Flags())
 	o.machine.RegisterNetwork(command.Flags())
@@ -119,7 +122,7 @@ func (o *timelineOptions) exportRecording(command *cobra.Command, path string) (
 	return timeline.Write, timeline.Predict(command.Context(), resolved.Machine, resolved.Model)
 }
 
-const recordedAlone = "This is the recorded run alone: add --machine, or other machine flags, for a prediction beside it."
+const recordedAlone = "This is the recorded run alone: add --machine, or other machine flags, for a prediction too."
 
 func printStatement(command *cobra.Command, resolved machineflags.Resolved) {
 	for _, line := range resolved.Statement {
@@ -177,7 +180,8 @@ func (o *timelineOptions) perfetto(command *cobra.Command, recorded *trace.Trace
 func (o *timelineOptions) goal(command *cobra.Command, recorded *trace.Trace) (func(io.Writer) error, error) {
 	for _, flag := range o.machine.Given() {
 		if !slices.Contains([]string{"--machine", "--machine-transport", "--r", "--s"}, flag) {
-			return nil, usage.Errorf("%s does not apply to a GOAL schedule, which takes only compute times: use --machine or --r", flag)
+			return nil, usage.Errorf("%s does not apply to a GOAL schedule, which takes only compute times: use "+
+				"--machine or --r", flag)
 		}
 	}
 	if o.machine.Network != (machineflags.Network{}) {
