@@ -68,7 +68,7 @@ func (p *planner) candidates(kernel kernels.Kernel) []candidate {
 	all = vary(p, all, axis[string]{flag: "variant", given: p.Variants, defaults: always(kernel.AllVariants()...),
 		// A kernel that the user named runs even if the variants are all another's.
 		applies: func(candidate) bool {
-			return len(p.Kernels) == 0 || slices.ContainsFunc(p.Variants, func(v string) bool { return slices.Contains(kernel.AllVariants(), v) })
+			return len(p.Kernels) == 0 || slices.ContainsFunc(p.Variants, func(v string) bool { return slices.Contains(kernel.NamedVariants(), v) })
 		},
 		set: func(c *candidate, v string) { c.Variant = v }})
 	all = vary(p, all, axis[string]{flag: "runner", given: p.Runners, defaults: always(runnersOf(kernel)...),

@@ -51,10 +51,10 @@ func (a *app) listCommand() *cobra.Command {
 
 func listKernel(kernel kernels.Kernel, allRunners []string) listedKernel {
 	listed := listedKernel{Name: kernel.Name, Summary: kernel.Summary, N: kernel.Sizes.Default, Settings: append([]string{}, kernel.Settings...)}
-	for _, variant := range kernel.AllVariants() {
+	for _, variant := range kernel.NamedVariants() {
 		v := listedVariant{Name: variant, Runners: []string{}, Gaps: map[string]string{}}
 		for _, runner := range allRunners {
-			if program, err := kernel.Program(runner); err == nil && slices.Contains(program.Variants, variant) {
+			if program, err := kernel.Program(runner); err == nil && program.Offers(variant) {
 				v.Runners = append(v.Runners, runner)
 			} else {
 				v.Gaps[runner] = cmp.Or(program.Gap, "the kernel has no program for it")

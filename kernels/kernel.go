@@ -54,6 +54,8 @@ type Program struct {
 	// Variants lists those that the program offers, its default first; nil means all. Gap says why others are missing.
 	Variants []string
 	Gap      string
+	// OnRequest lists further variants, which no default includes: they run only when they are named.
+	OnRequest []string
 	// Defaults, if set, is applied before the kernel's.
 	Defaults func(Params) (Params, error)
 	// Steps are those that only this program charges.

@@ -101,6 +101,24 @@ func (k Kernel) AllVariants() []string {
 	return k.Variants
 }
 
+// NamedVariants returns AllVariants, followed by those that some program runs on request.
+func (k Kernel) NamedVariants() []string {
+	names := slices.Clone(k.AllVariants())
+	for _, program := range k.Programs {
+		for _, variant := range program.OnRequest {
+			if !slices.Contains(names, variant) {
+				names = append(names, variant)
+			}
+		}
+	}
+	return names
+}
+
+// Offers reports whether a program from Kernel.Program runs the variant, if only on request.
+func (p Program) Offers(variant string) bool {
+	return slices.Contains(p.Variants, variant) || slices.Contains(p.OnRequest, variant)
+}
+
 // Takes reports whether the kernel has the setting: "grid", "block" or "batch".
 func (k Kernel) Takes(setting string) bool { return slices.Contains(k.Settings, setting) }
 
@@ -137,9 +155,10 @@ func (k Kernel) refuse(program Program, params Params) error {
 		return usage.Errorf("n is %d: it must be at least 1", params.N)
 	case params.Runner == Sequential && params.P != 1:
 		return usage.Errorf("the sequential baseline runs at p = 1 only")
-	case !slices.Contains(k.AllVariants(), params.Variant):
-		return usage.Errorf("%s has no variant %q: choose from %s", k.Name, params.Variant, strings.Join(k.AllVariants(), ", "))
-	case !slices.Contains(program.Variants, params.Variant):
+	case !slices.Contains(k.NamedVariants(), params.Variant):
+		return usage.Errorf("%s has no variant %q: choose from %s", k.Name, params.Variant,
+			strings.Join(k.NamedVariants(), ", "))
+	case !program.Offers(params.Variant):
 		return usage.Errorf("%s has no variant %s on %s: %s", k.Name, params.Variant, params.Runner, program.Gap)
 	case params.Block < 0 || params.Batch < 0:
 		return usage.Errorf("the block and the batch must be at least 1")

@@ -79,8 +79,12 @@ func (c KernelChoice) Subjects(model string) (subjects []Subject, err error) {
 			if err != nil {
 				continue
 			}
-			for _, variant := range program.Variants {
-				if len(c.Variants) > 0 && !slices.Contains(c.Variants, variant) {
+			for _, variant := range slices.Concat(program.Variants, program.OnRequest) {
+				wanted := c.Variants
+				if len(wanted) == 0 {
+					wanted = program.Variants
+				}
+				if !slices.Contains(wanted, variant) {
 					continue
 				}
 				params := kernels.Params{Kernel: k.Name, Runner: program.Runner, Variant: variant, Seed: 1}
@@ -222,7 +226,7 @@ func (c KernelChoice) refuseIdleLists(subjects []Subject, model string) error {
 }
 
 func (c KernelChoice) refuseVariant(variant, model string) error {
-	i := slices.IndexFunc(c.Kernels, func(k kernels.Kernel) bool { return slices.Contains(k.AllVariants(), variant) })
+	i := slices.IndexFunc(c.Kernels, func(k kernels.Kernel) bool { return slices.Contains(k.NamedVariants(), variant) })
 	if i < 0 && len(c.Kernels) > 1 {
 		return usage.Errorf("none of the kernels has the variant %s: gong list shows them", excerpt.Quote(variant))
 	}

@@ -20,9 +20,9 @@ var oneThread = []string{"env", "-u", "OPENBLAS_CORETYPE", "-u", "OPENBLAS_L2_SI
 func denseRows() []row {
 	const n = 4000
 	peer := &hpl{n: n}
-	lu := func(runner string, target float64) row {
-		cell := kernelCell{kernels.Params{Kernel: "lu", Runner: runner, P: 2, N: n, Seed: 1}, hplRuns}
-		return row{name: fmt.Sprintf("LU %d, %s", n, runner), peerName: "HPL", flops: 2.0 / 3 * n * n * n, target: target,
+	lu := func(runner, variant string) row {
+		cell := kernelCell{kernels.Params{Kernel: "lu", Variant: variant, Runner: runner, P: 2, N: n, Seed: 1}, hplRuns}
+		return row{name: strings.TrimSpace(fmt.Sprintf("LU %d, %s %s", n, runner, variant)), peerName: "HPL", target: 0.95,
 			gong: cell.side(slices.Min), peer: peer.side()}
 	}
 	dot := func(name string, n, repetitions int) row {
@@ -31,7 +31,8 @@ func denseRows() []row {
 			gong: cell.side(func(times []float64) float64 { return summarise(times).Center }), peer: onOpenBLAS(n, repetitions)}
 	}
 	return []row{
-		lu("bsp", 0.9), lu("mpascal", 0.9), lu("pfortran", 0.9), lu("ng", 0.7),
+		lu("bsp", ""), lu("mpascal", ""), lu("pfortran", ""), lu("ng", ""),
+		lu("mpascal", "look-ahead"), lu("pfortran", "look-ahead"),
 		dot("dot in cache, 1 rank", 1<<14, 20_001), dot("dot from memory, 1 rank", 1<<24, 15),
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // hplRuns is the number of settings in testdata/hpccinf.txt. Gong gets as many tries.
-const hplRuns = 4
+const hplRuns = 8
 
 // An hpl runs HPL on a matrix of order n. Debian has it only inside hpcc, which first spends some twenty seconds on
 // other benchmarks, so the rows of a round share one launch.
@@ -62,7 +62,9 @@ func (h *hpl) launch(ctx context.Context, w *workshop) (float64, error) {
 	if err := errors.Join(os.WriteFile(filepath.Join(w.dir, "hpccinf.txt"), settings, 0o600), os.RemoveAll(report)); err != nil {
 		return 0, err
 	}
-	if _, err := w.output(ctx, nil, slices.Concat(oneThread, launcher, []string{hpcc})...); err != nil {
+	// Gong asks for huge pages under its matrix, so HPL's malloc does too.
+	hugePages := []string{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1"}
+	if _, err := w.output(ctx, hugePages, slices.Concat(oneThread, launcher, []string{hpcc})...); err != nil {
 		return 0, err
 	}
 	text, err := os.ReadFile(report)

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -165,7 +166,7 @@ func (k *Tester) each(t *testing.T, wanted func(kernels.Program) bool, test func
 		if variants == nil {
 			variants = k.kernel.AllVariants()
 		}
-		for _, variant := range variants {
+		for _, variant := range slices.Concat(variants, program.OnRequest) {
 			t.Run(program.Runner+"/"+variant, func(t *testing.T) {
 				test(t, program, kernels.Params{Runner: program.Runner, Variant: variant})
 			})

@@ -17,6 +17,8 @@ func bspProgram(b *bsp.Process, s *share, region *kernels.Region) {
 	for region.Next() {
 		for s.nextPanel() {
 			bspPanel(b, s, offers)
+			// Nothing leaves before the sync, so BSP gains nothing by looking ahead.
+			s.catchUp(b)
 
 			b.Name("pivots")
 			bsp.Broadcast(b, s.gridRow(s.row), schedule.OnePhase, s.panelPivots(), s.panelCol)
@@ -33,8 +35,8 @@ func bspProgram(b *bsp.Process, s *share, region *kernels.Region) {
 			// The two broadcasts share their supersteps.
 			for phase := range s.planBroadcasts(b, &rowPlan, &colPlan) {
 				b.Name("broadcasts")
-				putPhase(lower, s.lowerBuffer, s.gridRow(s.row), &rowPlan, phase)
-				putPhase(upper, s.upperBuffer, s.gridCol(s.col), &colPlan, phase)
+				putPhase(lower, s.lowerAt(), s.lower(), s.gridRow(s.row), &rowPlan, phase)
+				putPhase(upper, 0, s.upper(), s.gridCol(s.col), &colPlan, phase)
 				b.Sync()
 			}
 			s.update(b)
@@ -82,10 +84,10 @@ func (s *share) planBroadcasts(b *bsp.Process, rowPlan, colPlan *schedule.Plan) 
 	return max(len(rowPlan.Rounds), len(colPlan.Rounds))
 }
 
-func putPhase(area bsp.Area[float64], values []float64, team schedule.Team, plan *schedule.Plan, phase int) {
+func putPhase(area bsp.Area[float64], at int, values []float64, team schedule.Team, plan *schedule.Plan, phase int) {
 	if phase < len(plan.Rounds) {
 		for _, t := range plan.Rounds[phase].Sends {
-			area.HPPut(team.Rank(t.Peer), t.Offset, values[t.Offset:][:t.Length]...)
+			area.HPPut(team.Rank(t.Peer), at+t.Offset, values[t.Offset:][:t.Length]...)
 		}
 	}
 }

@@ -67,3 +67,12 @@ func (l layout) stageAt(start int) stage {
 	end := min(start+l.block, l.n)
 	return stage{start, end, end - start, l.rows.owner(start), l.cols.owner(start), end == l.n}
 }
+
+// urgentColumns returns how many of its columns a grid column updates at the end of a stage. With look-ahead, the
+// owner of the next panel updates only that.
+func (l layout) urgentColumns(st stage, col int, variant string) int {
+	if next := l.stageAt(st.end); variant == lookAhead && next.panelCol == col {
+		return next.width
+	}
+	return l.cols.from(st.end, col)
+}

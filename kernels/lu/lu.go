@@ -3,6 +3,7 @@ package lu
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -16,6 +17,8 @@ import (
 const (
 	twoPhase = string(schedule.TwoPhase)
 	onePhase = string(schedule.OnePhase)
+	// lookAhead is onePhase, but the owner of the next panel factors and sends it before it finishes its update.
+	lookAhead = "look-ahead"
 )
 
 // Limits that keep every index and count within an int.
@@ -41,8 +44,16 @@ var Kernel = kernels.Kernel{
 		withCosts(channels, kernels.Program{Runner: "mpascal", Run: kernels.Bind(newShare, mpascalProgram)}),
 		withCosts(statements, kernels.Program{Runner: "pfortran", Run: kernels.Bind(newShare, pfortranProgram)}),
 		ngProgram,
-		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequentialProgram)},
+		{Runner: kernels.Sequential, OnRequest: []string{lookAhead}, Run: kernels.Bind(newShare, sequentialProgram)},
 	},
+}
+
+// broadcastOf returns how a variant broadcasts.
+func broadcastOf(variant string) schedule.Algorithm {
+	if variant == lookAhead {
+		return schedule.OnePhase
+	}
+	return schedule.Algorithm(variant)
 }
 
 // A style is how a program communicates.
@@ -62,6 +73,7 @@ func withCosts(style style, program kernels.Program) kernels.Program {
 	program.Link = func(params kernels.Params, machine *models.Machine) models.LinkCost {
 		return linkCost(params, linkcost.Network{Machine: machine, P: params.P, Synced: style == supersteps})
 	}
+	program.OnRequest = []string{lookAhead}
 	program.Skeleton = func(params kernels.Params) kernels.Skeleton { return newSkeleton(params, style) }
 	program.Holds, program.Note = formulaHolds, "it counts the rows that a random matrix is expected to swap"
 	return program
@@ -81,6 +93,11 @@ func weakN(n, p int) int { return int(math.Round(float64(n) * math.Cbrt(float64(
 func defaults(params kernels.Params) (kernels.Params, error) {
 	if params.N > maxN {
 		return params, fmt.Errorf("n is %d: the limit is %d", params.N, maxN)
+	}
+	if params.Variant == lookAhead && params.Grid.Rows > 1 {
+		return params, errors.New("look-ahead needs each panel on one rank, so its grid is 1×p: leave out --grid")
+	} else if params.Variant == lookAhead {
+		params.Grid = kernels.Grid{Rows: 1, Columns: params.P}
 	}
 	if params.Grid == (kernels.Grid{}) {
 		params.Grid = kernels.SquarestGrid(params.P)
@@ -113,7 +130,7 @@ func memory(params kernels.Params) float64 {
 	l := newLayout(params)
 	n, block := float64(l.n), float64(l.block)
 	rows, cols := n/float64(params.Grid.Rows), n/float64(params.Grid.Columns)
-	buffers := 3*block*(block+rows) + 2*block*float64(params.Grid.Rows) + 16*rows
+	buffers := 4*block*(block+rows) + 2*block*float64(params.Grid.Rows) + 16*rows
 	if params.Grid.Rows > 1 {
 		buffers += 4 * block * cols
 	}

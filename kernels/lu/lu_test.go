@@ -3,6 +3,7 @@ package lu
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -25,7 +26,7 @@ func TestAllocations(t *testing.T) {
 
 // anySettings draws a grid that the runner offers, and a block: 1, the default, or any.
 func anySettings(params kernels.Params, random *rand.Rand) kernels.Params {
-	for params.Runner != "ng" && params.Grid.Rows*params.Grid.Columns != params.P {
+	for params.Runner != "ng" && params.Variant != lookAhead && params.Grid.Rows*params.Grid.Columns != params.P {
 		rows := 1 + random.IntN(params.P)
 		params.Grid = kernels.Grid{Rows: rows, Columns: params.P / rows}
 	}
@@ -37,7 +38,7 @@ func anySettings(params kernels.Params, random *rand.Rand) kernels.Params {
 func eachProgram(t *testing.T, try func(t *testing.T, params kernels.Params)) {
 	for _, listed := range Kernel.Programs {
 		program, _ := Kernel.Program(listed.Runner)
-		for _, variant := range program.Variants {
+		for _, variant := range slices.Concat(program.Variants, program.OnRequest) {
 			t.Run(program.Runner+"/"+variant, func(t *testing.T) {
 				try(t, kernels.Params{Runner: program.Runner, Variant: variant, P: 1, Seed: 1})
 			})
@@ -123,5 +124,19 @@ func TestLimitsAreRefusedAsBadInput(t *testing.T) {
 		if _, err := Kernel.Settle(params); !usage.Is(err) {
 			t.Errorf("%+v: %v", params, err)
 		}
+	}
+}
+
+func TestLookAheadHidesThePanelWhereNoBarrierStopsIt(t *testing.T) {
+	gain := func(runner string) float64 {
+		var times []float64
+		for _, variant := range []string{onePhase, lookAhead} {
+			params := kernels.Params{Runner: runner, Variant: variant, P: 2, N: 200, Block: 20}
+			times = append(times, tester.Run(t, kerneltest.Cell{Params: params, Transport: "sim"}).Simulation.Time)
+		}
+		return 1 - times[1]/times[0]
+	}
+	if bsp, mpascal, pfortran := gain("bsp"), gain("mpascal"), gain("pfortran"); bsp > 0.01 || min(mpascal, pfortran) < 0.03 {
+		t.Errorf("the gains are %.3f on bsp, %.3f on mpascal and %.3f on pfortran", bsp, mpascal, pfortran)
 	}
 }

@@ -22,6 +22,10 @@ func mpascalProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 					mpascalPanel(w, network, s)
 				}
 				mpascal.Broadcast(w, network, s.gridRow(s.row), schedule.OnePhase, s.panelPivots(), s.panelCol)
+				if s.looksAhead() && !s.last {
+					mpascal.Broadcast(w, network, s.gridRow(s.row), schedule.OnePhase, s.lower(), s.panelCol)
+					s.catchUp(w)
+				}
 
 				trades := s.swapRows(w)
 				for _, t := range trades {
@@ -36,7 +40,7 @@ func mpascalProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 				}
 				s.finishSwaps(w)
 
-				if !s.last {
+				if !s.looksAhead() && !s.last {
 					mpascal.Broadcast(w, network, s.gridRow(s.row), s.algorithm(), s.lower(), s.panelCol)
 					mpascal.Broadcast(w, network, s.gridCol(s.col), s.algorithm(), s.upper(), s.diagonalRow)
 				}

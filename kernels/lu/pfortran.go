@@ -17,6 +17,10 @@ func pfortranProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 
 				// pivots = pivots@panelCol
 				pflib.Spread(f, s.gridRow(s.row), schedule.OnePhase, s.panelPivots(), s.panelCol)
+				if s.looksAhead() && !s.last {
+					pflib.Spread(f, s.gridRow(s.row), schedule.OnePhase, s.lower(), s.panelCol)
+					s.catchUp(f)
+				}
 
 				for _, t := range s.swapRows(f) {
 					// arriving@myProc = leaving@partner
@@ -24,7 +28,7 @@ func pfortranProgram(ep transport.Endpoint, s *share, region *kernels.Region) {
 				}
 				s.finishSwaps(f)
 
-				if !s.last {
+				if !s.looksAhead() && !s.last {
 					// lower = lower@panelCol; upper = upper@diagonalRow
 					pflib.Spread(f, s.gridRow(s.row), s.algorithm(), s.lower(), s.panelCol)
 					pflib.Spread(f, s.gridCol(s.col), s.algorithm(), s.upper(), s.diagonalRow)

@@ -13,7 +13,7 @@ func (r relation) plus(other relation) relation {
 type phase func(words, size, places int) (sent, received relation)
 
 func phases(variant string) []phase {
-	if variant == onePhase {
+	if variant != twoPhase {
 		return []phase{sendAll}
 	}
 	return []phase{scatter, passOn}

@@ -15,6 +15,7 @@ func sequentialProgram(ep transport.Endpoint, s *share, region *kernels.Region) 
 func (s *share) factor(meter transport.Meter) {
 	for s.nextPanel() {
 		s.factorPanel(meter)
+		s.catchUp(meter)
 		s.swapRows(meter)
 		s.update(meter)
 	}

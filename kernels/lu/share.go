@@ -13,6 +13,7 @@ import (
 //		the panel's grid column: factorPanel if the grid has one row; if not, for each column j,
 //			search(j), share the offers within the grid column, eliminate(j)
 //		broadcast panelPivots along the grid rows
+//		with look-ahead, broadcast lower here instead of below, and catchUp
 //		carry out the trades that swapRows returns, then finishSwaps
 //		unless s.last, broadcast lower along the grid rows and upper along the grid columns
 //		update
@@ -34,6 +35,8 @@ type share struct {
 
 	panel      *panel
 	multiplier dense.Multiplier
+	// postponed is the part of the last update that waits until the next panel has been sent.
+	postponed product
 }
 
 func newShare(params kernels.Params, rank int) *share {
@@ -43,6 +46,9 @@ func newShare(params kernels.Params, rank int) *share {
 	s.matrix, s.pivots = dense.NewMatrix(rows, cols), make([]float64, s.n)
 	s.panel = newPanel(s.block, s.rows.owners, s.row, &s.multiplier)
 	s.lowerBuffer = make([]float64, s.block*(s.block+rows))
+	if s.looksAhead() {
+		s.lowerBuffer = make([]float64, 2*len(s.lowerBuffer))
+	}
 	if s.rows.owners > 1 {
 		s.upperBuffer = make([]float64, s.block*cols)
 		s.tradeBuffer = make([]float64, 2*s.block*cols)
@@ -74,7 +80,9 @@ func (s *share) nextPanel() bool {
 	return true
 }
 
-func (s *share) algorithm() schedule.Algorithm { return schedule.Algorithm(s.params.Variant) }
+func (s *share) algorithm() schedule.Algorithm { return broadcastOf(s.params.Variant) }
+
+func (s *share) looksAhead() bool { return s.params.Variant == lookAhead }
 
 func (s *share) hasPanel() bool    { return s.col == s.panelCol }
 func (s *share) hasDiagonal() bool { return s.row == s.diagonalRow }
@@ -88,10 +96,18 @@ func (s *share) panelPivots() []float64 { return s.pivots[s.start:s.end] }
 
 // lower returns the factored panel as it travels along this grid row: in each of width rows, a row of the top block
 // and then a column of L.
-func (s *share) lower() []float64 { return s.lowerBuffer[:s.width*(s.width+s.below())] }
+func (s *share) lower() []float64 { return s.lowerBuffer[s.lowerAt():][:s.width*(s.width+s.below())] }
+
+// lowerAt returns where lower starts in its buffer. With look-ahead the last panel is still needed, so they alternate.
+func (s *share) lowerAt() int {
+	if !s.looksAhead() {
+		return 0
+	}
+	return s.start / s.block % 2 * len(s.lowerBuffer) / 2
+}
 
 func (s *share) lowerMatrix() dense.Matrix {
-	return dense.Shape(s.lowerBuffer, s.width, s.width+s.below())
+	return dense.Shape(s.lower(), s.width, s.width+s.below())
 }
 
 // upper returns the pivot rows, right of the panel, as they travel along this grid column: nil if they need not.
@@ -181,7 +197,19 @@ func (s *share) update(meter transport.Meter) {
 		s.copyRows(meter, s.pivotRows(), u)
 	}
 	rest := s.matrix.View(s.matrix.Rows-below, s.matrix.Cols-right, below, right)
+	if urgent := s.urgentColumns(s.stage, s.col, s.params.Variant); urgent < right {
+		s.postponed = product{&s.multiplier, rest.View(0, urgent, below, right-urgent), l, u.View(0, urgent, s.width, right-urgent)}
+		rest, u = rest.View(0, 0, below, urgent), u.View(0, 0, s.width, urgent)
+	}
 	updateStep.Run(meter, product{&s.multiplier, rest, l, u})
+}
+
+// catchUp finishes an update that look-ahead has postponed. It must come before the next swaps.
+func (s *share) catchUp(meter transport.Meter) {
+	if s.postponed.multiplier != nil {
+		updateStep.Run(meter, s.postponed)
+		s.postponed = product{}
+	}
 }
 
 // bytes returns the size of this rank's matrix: the working set of the steps that reach all over it.

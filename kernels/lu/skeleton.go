@@ -29,16 +29,25 @@ func newSkeleton(params kernels.Params, style style) kernels.Skeleton {
 	return kernels.Skeleton{
 		Events: perStage*float64(l.panels()) + perColumn*float64(l.n),
 		Run: func(ep transport.Endpoint) {
-			r := &skeletonRank{Rank: skeleton.New(ep, params, synced), layout: l, variant: schedule.Algorithm(params.Variant)}
+			r := &skeletonRank{Rank: skeleton.New(ep, params, synced), layout: l, variant: params.Variant}
 			r.row, r.col = l.place(ep.Rank())
 			for i, swaps := range interchanges() {
 				r.stage = l.stageAt(i * l.block)
 				r.factorPanel()
+				if synced {
+					r.catchUp()
+				}
 				r.Mark("pivots")
 				r.Check(r.rowPlan.Broadcast(schedule.OnePhase, r.col, l.cols.owners, r.width, r.panelCol))
 				r.Follow(l.gridRow(r.row), &r.rowPlan)
-				r.swapRows(swaps, style)
-				r.broadcast()
+				if r.variant == lookAhead && !synced {
+					r.broadcast()
+					r.catchUp()
+					r.swapRows(swaps, style)
+				} else {
+					r.swapRows(swaps, style)
+					r.broadcast()
+				}
 				r.update()
 			}
 		},
@@ -107,7 +116,8 @@ type skeletonRank struct {
 	*skeleton.Rank
 	layout
 	stage
-	variant          schedule.Algorithm
+	variant          string
+	postponed        models.Work
 	row, col         int
 	rowPlan, colPlan schedule.Plan
 }
@@ -189,8 +199,8 @@ func (r *skeletonRank) broadcast() {
 		return
 	}
 	r.Mark("broadcasts")
-	r.Check(r.rowPlan.Broadcast(r.variant, r.col, r.cols.owners, r.width*(r.width+r.below()), r.panelCol))
-	r.Check(r.colPlan.Broadcast(r.variant, r.row, r.rows.owners, r.width*r.right(), r.diagonalRow))
+	r.Check(r.rowPlan.Broadcast(broadcastOf(r.variant), r.col, r.cols.owners, r.width*(r.width+r.below()), r.panelCol))
+	r.Check(r.colPlan.Broadcast(broadcastOf(r.variant), r.row, r.rows.owners, r.width*r.right(), r.diagonalRow))
 	if !r.Synced {
 		r.Follow(r.gridRow(r.row), &r.rowPlan)
 		r.Follow(r.gridCol(r.col), &r.colPlan)
@@ -215,10 +225,23 @@ func (r *skeletonRank) update() {
 	if r.right() == 0 {
 		return
 	}
-	upper, rest := float64(r.width*r.right()), float64(r.below())*float64(r.right())
+	upper := float64(r.width * r.right())
 	r.Charge(solveStep.Work(float64(r.width-1)*upper, 8*upper))
 	if r.row == r.diagonalRow && r.rows.owners > 1 {
 		r.move(&moveStep, r.width*r.right())
 	}
-	r.Charge(updateStep.Work(2*float64(r.width)*rest, 8*rest))
+	product := func(columns int) models.Work {
+		rest := float64(r.below()) * float64(columns)
+		return updateStep.Work(2*float64(r.width)*rest, 8*rest)
+	}
+	urgent := r.urgentColumns(r.stage, r.col, r.variant)
+	r.Charge(product(urgent))
+	r.postponed = product(r.right() - urgent)
+}
+
+func (r *skeletonRank) catchUp() {
+	if r.postponed.Operations > 0 {
+		r.Charge(r.postponed)
+		r.postponed = models.Work{}
+	}
 }
