@@ -8,7 +8,10 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -95,11 +98,24 @@ func (c *children) spawn(worker int, name string) error {
 	if err := <-started; err != nil {
 		return err
 	}
+	link.Excuse(func() bool { return isRunnable(cmd.Process.Pid) })
 	c.reaped.Go(func() {
 		err := c.receiveResponses(worker, link)
 		c.fail(fmt.Errorf("%w: %s %s", ErrWorkerLost, name, c.describeChildLoss(err, exited)))
 	})
 	return nil
+}
+
+// runnable matches the status of a thread that wants a core, or is waiting for a disk.
+var runnable = regexp.MustCompile(`(?m)^State:\s+[RD]`)
+
+// isRunnable reads Linux's /proc. On an overloaded host, such a process can miss heartbeats for seconds.
+func isRunnable(pid int) bool {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", pid)) // the pattern is well formed
+	return slices.ContainsFunc(threads, func(path string) bool {
+		status, _ := os.ReadFile(path) // a thread that has ended has none
+		return runnable.Match(status)
+	})
 }
 
 func (c *children) describeChildLoss(err error, exited <-chan *os.ProcessState) string {

@@ -21,6 +21,8 @@ const (
 	// row. That leaves a tenth of the limit in which to end the run.
 	beatsPerLimit = 10
 	tolerated     = 8
+	// An end that is only starved may miss so many more.
+	excusable = 5 * beatsPerLimit
 	// flushLimit bounds Close when the other end reads nothing.
 	flushLimit = 500 * time.Millisecond
 )
@@ -34,7 +36,8 @@ type Link[In, Out any] struct {
 	decoder       *gob.Decoder
 	heard, silent atomic.Bool
 	// missed counts the heartbeats that are overdue.
-	missed atomic.Int64
+	missed  atomic.Int64
+	starved atomic.Pointer[func() bool]
 
 	mutex  sync.Mutex
 	outbox []envelope[Out]
@@ -140,7 +143,7 @@ func (l *Link[In, Out]) write() {
 func (l *Link[In, Out]) beat(interval time.Duration, tolerated int) {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
-	for missed := 0; missed < tolerated; missed++ {
+	for missed := 0; missed < tolerated || missed < tolerated+excusable && l.isStarved(); missed++ {
 		select {
 		case <-l.closing:
 			return
@@ -154,6 +157,14 @@ func (l *Link[In, Out]) beat(interval time.Duration, tolerated int) {
 	}
 	l.silent.Store(true)
 	_ = l.conn.Close() // Receive reports the silence
+}
+
+// Excuse gives the link a way to tell that the other end is waiting for a core or a disk, and so is not frozen.
+func (l *Link[In, Out]) Excuse(starved func() bool) { l.starved.Store(&starved) }
+
+func (l *Link[In, Out]) isStarved() bool {
+	starved := l.starved.Load()
+	return starved != nil && (*starved)()
 }
 
 // Fading reports whether the other end has missed half of the heartbeats that it may.

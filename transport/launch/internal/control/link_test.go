@@ -44,3 +44,19 @@ func TestFrozenEndIsFoundWithinTheLimitAndBlocksNobody(t *testing.T) {
 		}
 	})
 }
+
+func TestStarvedEndGetsLongerButNotForEver(t *testing.T) {
+	for starvedFor, want := range map[time.Duration]time.Duration{
+		0: silence * 8 / 10, 2 * silence: 2 * silence, 100 * silence: silence * 58 / 10,
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			near, _ := net.Pipe()
+			link, start := New[int, int](near, silence), time.Now()
+			defer link.Close()
+			link.Excuse(func() bool { return time.Since(start) < starvedFor })
+			if _, err := link.Receive(); !errors.Is(err, ErrSilent) || time.Since(start) != want {
+				t.Errorf("starved for %v: %v after %v, want %v", starvedFor, err, time.Since(start), want)
+			}
+		})
+	}
+}
