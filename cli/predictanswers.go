@@ -117,7 +117,7 @@ func (p *predictor) tabulateSensitivities() {
 		Columns: slices.Concat(named.Columns, table.Left("parameter"), table.Right("elasticity", "gain if halved")),
 		Notes:   []string{"The elasticity is the percentage that the time grows by when the parameter's cost grows by 1%."}}
 	latency := p.grid.Sensitivities[0].Latency.Name
-	tolerated := table.Table{Title: fmt.Sprintf("The latency (%s) at which the time has grown", latency)}
+	tolerated := table.Table{Title: fmt.Sprintf("The value of --%s at which the time has grown", latency)}
 	tolerated.Columns = slices.Concat(named.Columns, table.Right("now"))
 	for _, tolerance := range p.grid.Sensitivities[0].Tolerances {
 		tolerated.Columns = append(tolerated.Columns, table.Right("by "+shareCell(tolerance.Slowdown).Text)...)

@@ -132,7 +132,7 @@ func splitColumns(model string) []predictColumn {
 	share := func(name string, of func(predict.Split) float64) predictColumn {
 		return predictColumn{name, func(r *predict.Point) table.Cell {
 			if r.Split.Total() == 0 || name == "sync" && r.Method == predict.ByLaw ||
-				name == "sync" && r.Method == "formula" && model != "bsp" ||
+				name == "sync" && r.Method == predict.ByFormula && model != "bsp" ||
 				name == "compute" && !r.Setup.Machine.Computes() && r.Split.Computation == 0 {
 				return table.Unknown()
 			}

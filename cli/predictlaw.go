@@ -73,7 +73,7 @@ func (p *predictor) fitTraces() error {
 		traces := make([]predict.Subject, len(p.fits))
 		for i, path := range p.fits {
 			if traces[i], err = p.openTrace(replayer, path); err != nil {
-				return err
+				return fmt.Errorf("--fit takes one table, or several traces: %w", err)
 			}
 		}
 		subject, err := predict.ScalingSubject(traces, asRecorded)

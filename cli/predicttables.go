@@ -170,7 +170,7 @@ func costTitle(r *predict.Point) string {
 		return "forecast time, with a 90% band"
 	case r.Setup.Unitless:
 		return "time in the file's unit"
-	case r.Formula != "" && r.Cost != nil && target.Model == "bsp":
+	case r.Cost != nil && target.Model == "bsp" && (r.Formula != "" || target.Machine.BSP.RanksPerNode > 0):
 		return "cost in flops"
 	case target.Model == "bsp" && r.Cost != nil:
 		return "cost = W + H·g + S·l, in flops"

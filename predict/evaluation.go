@@ -36,7 +36,7 @@ func (e evaluation) predict(ranks int) (Prediction, error) {
 		p.Warnings, p.Counts = []string{noRate}, nil
 		return p, err
 	}
-	p := e.newPrediction("formula", sum(parts)/scale, e.split(sum(parts), work).times(1/scale))
+	p := e.newPrediction(ByFormula, sum(parts)/scale, e.split(sum(parts), work).times(1/scale))
 	if unit == "flops" {
 		p.Cost = new(sum(parts))
 	}

@@ -33,10 +33,10 @@ func (t Target) Message(ranks int, message Message) (Prediction, error) {
 		if from != to {
 			superstep.H, superstep.Requests = words, 1
 		}
-		p = t.bspPrediction(models.BSPCost{superstep}, ranks)
+		p = t.between(from, to, ranks).bspPrediction(models.BSPCost{superstep}, ranks)
 	case "loggp":
 		time := t.Machine.LogGP.Message(from, to, 8*words)
-		p = t.newPrediction("formula", time, Split{Communication: time})
+		p = t.newPrediction(ByFormula, time, Split{Communication: time})
 	default:
 		link := t.Machine.Link
 		passage := link.Message(ranks, from, to, words)
@@ -46,6 +46,23 @@ func (t Target) Message(ranks int, message Message) (Prediction, error) {
 	}
 	p.Message, p.Warnings = &message, t.outsideMessage(words)
 	return p, nil
+}
+
+// between returns the BSP machine on which every word costs what one does from one rank of a cluster to another.
+func (t Target) between(from, to, ranks int) Target {
+	b := t.Machine.BSP
+	if b.RanksPerNode == 0 {
+		return t
+	}
+	m, level := *t.Machine, models.BSP{G: b.G, L: b.On(ranks).L, Block: b.Block}
+	switch within := models.SameNode(b.RanksPerNode, from, to); {
+	case within && b.Node != nil:
+		level.G, level.Block = b.Node.G, b.Node.Block
+	case !within && b.Card > b.G:
+		level.G, level.Block = b.Card, nil
+	}
+	m.BSP = &level
+	return Target{&m, t.Model}
 }
 
 // MessageSubjects returns a subject for a message of each size between two ranks.

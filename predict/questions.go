@@ -238,7 +238,7 @@ func (w *sweeper) findIsoefficiencies(cells []cell) ([]cell, error) {
 		case err != nil:
 			return nil, err
 		case !computes:
-			w.warn(fmt.Sprintf("%s has no computation on this machine, and so no efficiency",
+			w.warn(fmt.Sprintf("%s has no speed-up on this machine, and so no efficiency",
 				cmp.Or(c.subject.params.Kernel, c.subject.Name)))
 			continue
 		case answer.N != nil:

@@ -28,7 +28,7 @@ func putNumbersIn(p *Prediction, c cell, t Target) {
 
 // plainBSP reports whether the prediction's cost is W + H·g + S·l with the machine's own g and l.
 func plainBSP(p Prediction, t Target) bool {
-	return t.Model == "bsp" && p.Counts != nil && p.Cost != nil && p.Effective == nil && p.Method == "formula" &&
+	return t.Model == "bsp" && p.Counts != nil && p.Cost != nil && p.Effective == nil && p.Method == ByFormula &&
 		nearlyEqual(p.W+p.H*t.parameter("g").Value+p.S*t.parameter("l").Value, *p.Cost)
 }
 
@@ -56,7 +56,7 @@ func linear(constant float64, names []string, slopes []float64) *expression.Node
 func symbolic(p Prediction, c cell, t Target) *Symbolic {
 	var cost *expression.Node
 	switch {
-	case p.Cost == nil || p.Method != "formula" || p.Forecast:
+	case p.Cost == nil || p.Method != ByFormula || p.Forecast:
 	case c.subject.formula != nil:
 		values := c.subject.values(t, c.size)
 		for _, parameter := range t.Parameters() {
