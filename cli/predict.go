@@ -73,7 +73,8 @@ func (a *app) predictCommand() *cobra.Command {
 	p.command = &cobra.Command{
 		Use:   "predict",
 		Short: "Price kernels, formulas, a message, a trace or a GOAL schedule on machines",
-		Long: "Price kernels, formulas, a message, a trace or a GOAL schedule on machines, without timing anything.\n\n" +
+		Long: "Price kernels, formulas, a message, a trace or a GOAL schedule on machines, " +
+			"without timing anything.\n\n" +
 			"A bare time is in units in which one operation costs 1; with a unit, as in 50us, it is real time.\n" +
 			"Sizes and a machine's numbers take lists and ranges: 10,123 or 1..1024:x2 or 0..100:+10.\n" +
 			"The preset machines are cray-t3e and multi-pascal.",
@@ -148,7 +149,8 @@ func (p *predictor) mode() predictMode {
 			return m
 		}
 	}
-	return predictMode{"kernels", "", "replay classic" + kernelFlags + probed + sweepFlags + searchFlags, true, p.priceKernels}
+	const flags = "replay classic" + kernelFlags + probed + sweepFlags + searchFlags
+	return predictMode{"kernels", "", flags, true, p.priceKernels}
 }
 
 func (p *predictor) given(flag string) bool { return p.command.Flags().Changed(flag) }

@@ -31,7 +31,8 @@ func (p *predictor) optimumSentences() (sentences []string) {
 			sentence += fmt.Sprintf(", where the best grid is %v", r.Grid)
 		}
 		if optimum.Squarest > 0 {
-			sentence += fmt.Sprintf("; %v takes %s longer", kernels.SquarestGrid(r.P), table.Percent(optimum.Squarest).Text)
+			sentence += fmt.Sprintf("; %v takes %s longer", kernels.SquarestGrid(r.P),
+				table.Percent(optimum.Squarest).Text)
 		}
 		sentences = append(sentences, sentence+".")
 	}
@@ -50,7 +51,8 @@ func crossoverSentences(crossovers []predict.Crossover) (sentences []string) {
 		if len(fixed) > 0 {
 			opening += " at " + strings.Join(fixed, ", ")
 		}
-		sentences = append(sentences, fmt.Sprintf("%s, %s against %s: %s.", opening, c.Variants[0], c.Variants[1], verdict(c)))
+		sentences = append(sentences, fmt.Sprintf("%s, %s against %s: %s.", opening, c.Variants[0], c.Variants[1],
+			verdict(c)))
 	}
 	return sentences
 }
@@ -79,7 +81,9 @@ func (p *predictor) tabulateIsoefficiencies() {
 	if len(answers) == 0 || len(p.rows)+len(p.columns) > 0 && len(p.grid.Points) > 0 {
 		return
 	}
-	axes := slices.DeleteFunc(slices.Clone(p.grid.Axes), func(axis string) bool { return axis == "subject" || axis == "p" })
+	axes := slices.DeleteFunc(slices.Clone(p.grid.Axes), func(axis string) bool {
+		return axis == "subject" || axis == "p"
+	})
 	t := table.Table{Title: "The smallest n that gives an efficiency of " + table.Percent(p.isoefficiency).Text,
 		Columns: slices.Concat(table.Left("subject"), table.Left(axes...), table.Right("p", "n", "n/p"))}
 	for _, answer := range answers {
@@ -115,7 +119,7 @@ func (p *predictor) tabulateSensitivities() {
 	named, csv := pointTable("", points, labels, true), p.format.name == "csv"
 	ranking := table.Table{Title: strings.TrimSuffix("Sensitivity of "+shared, " of "),
 		Columns: slices.Concat(named.Columns, table.Left("parameter"), table.Right("elasticity", "gain if halved")),
-		Notes:   []string{"The elasticity is the percentage that the time grows by when the parameter's cost grows by 1%."}}
+		Notes:   []string{"The elasticity is the percentage by which the time grows when the parameter costs 1% more."}}
 	latency := p.grid.Sensitivities[0].Latency.Name
 	tolerated := table.Table{Title: fmt.Sprintf("The value of --%s at which the time has grown", latency)}
 	tolerated.Columns = slices.Concat(named.Columns, table.Right("now"))
@@ -134,7 +138,8 @@ func (p *predictor) tabulateSensitivities() {
 		tolerated.Add(slices.Concat(named.Rows[i], latencies)...)
 		for _, influence := range s.Parameters {
 			elasticity := table.Number(influence.Elasticity, fmt.Sprintf("%.2f", influence.Elasticity))
-			row := slices.Concat(named.Rows[i], []table.Cell{table.Text(influence.Name), elasticity, table.Real(influence.Gain)})
+			row := slices.Concat(named.Rows[i],
+				[]table.Cell{table.Text(influence.Name), elasticity, table.Real(influence.Gain)})
 			if csv {
 				row = append(row, latencies...)
 			}

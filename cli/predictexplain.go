@@ -32,7 +32,8 @@ func (p *predictor) tabulateExplanations(shaped bool) {
 		if r.WhatIf != nil && !p.terms {
 			continue
 		}
-		if len(r.Terms) > 0 && (len(r.CriticalPath) == 0 || r.Terms[0].Counts != nil) && (asked || unasked && len(points) <= few) {
+		if len(r.Terms) > 0 && (len(r.CriticalPath) == 0 || r.Terms[0].Counts != nil) &&
+			(asked || unasked && len(points) <= few) {
 			t := termsTable(points[i:i+1], nil, true)
 			if t.Title = "Terms of " + p.nameOf(r); len(t.Rows) > 0 {
 				p.tables = append(p.tables, t)
@@ -89,7 +90,8 @@ func termsTable(points []predict.Point, labels []predictColumn, brief bool) tabl
 	if rows[0].Formula == "" && term(&rows[0]).Numbers == "" || !brief {
 		columns = append(columns, partColumns(rows[0].Setup.Model, term)...)
 	}
-	if first := term(&rows[0]); rows[0].Formula != "" || first.Numbers != "" || first.Counts == nil && first.Delays == nil {
+	if first := term(&rows[0]); rows[0].Formula != "" || first.Numbers != "" ||
+		first.Counts == nil && first.Delays == nil {
 		columns = append(columns, predictColumn{"value", func(r *predict.Point) table.Cell {
 			if flops := r.Setup.Flops(term(r).Time); flops != nil && r.Setup.Model == "bsp" {
 				return shortFigure(*flops)
@@ -103,7 +105,8 @@ func termsTable(points []predict.Point, labels []predictColumn, brief bool) tabl
 
 func (p *predictor) pathTable(r *predict.Point) table.Table {
 	t := table.Table{Title: "Critical path of " + p.nameOf(r),
-		Columns: slices.Concat(table.Left("step or call site"), table.Right("time", "share", "compute", "transfer", "waiting"))}
+		Columns: slices.Concat(table.Left("step or call site"),
+			table.Right("time", "share", "compute", "transfer", "waiting"))}
 	shown := 8
 	if p.explain {
 		shown = 30
@@ -120,8 +123,9 @@ func (p *predictor) pathTable(r *predict.Point) table.Table {
 		path = append(path[:shown-1:shown-1], rest)
 	}
 	for _, s := range path {
-		t.Add(table.Text(s.Label), machineTime(r, s.Time), table.Percent(s.Time/r.Time), machineTime(r, s.Split.Computation),
-			machineTime(r, s.Split.Communication), machineTime(r, s.Split.Synchronisation))
+		t.Add(table.Text(s.Label), machineTime(r, s.Time), table.Percent(s.Time/r.Time),
+			machineTime(r, s.Split.Computation), machineTime(r, s.Split.Communication),
+			machineTime(r, s.Split.Synchronisation))
 	}
 	t.Notes = []string{fmt.Sprintf("The busiest rank is %d.", *r.BusiestRank)}
 	if link := r.BusiestLink; link != nil {

@@ -169,7 +169,8 @@ func (f *timingsFit) table(title string, fitting predict.Fitting) table.Table {
 		t.Add(append(cells, fitCells(show, o.Used, o.Measured, o.Fitted, o.HeldOut)...)...)
 	}
 	times := map[bool]string{true: " × log₂ p"}
-	t.Notes = append([]string{fmt.Sprintf("An operation takes %s, a word %s%s, and a sync %s%s.", show(f.Operation).Text,
-		show(f.Word).Text, times[f.WordGrows], show(f.Sync).Text, times[f.SyncGrows])}, accuracyNotes(f.HeldOut, f.Larger)...)
+	machine := fmt.Sprintf("An operation takes %s, a word %s%s, and a sync %s%s.",
+		show(f.Operation).Text, show(f.Word).Text, times[f.WordGrows], show(f.Sync).Text, times[f.SyncGrows])
+	t.Notes = append([]string{machine}, accuracyNotes(f.HeldOut, f.Larger)...)
 	return t
 }

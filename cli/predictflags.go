@@ -77,24 +77,28 @@ func (f *predictFlags) registerSubjects(flags *pflag.FlagSet) {
 	flags.Lookup("transport").Usage = "whose parameters to take from a probe's file: a `transport`"
 	flags.BoolVar(&f.replay, "replay", false, "run the programs in virtual time instead of using their formulas")
 	flags.BoolVar(&f.classic, "classic", false, "use only a probed machine's textbook r, g and l")
-	flags.StringArrayVar(&f.formulas, "formula", nil, "price a `formula` such as 'dot=2*n/p + (p-1)*g + l'; may be repeated")
+	flags.StringArrayVar(&f.formulas, "formula", nil,
+		"price a `formula` such as 'dot=2*n/p + (p-1)*g + l'; may be repeated")
 	flags.StringArrayVar(&f.sets, "set", nil, "give a formula's variable its values, as `NAME=LIST`")
 	flags.Var(listOf(&f.words, parseWords), "words", "price one message of so many 8-byte `words` (default 1)")
 	flags.IntVar(&f.from, "from", 0, "the message's source, a `rank`")
 	flags.IntVar(&f.to, "to", 1, "the message's destination, a `rank`")
 	flags.StringArrayVar(&f.traces, "trace", nil, "price a `trace` saved by gong record or by --trace; may be repeated")
 	flags.StringArrayVar(&f.goals, "goal", nil, "price a GOAL schedule's `file`; may be repeated")
-	flags.StringArrayVar(&f.validate, "validate", nil, "set predictions beside the times in an OSU, IMB or NetPIPE `file`")
+	flags.StringArrayVar(&f.validate, "validate", nil,
+		"set predictions beside the times in an OSU, IMB or NetPIPE `file`")
 	flags.StringVar(&f.library, "mpi-library", "",
 		"the `library` whose rules choose collectives' algorithms: "+strings.Join(collective.Libraries(), ", "))
-	flags.Var(listOf(&f.algorithms, parseName), "algorithm", "`algorithms` in place of its choice, as in allreduce=ring")
+	flags.Var(listOf(&f.algorithms, parseName), "algorithm",
+		"`algorithms` in place of its choice, as in allreduce=ring")
 }
 
 func (f *predictFlags) registerFit(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.fits, "fit", nil,
 		"fit a `file` of timings or of latencies, or extrapolate recordings at several p")
 	flags.Var(positiveCount{&f.fitUpTo}, "fit-up-to", "fit the rows up to this `p`, and test on the larger ones")
-	flags.StringVar(&f.series, "series", "", "the `name` of the timings to fit, where a file has several, as in threads=2")
+	flags.StringVar(&f.series, "series", "", "the `name` of the timings to fit, where a file has several, "+
+		"as in threads=2")
 	flags.StringVar(&f.timings.P, "p-column", "", "`heading` of the timings' ranks")
 	flags.StringVar(&f.timings.N, "n-column", "", "`heading` of the timings' sizes")
 	flags.StringVar(&f.timings.Time, "time-column", "", "`heading` of the timings' times")
@@ -105,7 +109,8 @@ func (f *predictFlags) registerQuestions(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.whatIfs, "what-if", nil,
 		"also price a changed machine: `factors` such as latency=0.5,bandwidth=2,compute=2; may be repeated")
 	flags.BoolVar(&f.sensitivity, "sensitivity", false, "rank the machine's parameters, and find the latency tolerated")
-	flags.BoolVar(&f.explain, "explain", false, "show a formula's terms with their numbers, or a replay's critical path")
+	flags.BoolVar(&f.explain, "explain", false,
+		"show a formula's terms with their numbers, or a replay's critical path")
 	flags.Var(listOf(&f.best, parseName), "best", "find the fastest `p,grid` or either; one --p is the largest to try")
 	flags.Var(listOf(&f.crossover, parseName), "crossover", "find where variants or formulas cross, in `n,p` or either")
 	flags.Float64Var(&f.isoefficiency, "isoefficiency", 0, "find the n at which each p reaches this `efficiency`")

@@ -72,7 +72,8 @@ func newMachineUsed(t predict.Target) *machineUsed {
 			used.Node = &machineNode{usedBSP: of(m.BSP.Node)}
 		}
 	case machineflags.LogGP:
-		if used.LogGP, used.Eager, used.RanksPerNode = m.LogGP, m.LogGP.Eager, m.LogGP.RanksPerNode; m.LogGP.Node != nil {
+		used.LogGP, used.Eager, used.RanksPerNode = m.LogGP, m.LogGP.Eager, m.LogGP.RanksPerNode
+		if m.LogGP.Node != nil {
 			used.Node = &machineNode{LogGP: m.LogGP.Node}
 		}
 	default:

@@ -27,7 +27,8 @@ func (p *predictor) checkMetric() error {
 	}
 	switch {
 	case p.metric != "" && !slices.Contains(predictMetrics, p.metric):
-		return usage.Errorf("unknown metric %s: choose from %s", excerpt.Quote(p.metric), strings.Join(predictMetrics, ", "))
+		return usage.Errorf("unknown metric %s: choose from %s", excerpt.Quote(p.metric),
+			strings.Join(predictMetrics, ", "))
 	case p.metric == "gain" && len(p.whatIfs) == 0:
 		return usage.Errorf("--metric gain needs a --what-if")
 	}
@@ -40,7 +41,8 @@ func (p *predictor) metricColumn() predictColumn {
 	if metric == "" && p.isoefficiency > 0 {
 		return axisColumn("n")
 	}
-	if metric == "" && slices.ContainsFunc(p.grid.Points, func(r predict.Point) bool { return r.Seconds == nil && !r.Setup.Unitless }) {
+	lacksSeconds := func(r predict.Point) bool { return r.Seconds == nil && !r.Setup.Unitless }
+	if metric == "" && slices.ContainsFunc(p.grid.Points, lacksSeconds) {
 		metric = "cost"
 	}
 	metric = cmp.Or(metric, "time")

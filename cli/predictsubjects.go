@@ -20,7 +20,8 @@ import (
 func (p *predictor) newSweep() (predict.Sweep, error) {
 	sweep := predict.Sweep{
 		Ranks: p.cells.ps, Sizes: p.cells.sizesOf(""), Best: p.best, Crossover: p.crossover,
-		Isoefficiency: p.isoefficiency, Sensitivity: p.sensitivity, Explain: p.explain, Symbolic: p.format.name == "html",
+		Isoefficiency: p.isoefficiency, Sensitivity: p.sensitivity, Explain: p.explain,
+		Symbolic: p.format.name == "html",
 	}
 	sweep.Replaying = func(c kernels.Params) {
 		fmt.Fprintf(p.command.ErrOrStderr(), "replaying %s %s on %s, p = %d, n = %d\n",
@@ -42,7 +43,9 @@ func (p *predictor) newSweep() (predict.Sweep, error) {
 }
 
 // sweepMachines prices the subjects that the function adds, on each machine of the flags.
-func (p *predictor) sweepMachines(preferred string, only []string, add func(s *predict.Sweep, model string) error) error {
+func (p *predictor) sweepMachines(
+	preferred string, only []string, add func(s *predict.Sweep, model string) error,
+) error {
 	sweep, err := p.newSweep()
 	if err != nil {
 		return err
@@ -101,7 +104,7 @@ func (p *predictor) priceKernels() error {
 		preferred = machineflags.Link
 	}
 	modelIsOpen := !p.machines.NamesModel()
-	return p.sweepMachines(preferred, append([]string{}, parameters...), func(sweep *predict.Sweep, model string) error {
+	add := func(sweep *predict.Sweep, model string) error {
 		if p.classic && (model != machineflags.BSP || !p.given("machine")) {
 			return usage.Errorf("--classic applies to the bsp model on a probed --machine")
 		}
@@ -112,7 +115,8 @@ func (p *predictor) priceKernels() error {
 		}
 		sweep.Subjects = append(sweep.Subjects, ofFormulas...)
 		return p.refuseIdleSizes(sweep.Subjects)
-	})
+	}
+	return p.sweepMachines(preferred, append([]string{}, parameters...), add)
 }
 
 // addKernels leaves a forecast to be made only if nothing asks for a model's formulas.
@@ -149,14 +153,16 @@ func (p *predictor) addKernels(sweep *predict.Sweep, model string, modelIsOpen b
 	case len(c.seeds) > 0 && !slices.ContainsFunc(sweep.Subjects, replays):
 		return usage.Errorf("--seed does not apply to a formula: add --replay")
 	case p.terms && p.replay:
-		return usage.Errorf("--terms does not apply to a replay, which has no formula: --explain shows its critical path")
+		return usage.Errorf("--terms does not apply to a replay, which has no formula: " +
+			"--explain shows its critical path")
 	}
 	return nil
 }
 
 func (p *predictor) refuseIdleSizes(subjects []predict.Subject) error {
 	for _, size := range p.cells.sizes {
-		if size.kernel != "" && !slices.ContainsFunc(subjects, func(s predict.Subject) bool { return s.Family == size.kernel }) {
+		named := func(s predict.Subject) bool { return s.Family == size.kernel }
+		if size.kernel != "" && !slices.ContainsFunc(subjects, named) {
 			return usage.Errorf("--n %s=%d applies to nothing: no chosen kernel has that name", size.kernel, size.n)
 		}
 	}
@@ -188,13 +194,15 @@ func (p *predictor) replayer() (predict.Replayer, error) {
 }
 
 func (p *predictor) priceSchedules() error {
-	return p.priceFiles("--goal", p.goals, machineflags.LogGP, func(r predict.Replayer, path string) (predict.Subject, error) {
-		schedule, err := readInput(path, goal.Read)
-		if err != nil {
-			return predict.Subject{}, err
-		}
-		return r.Schedule(path, schedule), nil
-	})
+	return p.priceFiles("--goal", p.goals, machineflags.LogGP, openSchedule)
+}
+
+func openSchedule(r predict.Replayer, path string) (predict.Subject, error) {
+	schedule, err := readInput(path, goal.Read)
+	if err != nil {
+		return predict.Subject{}, err
+	}
+	return r.Schedule(path, schedule), nil
 }
 
 func (p *predictor) priceTraces() error {

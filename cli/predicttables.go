@@ -81,7 +81,9 @@ func (p *predictor) wideTable(points []predict.Point) table.Table {
 	}
 	columns = slices.Concat(columns, partColumns(model, (*predict.Point).Sum), priceColumns(true), split)
 	if points[0].Setup.Unitless {
-		columns = append(columns, predictColumn{"time", func(r *predict.Point) table.Cell { return shortFigure(r.Time) }})
+		columns = append(columns, predictColumn{"time", func(r *predict.Point) table.Cell {
+			return shortFigure(r.Time)
+		}})
 	}
 	if slices.ContainsFunc(points, func(r predict.Point) bool { return r.Interval != nil }) {
 		columns = append(columns, intervalColumn("low"), intervalColumn("high"))
@@ -131,7 +133,8 @@ func (p *predictor) tabulatePrices(points []predict.Point) {
 		if first.Method == predict.ByLaw {
 			prices = append(prices, split[len(split)-2:]...)
 		} else {
-			where = []table.Table{pointTable("Where the time goes", points, slices.Concat(labels, replaySplit(split)), false)}
+			shares := slices.Concat(labels, replaySplit(split))
+			where = []table.Table{pointTable("Where the time goes", points, shares, false)}
 		}
 	default:
 		prices = append(parts, prices...)
@@ -141,7 +144,8 @@ func (p *predictor) tabulatePrices(points []predict.Point) {
 	if strings.HasPrefix(shared, "on ") {
 		shared = "Kernels " + shared
 	}
-	t := pointTable(strings.TrimPrefix(shared+": "+costTitle(first), ": "), points, slices.Concat(labels, prices), false)
+	title := strings.TrimPrefix(shared+": "+costTitle(first), ": ")
+	t := pointTable(title, points, slices.Concat(labels, prices), false)
 	t.Notes = append(notes, notesOf(points)...)
 	p.tables = append(append(p.tables, t), where...)
 }
@@ -210,10 +214,12 @@ func (p *predictor) tabulateFinish(r *predict.Point) {
 	}
 	finish := r.Finish
 	t := table.Table{Columns: table.Right("rank", "finish"),
-		Title: fmt.Sprintf("%s finishes at %s, on rank %d", r.Subject, show(r.Time).Text, slices.Index(finish, slices.Max(finish)))}
+		Title: fmt.Sprintf("%s finishes at %s, on rank %d", r.Subject, show(r.Time).Text,
+			slices.Index(finish, slices.Max(finish)))}
 	const shownRanks = 32
 	if len(finish) > shownRanks && p.format.name != "csv" {
-		t.Notes = []string{fmt.Sprintf("The first %d ranks of %d: --format csv or json gives all.", shownRanks, len(finish))}
+		t.Notes = []string{fmt.Sprintf("The first %d ranks of %d: --format csv or json gives all.", shownRanks,
+			len(finish))}
 		finish = finish[:shownRanks]
 	}
 	for rank, time := range finish {

@@ -48,8 +48,9 @@ func (p *predictor) validateFiles() error {
 		}
 		p.output.Validations = append(p.output.Validations, validations...)
 	}
+	collectives := slices.ContainsFunc(p.grid.Points, func(r predict.Point) bool { return r.Message == nil })
 	for _, flag := range []string{"variant", "algorithm", "mpi-library"} {
-		if p.given(flag) && !slices.ContainsFunc(p.grid.Points, func(r predict.Point) bool { return r.Message == nil }) {
+		if p.given(flag) && !collectives {
 			return usage.Errorf("--%s does not apply to a ping-pong", flag)
 		}
 	}
@@ -94,9 +95,11 @@ func (p *predictor) fitLink(path string, found *formats.Measurements) error {
 	}
 	machine := &found.Machines[0]
 	machine.Name, machine.Source, machine.P = path, found.Format, 2
-	p.grid = &predict.Grid{Machines: []*predict.Setup{{Target: predict.Target{Machine: machine, Model: machineflags.Link}}}}
-	pieces := table.Table{Title: path + " in a few straight pieces", Columns: table.Right("from bytes", "latency", "rate"),
-		Notes: []string{"As a --machine, the link passes through every row."}}
+	setup := &predict.Setup{Target: predict.Target{Machine: machine, Model: machineflags.Link}}
+	p.grid = &predict.Grid{Machines: []*predict.Setup{setup}}
+	pieces := table.Table{Title: path + " in a few straight pieces",
+		Columns: table.Right("from bytes", "latency", "rate"),
+		Notes:   []string{"As a --machine, the link passes through every row."}}
 	for _, piece := range fit.Pieces(points) {
 		pieces.Add(table.Count(piece.From), table.Seconds(piece.Fixed), table.Rate(1/piece.Slope, "B/s"))
 	}

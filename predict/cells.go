@@ -33,7 +33,8 @@ func (w *sweeper) cells() ([]cell, error) {
 				order[n] = i
 			}
 			slices.SortStableFunc(cells[first:], func(a, b cell) int {
-				return cmp.Or(cmp.Compare(position[a.size.P], position[b.size.P]), cmp.Compare(order[a.size.N], order[b.size.N]))
+				return cmp.Or(cmp.Compare(position[a.size.P], position[b.size.P]),
+					cmp.Compare(order[a.size.N], order[b.size.N]))
 			})
 		}
 	}
@@ -69,7 +70,8 @@ func (w *sweeper) cellsOf(subject *Subject, machine *MachineSource) (cells []cel
 	case w.Isoefficiency > 0 || len(sizes) == 0 && slices.Equal(w.Crossover, []string{"n"}):
 		sizes = []int{0}
 	case len(sizes) == 0:
-		return nil, usage.Errorf("%s depends on n: give its values with --n, as in --n 1e6 or --n 1e3..1e9:x10", subject.Name)
+		return nil, usage.Errorf("%s depends on n: give its values with --n, as in --n 1e6 or --n 1e3..1e9:x10",
+			subject.Name)
 	}
 	for _, p := range counts {
 		for _, n := range sizes {
@@ -130,7 +132,9 @@ func (w *sweeper) estimate(c cell) (Prediction, error) {
 	if err = cmp.Or(w.ctx.Err(), err); err != nil {
 		return Prediction{}, err
 	}
-	p, err := c.scenario.price(setup.Target, func(t Target) (Prediction, error) { return c.subject.Estimate(t, c.size) })
+	p, err := c.scenario.price(setup.Target, func(t Target) (Prediction, error) {
+		return c.subject.Estimate(t, c.size)
+	})
 	return p, w.locate(c, err)
 }
 

@@ -43,8 +43,8 @@ func (e evaluation) predict(ranks int) (Prediction, error) {
 	for i, part := range parts {
 		p.Terms = append(p.Terms, Term{Name: e.names[i], Time: part / scale})
 		if unit == "s" && part >= 1 && !e.terms[i].Uses("r") && !e.terms[i].Uses(network...) {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("the term %s counts as seconds, since the machine's times have "+
-				"units: if it counts operations, divide it by r*1e6", e.names[i]))
+			p.Warnings = append(p.Warnings, fmt.Sprintf("the term %s counts as seconds, "+
+				"since the machine's times have units: if it counts operations, divide it by r*1e6", e.names[i]))
 		}
 	}
 	switch {

@@ -35,8 +35,8 @@ func (f Fitting) Block() int {
 	return rows[0].Block
 }
 
-// Machine fits r, g and l so that the sweep's first kernel variant or formula comes closest to the timings, and runs the
-// sweep on that machine. By default that is at twice and four times the largest p, and at the largest n.
+// Machine fits r, g and l so that the sweep's first kernel variant or formula comes closest to the timings, and runs
+// the sweep on that machine. By default that is at twice and four times the largest p, and at the largest n.
 func (f Fitting) Machine(ctx context.Context, sweep Sweep) (*Grid, Study, error) {
 	if len(sweep.Subjects) == 0 {
 		return nil, Study{}, usage.Errorf("a fit needs a kernel or a formula")
@@ -50,7 +50,9 @@ func (f Fitting) Machine(ctx context.Context, sweep Sweep) (*Grid, Study, error)
 	if err != nil {
 		return nil, study, fmt.Errorf("%s: %w", f.Name, err)
 	}
-	sweep.Subjects = slices.DeleteFunc(slices.Clone(sweep.Subjects), func(s Subject) bool { return s.Name != subject.Name })
+	sweep.Subjects = slices.DeleteFunc(slices.Clone(sweep.Subjects), func(s Subject) bool {
+		return s.Name != subject.Name
+	})
 	sweep.Machines = []MachineSource{{Name: f.Name, Resolve: func(ranks int, _ Needs) (Setup, error) {
 		m := study.Machine(max(1, ranks))
 		m.Name, m.Source, m.P = f.Name, "fitted", ranks
@@ -83,7 +85,7 @@ func (f Fitting) observe(ctx context.Context, sweep Sweep, s *Subject) ([]Observ
 		return Observe(ctx, *s.kernel, params, f.Timings.Rows)
 	case s.kernel != nil:
 		return nil, usage.Errorf("--fit needs a program on bsp, and %s has none", s.kernel.Name)
-	case s.formula == nil || s.formula.Uses(slices.Concat(modelParameters["link"], modelParameters["loggp"], []string{"r"})...):
+	case s.formula == nil || s.formula.Uses("r", "delay") || s.formula.Uses(modelParameters["loggp"]...):
 		return nil, usage.Errorf("--fit finds the bsp model's r, g and l: write the formula in flops, over g and l")
 	}
 	settle := func(row formats.Timing) (kernels.Params, error) {

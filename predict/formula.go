@@ -91,7 +91,8 @@ func (t Target) bspPrediction(cost models.BSPCost, ranks int) Prediction {
 	p := t.newPrediction(ByFormula, split.Total(), split)
 	p.Counts = countsOf(cost)
 	for _, s := range cost {
-		p.Terms = append(p.Terms, Term{Name: s.Name, Time: priceSuperstep(s, m, ranks).Total(), Counts: &Counts{s.W(), s.H, s.Syncs}})
+		p.Terms = append(p.Terms, Term{Name: s.Name, Time: priceSuperstep(s, m, ranks).Total(),
+			Counts: &Counts{s.W(), s.H, s.Syncs}})
 	}
 	if values.R > 0 && (len(m.Steps) > 0 || len(m.BSP.Block) > 0 || m.Sharing(ranks) > 1) {
 		p.Effective = &values
@@ -111,7 +112,8 @@ func (t Target) linkPrediction(cost models.LinkCost) Prediction {
 		if link := t.Machine.Link; link.Lumped && link.Send.At(0) == 0 && link.Receive.At(0) == 0 {
 			term.Delay, term.Overhead = term.Delay+term.Overhead, 0
 		}
-		terms = append(terms, Term{Name: term.Name, Time: term.Total(), Delays: &Delays{term.Compute, term.Delay, term.Overhead}})
+		terms = append(terms, Term{Name: term.Name, Time: term.Total(),
+			Delays: &Delays{term.Compute, term.Delay, term.Overhead}})
 		sum = Delays{sum.Compute + term.Compute, sum.Delay + term.Delay, sum.Overhead + term.Overhead}
 	}
 	split := Split{Computation: sum.Compute, Communication: sum.Delay + sum.Overhead}

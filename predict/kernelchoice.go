@@ -200,7 +200,8 @@ func (c KernelChoice) refuseIdleLists(subjects []Subject, model string) error {
 	}
 	for _, runner := range c.Runners {
 		if runner == kernels.Sequential {
-			return usage.Errorf("the sequential baseline has no prediction of its own: it is the basis of each speed-up")
+			return usage.Errorf("the sequential baseline has no prediction of its own: " +
+				"it is the basis of each speed-up")
 		}
 		_, err := c.Kernels[0].Program(runner)
 		if err != nil && !reaches(func(p kernels.Params) bool { return p.Runner == runner }) {

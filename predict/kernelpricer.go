@@ -67,7 +67,8 @@ func (k kernelPricer) price(ctx context.Context, t Target, size Size) (Predictio
 	}
 	specialised := Target{m, "link"}
 	one, err := specialised.price(ctx, k.kernel, params, true)
-	p.Terms, p.CriticalPath, p.BusiestRank, p.BusiestLink = one.Terms, one.CriticalPath, one.BusiestRank, one.BusiestLink
+	p.Terms, p.CriticalPath = one.Terms, one.CriticalPath
+	p.BusiestRank, p.BusiestLink = one.BusiestRank, one.BusiestLink
 	return p, err
 }
 

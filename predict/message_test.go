@@ -36,7 +36,8 @@ func TestALoneMessageOnAClusterCostsWhatItsReplayDoes(t *testing.T) {
 				sweep := predict.Sweep{Subjects: subjects, Ranks: []int{ranks}}
 				points := run(t, sweep, predict.Target{Machine: m, Model: model}).Points
 				if formula, replay := points[0].Time, points[1].Time; math.Abs(formula/replay-1) > 0.01 {
-					t.Errorf("%s, to rank %d, card %g: %g by formula and %g by replay", model, to, card, formula, replay)
+					t.Errorf("%s, to rank %d, card %g: %g by formula and %g by replay", model, to, card, formula,
+						replay)
 				}
 			}
 		}

@@ -47,7 +47,8 @@ func observe(rows []formats.Timing, settle func(formats.Timing) (kernels.Params,
 			observations = append(observations, Observation{Params: settled})
 		}
 		if times[settled] = append(times[settled], row.Time); len(times) > maxObservations {
-			return nil, usage.Errorf("the table has more than the limit of %d different p, n and settings", maxObservations)
+			return nil, usage.Errorf("the table has more than the limit of %d different p, n and settings",
+				maxObservations)
 		}
 	}
 	slices.SortFunc(observations, func(a, b Observation) int {

@@ -43,7 +43,8 @@ func (g *Grid) Pivot(rows, columns []string) (Pivot, error) {
 	p.Rows, rowOf = g.places(rows)
 	p.Columns, columnOf = g.places(columns)
 	if len(p.Rows)*len(p.Columns) > MaxPoints {
-		return Pivot{}, usage.Errorf("the table would have more than 1,000,000 cells: choose other --rows and --columns")
+		return Pivot{}, usage.Errorf("the table would have more than 1,000,000 cells: " +
+			"choose other --rows and --columns")
 	}
 	for range p.Rows {
 		p.Cells = append(p.Cells, make([]*Point, len(p.Columns)))

@@ -40,7 +40,8 @@ func (s Split) Dominant() string {
 }
 
 func (s Split) plus(t Split) Split {
-	return Split{s.Computation + t.Computation, s.Communication + t.Communication, s.Synchronisation + t.Synchronisation}
+	return Split{s.Computation + t.Computation, s.Communication + t.Communication,
+		s.Synchronisation + t.Synchronisation}
 }
 
 // A Prediction is one price. Its times are in the machine's unit: seconds, unless the machine is abstract.
@@ -195,6 +196,7 @@ func (p *Prediction) Sum() Term {
 
 func (p *Prediction) compareWith(sequential float64, ranks int) {
 	if sequential > 0 && p.Time > 0 {
-		p.Sequential, p.Speedup, p.Efficiency = &sequential, new(sequential/p.Time), new(sequential/p.Time/float64(ranks))
+		speedup := sequential / p.Time
+		p.Sequential, p.Speedup, p.Efficiency = &sequential, &speedup, new(speedup/float64(ranks))
 	}
 }

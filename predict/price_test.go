@@ -50,14 +50,16 @@ func TestPriceNamesItsMethod(t *testing.T) {
 		if err != nil || promised != c.method || p.Method != c.method {
 			t.Errorf("%s: promised %s and used %s, want %s: %v", c.name, promised, p.Method, c.method, err)
 		}
-		if warned := strings.Contains(strings.Join(p.Warnings, ""), "estimate"); warned != (c.method == predict.ByEstimate) {
+		if warned := strings.Contains(strings.Join(p.Warnings, ""),
+			"estimate"); warned != (c.method == predict.ByEstimate) {
 			t.Errorf("%s: the warnings are %q", c.name, p.Warnings)
 		}
 	}
 }
 
 func TestASkeletonCostsWhatItsProgramDoes(t *testing.T) {
-	for _, target := range []predict.Target{logGP(), linked(models.Link{Topology: models.Hypercube, Congestion: true})} {
+	for _, target := range []predict.Target{logGP(),
+		linked(models.Link{Topology: models.Hypercube, Congestion: true})} {
 		k, params := settled(t, kernels.Params{Kernel: "aggregate", Runner: "pfortran", P: 16, N: 30, Seed: 1})
 		skeleton, err := target.Price(t.Context(), k, params)
 		if err != nil {
@@ -65,7 +67,8 @@ func TestASkeletonCostsWhatItsProgramDoes(t *testing.T) {
 		}
 		program, err := target.Replay(t.Context(), k, params)
 		if err != nil || skeleton.Method != predict.BySkeleton || !near(skeleton.Time, program.Time) {
-			t.Errorf("%s: %g by %s, and %g by replay: %v", target.Model, skeleton.Time, skeleton.Method, program.Time, err)
+			t.Errorf("%s: %g by %s, and %g by replay: %v", target.Model, skeleton.Time, skeleton.Method, program.Time,
+				err)
 		}
 		if skeleton.Speedup != nil || program.Speedup != nil {
 			t.Errorf("%s: a collective has a speed-up", target.Model)
@@ -79,7 +82,8 @@ func TestAReplayPastALimitIsRefusedBeforeItStarts(t *testing.T) {
 	if err := textbook().CheckReplay(k, params); !usage.Is(err) || !strings.Contains(err.Error(), "3 GiB") {
 		t.Errorf("a message over the limit gave %v", err)
 	}
-	k, params = settled(t, kernels.Params{Kernel: "multibroadcast", Variant: "direct", Runner: "bsp", P: 1 << 16, N: 1000})
+	k, params = settled(t, kernels.Params{Kernel: "multibroadcast", Variant: "direct", Runner: "bsp", P: 1 << 16,
+		N: 1000})
 	if err := textbook().CheckReplay(k, params); !usage.Is(err) || !strings.Contains(err.Error(), "memory") {
 		t.Errorf("the messages of every pair of 65,536 ranks gave %v", err)
 	}

@@ -248,7 +248,8 @@ func (w *sweeper) findIsoefficiencies(cells []cell) ([]cell, error) {
 		w.grid.Isoefficiencies = append(w.grid.Isoefficiencies, answer)
 	}
 	if len(w.grid.Isoefficiencies) == 0 {
-		return nil, usage.Errorf("--isoefficiency needs a kernel or a formula that computes, on a machine with a compute rate")
+		return nil, usage.Errorf("--isoefficiency needs a kernel or a formula that computes, " +
+			"on a machine with a compute rate")
 	}
 	return reached, nil
 }

@@ -26,7 +26,8 @@ func (t Target) outsideSupersteps(cost models.BSPCost, total float64) []string {
 		case t.Model != "bsp" || len(t.Machine.BSP.Block) > 0 || h == models.Range{}:
 			warnings = append(warnings, t.outsideMessage(s.H/max(1, s.Requests))...)
 		case s.H/max(1, s.Syncs) > h.High:
-			warnings = append(warnings, fmt.Sprintf("h is outside the calibrated range, which ends at %.0f words", h.High))
+			warnings = append(warnings, fmt.Sprintf("h is outside the calibrated range, which ends at %.0f words",
+				h.High))
 		}
 	}
 	slices.Sort(warnings)
@@ -47,9 +48,11 @@ func (t Target) outsideWork(works []models.Work, total float64) (warnings []stri
 		switch r := m.Ranges.Steps[work.Step]; {
 		case m.Compute(work) <= negligible*total:
 		case len(m.Steps) > 0 && !calibrated:
-			warnings = append(warnings, fmt.Sprintf("the step %s is not calibrated, and is priced at the DAXPY rate", work.Step))
+			warnings = append(warnings, fmt.Sprintf("the step %s is not calibrated, and is priced at the DAXPY rate",
+				work.Step))
 		case r.Excludes(work.Bytes):
-			warnings = append(warnings, fmt.Sprintf("the step %s is outside its calibrated range of %.0f to %.0f bytes", work.Step, r.Low, r.High))
+			warnings = append(warnings, fmt.Sprintf("the step %s is outside its calibrated range of %.0f to %.0f bytes",
+				work.Step, r.Low, r.High))
 		}
 	}
 	return warnings
@@ -63,7 +66,8 @@ func (t Target) OutsideTrace(recorded *trace.Trace, time float64) []string {
 		for _, event := range events {
 			switch {
 			case event.Op == trace.Compute:
-				works[models.Work{Step: event.Work.Step, Bytes: event.Work.Bytes, Overhead: event.Work.Overhead}] += event.Work.Operations
+				kind := models.Work{Step: event.Work.Step, Bytes: event.Work.Bytes, Overhead: event.Work.Overhead}
+				works[kind] += event.Work.Operations
 			case event.Op == trace.Send && event.Load.Words > 0:
 				sizes[float64(event.Load.Words)] = true
 			}

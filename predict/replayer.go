@@ -63,8 +63,9 @@ func (r Replayer) Recording(recording *record.Recording) Subject {
 
 func needRealTime(t Target, _ Size) error {
 	if t.Machine.Abstract && t.Machine.Rate == 0 {
-		return usage.Errorf("a recording's work is in seconds, so it needs a machine in real time: give --machine a file " +
-			"from gong probe --mpi, give the times a unit, as in --delay 2us, or add --r MFLOPS")
+		return usage.Errorf("a recording's work is in seconds, so it needs a machine in real time: " +
+			"give --machine a file from gong probe --mpi, give the times a unit, as in --delay 2us, " +
+			"or add --r MFLOPS")
 	}
 	return nil
 }

@@ -46,7 +46,8 @@ func Crossovers(names [2]string, sizes []int, bisect bool, times func(size int) 
 	return leads
 }
 
-// Ladder returns whole numbers from 1 to the limit, with so many in each doubling. It has the powers of two and the limit.
+// Ladder returns whole numbers from 1 to the limit, with so many in each doubling. It has the powers of two
+// and the limit.
 func Ladder(limit, perDoubling int) []int {
 	var ladder []int
 	for i := 0; ; i++ {
@@ -76,7 +77,8 @@ func Grids(p int) []kernels.Grid {
 	var grids []kernels.Grid
 	for rows := int(math.Sqrt(float64(p))); rows >= 1; rows-- {
 		if p%rows == 0 {
-			grids = append(grids, kernels.Grid{Rows: rows, Columns: p / rows}, kernels.Grid{Rows: p / rows, Columns: rows})
+			grids = append(grids, kernels.Grid{Rows: rows, Columns: p / rows},
+				kernels.Grid{Rows: p / rows, Columns: rows})
 		}
 	}
 	return slices.Compact(grids)

@@ -36,7 +36,8 @@ func FitBSP(observations []Observation, maxP int) (Study, error) {
 	maxP = cmp.Or(maxP, largest)
 	used, unused := splitAt(observations, maxP)
 	if len(used) < minFitPoints {
-		return Study{}, usage.Errorf("fitting r, g and l needs times at %d or more different p or n, and there are %d", minFitPoints, len(used))
+		return Study{}, usage.Errorf("fitting r, g and l needs times at %d or more different p or n, and there are %d",
+			minFitPoints, len(used))
 	}
 	s := Study{Fit: chooseForm(used)}
 	if s.Operation+s.Word+s.Sync == 0 {

@@ -288,5 +288,6 @@ func (w *sweeper) locate(c cell, err error) error {
 			place = append(place, at.Axis+" = "+at.Text)
 		}
 	}
-	return usage.Errorf("the formula %s: %w", strings.TrimSuffix(c.subject.Name+" at "+strings.Join(place, ", "), " at "), err)
+	name := strings.TrimSuffix(c.subject.Name+" at "+strings.Join(place, ", "), " at ")
+	return usage.Errorf("the formula %s: %w", name, err)
 }

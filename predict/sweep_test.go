@@ -70,7 +70,8 @@ func TestAToleratedLatencySlowsByAsMuchAsItSays(t *testing.T) {
 	tolerances := grid.Sensitivities[0].Tolerances
 	for _, tolerance := range tolerances {
 		target.Machine.LogGP.Latency = *tolerance.Latency
-		if got := run(t, sweep, target).Points[0].Time/grid.Points[0].Time - 1; math.Abs(got-tolerance.Slowdown) > 1e-4 {
+		got := run(t, sweep, target).Points[0].Time/grid.Points[0].Time - 1
+		if math.Abs(got-tolerance.Slowdown) > 1e-4 {
 			t.Errorf("a latency of %g slows by %g, not %g", *tolerance.Latency, got, tolerance.Slowdown)
 		}
 	}

@@ -64,8 +64,8 @@ func FormulaModel(formulas []Formula) (model string, parameters []string, err er
 				continue
 			}
 			if model = cmp.Or(model, other); model != other {
-				return "", nil, usage.Errorf("%s belongs to the %s model and %s to %s: price one model's formulas at a time",
-					parameters[0], model, name, other)
+				return "", nil, usage.Errorf("%s belongs to the %s model and %s to %s: "+
+					"price one model's formulas at a time", parameters[0], model, name, other)
 			}
 			parameters = append(parameters, name)
 		}

@@ -47,7 +47,9 @@ var collectiveKernels = map[formats.Operation]string{
 }
 
 // File validates each of a file's tables that can be priced. It adds a point for each row to the grid.
-func (v Validator) File(ctx context.Context, name string, found *formats.Measurements, grid *Grid) ([]TableValidation, error) {
+func (v Validator) File(
+	ctx context.Context, name string, found *formats.Measurements, grid *Grid,
+) ([]TableValidation, error) {
 	var validations []TableValidation
 	for _, warning := range found.Warnings {
 		grid.warn(name + ": " + warning)
@@ -90,9 +92,11 @@ func (v Validator) table(ctx context.Context, name string, t formats.Table, grid
 	case err != nil:
 		return validation, err
 	case setup.Machine.Abstract && setup.Machine.Rate == 0:
-		return validation, usage.Errorf("--validate needs a machine in real time: give --machine, times with a unit, or --r")
+		return validation, usage.Errorf("--validate needs a machine in real time: give --machine, times with a unit, " +
+			"or --r")
 	case setup.Machine.Name == name && t.Operation == formats.PingPong:
-		grid.warn(fmt.Sprintf("the machine was fitted to %s itself: --fit %[1]s gives its error on rows held out", name))
+		grid.warn(fmt.Sprintf("the machine was fitted to %s itself: --fit %[1]s gives its error on rows held out",
+			name))
 	}
 	grid.Machines = append(grid.Machines, &setup)
 	grid.warn(setup.Warnings...)
@@ -149,7 +153,8 @@ func (v Validator) row(ctx context.Context, t Target, operation formats.Operatio
 		call := collective.Call{Kind: collectiveKinds[operation], Bytes: int64(bytes)}
 		return v.Replayer.Program(string(operation), engine.OneCollective(ranks, call)).Price(ctx, t, Size{})
 	case collectiveKernels[operation] == "":
-		return Prediction{}, usage.Errorf("no kernel does a %s, so --variant does not apply: use --algorithm", operation)
+		return Prediction{}, usage.Errorf("no kernel does a %s, so --variant does not apply: use --algorithm",
+			operation)
 	}
 	k, err := kernels.Find(v.Kernels, collectiveKernels[operation])
 	if err != nil {

@@ -35,7 +35,8 @@ func ParseScenario(text string) (Scenario, error) {
 				"each --what-if is one scenario, and commas join its changes", excerpt.Quote(change))
 		}
 		if factor == nil {
-			return s, usage.Errorf("%s changes %s twice: give each scenario a --what-if of its own", excerpt.Quote(text), name)
+			return s, usage.Errorf("%s changes %s twice: give each scenario a --what-if of its own",
+				excerpt.Quote(text), name)
 		}
 		value, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
 		ideal := value == 0 && name == "latency"

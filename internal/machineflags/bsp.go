@@ -23,8 +23,8 @@ func (f *Flags) setBSP(request Request, r *Resolved) error {
 	case len(missing) == 2:
 		return usage.Errorf("the bsp model needs both --g and --l, or a --machine that has them, such as cray-t3e")
 	default:
-		return usage.Errorf("the machine lacks the bsp model's %s: give %s, or a --machine that has it, such as cray-t3e",
-			strings.TrimPrefix(missing[0], "--"), missing[0])
+		return usage.Errorf("the machine lacks the bsp model's %s: give %s, or a --machine that has it, "+
+			"such as cray-t3e", strings.TrimPrefix(missing[0], "--"), missing[0])
 	}
 	b := m.BSP
 	if f.g.Given {

@@ -25,14 +25,16 @@ func (f *Flags) setLink(network Network, r *Resolved) error {
 	m := r.Machine
 	switch {
 	case network.Delay.Given && f.transmit.Given && f.process.Given:
-		return usage.Errorf("--delay applies to nothing beside both --transmit and --process: it sets each to half of itself")
+		return usage.Errorf("--delay applies to nothing beside both --transmit and --process: " +
+			"it sets each to half of itself")
 	case m.Link != nil:
 	case f.givesDelay(network):
 		m.Link = &models.Link{}
 	case m.Abstract:
 		m.Link = &models.Link{Transmit: models.BasicDelay / 2, Process: models.BasicDelay / 2}
 	default:
-		return usage.Errorf("the link model needs --delay (or --transmit and --process), or a --machine with a measured link")
+		return usage.Errorf("the link model needs --delay (or --transmit and --process), " +
+			"or a --machine with a measured link")
 	}
 	link := m.Link
 	f.setDelays(network, m)

@@ -70,20 +70,23 @@ func TestResolve(t *testing.T) {
 		{"--machine runs", 32, "g = 10 flops (10 ns), l = 5000 flops", "extrapolated"},
 		{"--machine runs", 0, "p = 8", "the largest is used"},
 		{"", 4, "link: p = 4, fullconnect, D = 10, 3-word packets", ""},
-		{"--machine multi-pascal --topology Ring --send-overhead 1", 4, "ring, D = 10, 3-word packets, send 1, receive 3, creation 5, termination 5", ""},
+		{"--machine multi-pascal --topology Ring --send-overhead 1", 4,
+			"ring, D = 10, 3-word packets, send 1, receive 3, creation 5, termination 5", ""},
 		{"--machine multi-pascal --delay 1ms --r 1", 4, "D = 1 ms, 3-word packets, send 3 µs", ""},
 		{"--delay 10 --process 2", 4, "T = 5, P = 2", ""},
 		{"--machine between", 4, "one word in 2.008 µs, long messages at 1 GB/s", "only communication"},
 		{"--machine between --model bsp --r 1000", 16, "g = 8 flops (8 ns), l = 8032 flops", "has no g and l"},
 		{"--machine between --model loggp --r 1000", 16, "L = 2 µs, o = 0, g = 0, G = 1 ns", "no LogGP"},
-		{"--machine probe", 4, "cores = 2, r = 1000 Mflop/s, g = 1 flops (1 ns), l = 9000 flops", "share the machine's 2 cores"},
+		{"--machine probe", 4, "cores = 2, r = 1000 Mflop/s, g = 1 flops (1 ns), l = 9000 flops",
+			"share the machine's 2 cores"},
 		{"--machine probe --cores 4", 4, "l = 1000 flops", "extrapolated"},
 		{"--machine probe --machine-transport mpi", 2, "l = 1000 flops", "on the goroutine transport, not on mpi"},
 		{"--machine probe --machine-transport tcp", 2, "l = 20000 flops", ""},
 	} {
 		r, err := resolve(t, c.line, c.p)
 		statement, warnings := strings.Join(r.Statement, "\n"), strings.Join(r.Warnings, "\n")
-		if err != nil || !strings.Contains(statement, c.stated) || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
+		if err != nil || !strings.Contains(statement, c.stated) || !strings.Contains(warnings, c.warning) ||
+			c.warning == "" && warnings != "" {
 			t.Errorf("%s at p = %d: %v\n%s\n%s", c.line, c.p, err, statement, warnings)
 		}
 	}
@@ -128,7 +131,8 @@ func TestTwoLevels(t *testing.T) {
 
 func TestResolvingLeavesTheFileAlone(t *testing.T) {
 	flags := parse(t, "--machine probe")
-	if _, err := flags.ForRun("sim", "mpascal", 2, machineflags.Network{Delay: machineflags.Time{Value: 1, Real: true, Given: true}}); err != nil {
+	if _, err := flags.ForRun("sim", "mpascal", 2,
+		machineflags.Network{Delay: machineflags.Time{Value: 1, Real: true, Given: true}}); err != nil {
 		t.Fatal(err)
 	}
 	setup, err := flags.ForRun("sim", "mpascal", 2, machineflags.Network{})
@@ -140,12 +144,15 @@ func TestResolvingLeavesTheFileAlone(t *testing.T) {
 func TestRealTransports(t *testing.T) {
 	flags := parse(t, "--topology ring --delay 50us --congestion")
 	setup, err := flags.ForRun("tcp", "bsp", 4, flags.Network)
-	if err != nil || setup.Topology != models.Ring || setup.Delay != 50*time.Microsecond || !setup.Congestion || len(setup.Warnings) != 1 {
+	if err != nil || setup.Topology != models.Ring || setup.Delay != 50*time.Microsecond || !setup.Congestion ||
+		len(setup.Warnings) != 1 {
 		t.Errorf("got %+v, %v", setup, err)
 	}
-	for line, cause := range map[string]string{"--delay 10": "needs a unit", "--g 3": "--transport sim", "--congestion": "--delay", "--topology mesh3": "1 and 8"} {
+	for line, cause := range map[string]string{"--delay 10": "needs a unit", "--g 3": "--transport sim",
+		"--congestion": "--delay", "--topology mesh3": "1 and 8"} {
 		flags := parse(t, line)
-		if _, err := flags.ForRun("tcp", "bsp", 4, flags.Network); !usage.Is(err) || !strings.Contains(err.Error(), cause) {
+		if _, err := flags.ForRun("tcp", "bsp", 4, flags.Network); !usage.Is(err) ||
+			!strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v, want %q", line, err, cause)
 		}
 	}

@@ -34,15 +34,16 @@ func (f *Flags) settleUnit(request Request, r *Resolved) error {
 	if m.Abstract && timed != "" {
 		if f.machine != "" {
 			if m.Rate == 0 {
-				return usage.Errorf("%s is in abstract units, but %s is real time: add --r MFLOPS, or leave the unit out", m.Name, timed)
+				return usage.Errorf("%s is in abstract units, but %s is real time: add --r MFLOPS, "+
+					"or leave the unit out", m.Name, timed)
 			}
 			m = m.Scaled(models.Factors{Compute: 1 / m.Rate, G: 1 / m.Rate, L: 1 / m.Rate, Link: 1 / m.Rate})
 		}
 		m.Abstract, r.Machine = false, m
 	}
 	if !m.Abstract && m.Rate == 0 && bare != "" {
-		return usage.Errorf("%s is a bare time, counted in operations, but %s is in real time and there is no compute rate: "+
-			"give it a unit, such as us, or add --r MFLOPS", bare, cmp.Or(timed, m.Name))
+		return usage.Errorf("%s is a bare time, counted in operations, but %s is in real time "+
+			"and there is no compute rate: give it a unit, such as us, or add --r MFLOPS", bare, cmp.Or(timed, m.Name))
 	}
 	return nil
 }
@@ -79,7 +80,8 @@ func (f *Flags) joinCompute(request Request, r *Resolved) error {
 	case f.rate > 0:
 		return usage.Errorf("--r and --compute-machine both give the compute rate: leave one out")
 	case here.Abstract || !here.Computes():
-		return usage.Errorf("%s has no compute rate: --compute-machine needs a file from gong probe or bspbench", here.Name)
+		return usage.Errorf("%s has no compute rate: --compute-machine needs a file from gong probe or bspbench",
+			here.Name)
 	case m.Abstract && f.machine != "":
 		m = m.Scaled(models.Factors{Compute: 1, G: 1 / here.Rate, L: 1 / here.Rate, Link: 1 / here.Rate})
 	}

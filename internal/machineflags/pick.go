@@ -102,7 +102,8 @@ func median(runs []models.Machine) *models.Machine {
 		machine.Rate = fit.Quantile(rates, 0.5)
 		machine.BSP.G, machine.BSP.L = fit.Quantile(gs, 0.5)/machine.Rate, fit.Quantile(ls, 0.5)/machine.Rate
 		spread := &machine.Spread
-		spread.Compute, spread.G, spread.L = max(spread.Compute, fit.Spread(rates)), max(spread.G, fit.Spread(gs)), max(spread.L, fit.Spread(ls))
+		spread.Compute, spread.G, spread.L = max(spread.Compute, fit.Spread(rates)), max(spread.G, fit.Spread(gs)),
+			max(spread.L, fit.Spread(ls))
 	}
 	return machine
 }

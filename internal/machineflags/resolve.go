@@ -65,7 +65,8 @@ func (f *Flags) Resolve(request Request) (Resolved, error) {
 			return r, err
 		}
 	} else if request.Transport != "" && f.computeMachine == "" {
-		return r, usage.Errorf("the transport picks parameters from a file saved by gong probe: give one with --machine")
+		return r, usage.Errorf("the transport picks parameters from a file saved by gong probe: " +
+			"give one with --machine")
 	}
 	m := r.Machine
 	m.P = cmp.Or(request.P, m.P)

@@ -31,7 +31,8 @@ func (f *Flags) ForRun(transport, runner string, p int, network Network) (Setup,
 		return Setup{Resolved: resolved}, err
 	}
 	if given := f.Given(); len(given) > 0 {
-		return Setup{}, usage.Errorf("%s describes a simulated machine, and does not apply to %s: add --transport sim", given[0], transport)
+		return Setup{}, usage.Errorf("%s describes a simulated machine, and does not apply to %s: add --transport sim",
+			given[0], transport)
 	}
 	return network.onRealTransport(p)
 }
@@ -41,7 +42,8 @@ func (n Network) onRealTransport(p int) (Setup, error) {
 	setup := Setup{Topology: n.topology(), Congestion: n.Congestion}
 	switch {
 	case n.Delay.Value > 0 && !n.Delay.Real:
-		return Setup{}, usage.Errorf("--delay %[1]g needs a unit on a real transport, as in %[1]gus; a bare time is for --transport sim", n.Delay.Value)
+		return Setup{}, usage.Errorf("--delay %[1]g needs a unit on a real transport, as in %[1]gus; "+
+			"a bare time is for --transport sim", n.Delay.Value)
 	case n.Delay.Value > maxRealDelay.Seconds():
 		return Setup{}, usage.Errorf("--delay is above the limit of %v on a real transport", maxRealDelay)
 	case n.Congestion && n.Delay.Value == 0:
@@ -49,7 +51,8 @@ func (n Network) onRealTransport(p int) (Setup, error) {
 	}
 	setup.Delay = time.Duration(math.Round(n.Delay.Value * float64(time.Second)))
 	if n.Delay.Value > 0 && setup.Delay < minAccurateDelay {
-		setup.warn("a delay below %v is not accurate on a real transport: use a longer one, or --transport sim", minAccurateDelay)
+		setup.warn("a delay below %v is not accurate on a real transport: use a longer one, or --transport sim",
+			minAccurateDelay)
 	}
 	return setup, setup.Topology.Check(max(1, p))
 }

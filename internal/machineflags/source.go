@@ -57,13 +57,16 @@ func notALink(name string, tables []formats.Table) error {
 	const remedy = "--machine needs the output of osu_latency, IMB PingPong or NetPIPE"
 	if i := slices.IndexFunc(tables, func(t formats.Table) bool { return t.Operation != "" }); i >= 0 {
 		return usage.Errorf("%s: %s times a collective (%s), not a link: %s; "+
-			"this table can check that machine, with --validate", name, excerpt.Quote(tables[i].Title), tables[i].Operation, remedy)
+			"this table can check that machine, with --validate",
+			name, excerpt.Quote(tables[i].Title), tables[i].Operation, remedy)
 	}
 	return usage.Errorf("%s: %s is not a link's latency: %s", name, excerpt.Quote(tables[0].Title), remedy)
 }
 
 // narrow keeps the machines whose field has the wanted value, or else the fallback, or else the first machine's.
-func narrow(machines []models.Machine, field func(models.Machine) string, wanted, fallback string) ([]models.Machine, string) {
+func narrow(
+	machines []models.Machine, field func(models.Machine) string, wanted, fallback string,
+) ([]models.Machine, string) {
 	for _, value := range []string{wanted, fallback, field(machines[0])} {
 		kept := slices.DeleteFunc(slices.Clone(machines), func(m models.Machine) bool { return field(m) != value })
 		if len(kept) > 0 {
@@ -78,11 +81,13 @@ func (s *source) runs(request Request, r *Resolved) ([]models.Machine, error) {
 	if len(s.Machines) == 0 {
 		return nil, nil
 	}
-	runs, transport := narrow(s.Machines, func(m models.Machine) string { return m.Transport }, request.Transport, "goroutine")
+	transportOf := func(m models.Machine) string { return m.Transport }
+	runs, transport := narrow(s.Machines, transportOf, request.Transport, "goroutine")
 	switch {
 	case request.Transport == "" || transport == request.Transport:
 	case transport == "":
-		return nil, usage.Errorf("the transport picks parameters from a file saved by gong probe, and does not apply to %s", s.name)
+		return nil, usage.Errorf("the transport picks parameters from a file saved by gong probe, "+
+			"and does not apply to %s", s.name)
 	default:
 		r.warn("%s was probed on the %s transport, not on %s: its times are used, but may be far out, so probe %[3]s",
 			s.name, excerpt.Of(transport), excerpt.Of(request.Transport))
