@@ -64,7 +64,7 @@ func symbolic(p Prediction, c cell, t Target) *Symbolic {
 		}
 		cost = c.subject.formula.With(values)
 	case plainBSP(p, t):
-		cost = p.Counts.formula()
+		cost = p.formula()
 	case t.Model != "bsp" && c.subject.Estimate != nil:
 		cost = linearCost(*p.Cost, c, t)
 	}
