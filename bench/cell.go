@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 
 	"github.com/gongbench/gong/internal/cores"
@@ -22,6 +21,9 @@ type cellRun struct {
 	workers *workerGroup
 	// classic is what bspbench measured on this launch.
 	classic *models.Machine
+
+	// pending has the calibrations of this and earlier cells of the launch.
+	pending []pendingCalibration
 
 	cell int
 	Experiment
@@ -134,22 +136,23 @@ func (r *cellRun) calibrated(ctx context.Context, p predictor, calibrations, sam
 	if saved := r.Saved.machineOf(r.cell); saved != nil {
 		p.saved = predict.Specialise(saved, p.kernel, r.Params, probes.traffics[0])
 	}
-	// Left to itself, the collector would clear up after the predictions during the next cell's samples.
-	defer runtime.GC()
-	for done := &r.cells[r.cell]; done.calibrations < calibrations; {
-		probes.observations = observations{}
-		if err := r.sampleAndProbe(ctx, probes, done.samples < samples); err != nil {
+	for done := r.cells[r.cell].calibrations; done < calibrations; done++ {
+		beside := *probes
+		beside.observations = observations{}
+		if err := r.sampleAndProbe(ctx, &beside, r.cells[r.cell].samples < samples); err != nil {
 			return err
 		}
-		c, err := p.predict(ctx, probes, done)
-		if err != nil {
-			return err
-		}
-		if err := r.saveCalibration(c); err != nil {
-			return err
-		}
+		r.pending = append(r.pending, pendingCalibration{r.cell, p, &beside})
 	}
 	return nil
+}
+
+// A pendingCalibration has the probes from which a cell's predictions are still to be made. Making them at once would
+// leave the workers idle, and the next sample would then start on cores that have gone cold.
+type pendingCalibration struct {
+	cell int
+	predictor
+	probes *calibration
 }
 
 // sampleAndProbe takes a sample and then the probes. A long sample is also preceded by probes, since the machine may

@@ -69,5 +69,6 @@ func (c *calibration) replayProbe(
 	if err != nil {
 		return 0, fmt.Errorf("replaying the %s probe of %s: %w", pattern.Name, c.runner.Name, err)
 	}
-	return run.Time + predict.GateBeyond(predict.ByReplay, &machine, ranks, c.gate()), nil
+	replayed := predict.Prediction{Method: predict.ByReplay, Time: run.Time}
+	return run.Time + predict.GateBeyond(replayed, &machine, ranks, c.gate()), nil
 }

@@ -69,7 +69,7 @@ func (p predictor) link(ctx context.Context, c *results.Calibration) error {
 	}
 	priced, err := predict.Target{Machine: p.machine, Model: "link"}.Price(ctx, p.kernel, p.params)
 	if err == nil {
-		c.Predicted.Link = new(priced.Time + predict.GateBeyond(priced.Method, p.machine, p.params.P, p.gate))
+		c.Predicted.Link = new(priced.Time + predict.GateBeyond(priced, p.machine, p.params.P, p.gate))
 	}
 	return err
 }
@@ -114,7 +114,7 @@ func (p predictor) replay(ctx context.Context, c *results.Calibration) error {
 	}
 	priced, err := predict.Target{Machine: p.machine, Model: "link"}.Replay(ctx, p.kernel, p.params)
 	if err == nil {
-		c.Predicted.Replay = new(priced.Time + predict.GateBeyond(priced.Method, p.machine, p.params.P, p.gate))
+		c.Predicted.Replay = new(priced.Time + predict.GateBeyond(priced, p.machine, p.params.P, p.gate))
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"time"
 
@@ -166,25 +167,58 @@ func (r *suiteRun) measureGroup(ctx context.Context, cells []int) (err error) {
 	c := &cellRun{suiteRun: r, workers: r.newWorkers(first.Transport, first.P)}
 	c.workers.longLived = true
 	defer func() { err = errors.Join(err, c.workers.close()) }()
+	const patience = 10 * time.Second
+	predicted := time.Now()
 	for _, c.cell = range cells {
 		c.Experiment = r.Experiments[c.cell]
 		failure := c.measure(ctx)
-		switch {
-		case ctx.Err() != nil:
-			return context.Cause(ctx)
-		case errors.Is(failure, errNotSaved):
-			return failure
-		case errors.Is(failure, launch.ErrAllocationLost), errors.Is(failure, launch.ErrWorkerLost):
-			return fmt.Errorf("%v: %w", c.Cell, failure)
-		case failure != nil:
-			failed := results.Failure{Cell: c.cell, Launch: r.launch(), Error: failure.Error()}
-			if err := r.append(results.Record{Failure: &failed}); err != nil {
+		if err := c.noteFailure(ctx, failure); err != nil {
+			return err
+		}
+		if r.progress(c.Cell, failure); time.Since(predicted) > patience {
+			if err := c.predictPending(ctx); err != nil {
 				return err
 			}
+			predicted = time.Now()
 		}
-		r.progress(c.Cell, failure)
 	}
+	return c.predictPending(ctx)
+}
+
+// predictPending makes and saves the calibrations that have been put off.
+func (r *cellRun) predictPending(ctx context.Context) error {
+	// Left to itself, the collector would clear up after them during the next samples.
+	defer runtime.GC()
+	for _, p := range r.pending {
+		if r.cell, r.Experiment = p.cell, r.Experiments[p.cell]; r.cells[p.cell].failed {
+			continue
+		}
+		c, failure := p.predict(ctx, p.probes, &r.cells[p.cell])
+		if failure == nil {
+			failure = r.saveCalibration(c)
+		}
+		if err := r.noteFailure(ctx, failure); err != nil {
+			return err
+		}
+		if failure != nil {
+			r.progress(r.Cell, failure)
+		}
+	}
+	r.pending = nil
 	return nil
+}
+
+// noteFailure records the present cell's failure, if it had one. It returns an error only if the run must end.
+func (r *cellRun) noteFailure(ctx context.Context, failure error) error {
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case failure == nil, errors.Is(failure, errNotSaved):
+		return failure
+	case errors.Is(failure, launch.ErrAllocationLost), errors.Is(failure, launch.ErrWorkerLost):
+		return fmt.Errorf("%v: %w", r.Cell, failure)
+	}
+	return r.append(results.Record{Failure: &results.Failure{Cell: r.cell, Launch: r.launch(), Error: failure.Error()}})
 }
 
 // launch numbers the launch. A launcher starts the ranks once.

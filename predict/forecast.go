@@ -36,8 +36,8 @@ func (t Target) Forecast(ctx context.Context, k kernels.Kernel, params kernels.P
 	if err != nil {
 		return priced, err
 	}
-	gate := f.gate(priced.Method)
-	priced.Split.Synchronisation += gate
+	gate := f.gate(priced)
+	priced.Split.Synchronisation = max(0, priced.Split.Synchronisation+gate)
 	p := t.newPrediction(priced.Method, priced.Time+gate, priced.Split)
 	p.Params, p.Counts, p.Communication = priced.Params, priced.Counts, priced.Communication
 	p.Note, p.Warnings = priced.Note, priced.Warnings
@@ -138,21 +138,22 @@ func (f forecaster) price(ctx context.Context, m *models.Machine) (Prediction, e
 	return p, err
 }
 
-func (f forecaster) gate(method string) float64 {
+func (f forecaster) gate(priced Prediction) float64 {
 	probed := f.saved.Probed
 	if probed == nil || f.params.P == 1 && probed.P > 1 {
 		return 0
 	}
-	return GateBeyond(method, f.saved, f.params.P, probed.Gate)
+	return GateBeyond(priced, f.saved, f.params.P, probed.Gate)
 }
 
-// GateBeyond returns the part of a measured start gate that a prediction for p ranks by the method lacks. Where ranks
-// share cores, a simulated gate has already let them go in turn.
-func GateBeyond(method string, m *models.Machine, p int, gate float64) float64 {
-	if m.Sharing(p) == 1 || method == ByFormula || method == ByEstimate {
+// GateBeyond returns what must be added to a prediction for p ranks for it to have the measured start gate. Where
+// ranks share cores, a simulated gate has already let them go in turn, which may have taken too long.
+func GateBeyond(priced Prediction, m *models.Machine, p int, gate float64) float64 {
+	if m.Sharing(p) == 1 || priced.Method == ByFormula || priced.Method == ByEstimate {
 		return gate
 	}
-	return max(0, gate-(m.Elapsed(float64(p)*m.Switch)-m.Switch))
+	simulated := m.Elapsed(float64(p)*m.Switch) - m.Switch
+	return max(gate-simulated, -priced.Time/2)
 }
 
 // halfBand returns the logarithm of the factor within which nine in ten measured medians should fall. The scatter
