@@ -92,16 +92,20 @@ func (o observations) times(t task) []float64 {
 // time returns the task's typical time, or 0 if it was not probed.
 func (o observations) time(t task) float64 { return typical(o.times(t)) }
 
-// typical returns the geometric mean without the outer tenths. Like a median it ignores outliers, but it does not jump
-// between the fast and the slow spells of a machine that has both.
+// typical returns the geometric mean, with each value held within half as much again of the median. A plain median would
+// jump between a machine's fast and slow spells, and a plain mean would follow a few launches that are far slower.
 func typical(values []float64) float64 {
+	const reach = 0.4
 	if len(values) < enoughToOutvote {
 		return mean(values)
 	}
-	outer := max(1, (len(values)+1)/10)
-	var logarithms []float64
-	for _, value := range slices.Sorted(slices.Values(values))[outer : len(values)-outer] {
-		logarithms = append(logarithms, math.Log(value))
+	logarithms := make([]float64, len(values))
+	for i, value := range values {
+		logarithms[i] = math.Log(max(tiny, value))
+	}
+	middle := median(logarithms)
+	for i := range logarithms {
+		logarithms[i] = min(middle+reach, max(middle-reach, logarithms[i]))
 	}
 	return math.Exp(mean(logarithms))
 }

@@ -34,27 +34,35 @@ func (h *Harness) stepOf(t task) kernels.Prober {
 	return nil
 }
 
-// timeStep runs the step on so many ranks at once, as a program would, and takes the slowest's time for an operation.
+// timeStep runs the step on so many ranks at once, as a program would, and returns an operation's time. A program waits
+// for the slowest rank after each call, so that is whose time counts in each.
 func timeStep(ep transport.Endpoint, step kernels.Prober, t task, busy int) measurement {
 	var own measurement
+	var times []float64
 	if ep.Rank() < busy {
 		prepare, perform := severalCalls(step, t, (ep.Size()+busy-1)/busy)
 		repeatStep(ep, prepare, perform, t.Seconds/4)
 		ep.Barrier(0)
-		own = repeatStep(ep, prepare, perform, t.Seconds*3/4)
+		times, own.Bytes = repeatStep(ep, prepare, perform, t.Seconds*3/4)
 	} else {
 		ep.Barrier(0)
 	}
-	everyones := kernels.Gather(kernels.NewGroup(ep), []float64{own.Seconds, own.Undisturbed})
+	everyones := kernels.Gather(kernels.NewGroup(ep), times)
 	if ep.Rank() != 0 {
 		return measurement{}
 	}
-	for _, theirs := range everyones {
-		own.Seconds, own.Undisturbed = max(own.Seconds, theirs[0]), max(own.Undisturbed, theirs[1])
-	}
+	slowest := slices.Clone(times)
 	for _, theirs := range everyones[:busy] {
-		own.Shares = append(own.Shares, max(theirs[1], tiny)/max(own.Undisturbed, tiny))
+		slowest = slowest[:min(len(slowest), len(theirs))]
+		for i := range slowest {
+			slowest[i] = max(slowest[i], theirs[i])
+		}
+		own.Shares = append(own.Shares, max(tiny, undisturbed(theirs)))
 	}
+	for rank, most := 0, slices.Max(own.Shares); rank < busy; rank++ {
+		own.Shares[rank] /= most
+	}
+	own.Seconds, own.Undisturbed, own.Repetitions = mean(slowest), undisturbed(slowest), len(slowest)
 	return own
 }
 
@@ -85,20 +93,24 @@ func severalCalls(step kernels.Prober, t task, turns int) (prepare func(), perfo
 	}
 }
 
-func repeatStep(ep transport.Endpoint, prepare func(), perform func() models.Work, seconds float64) measurement {
-	var m measurement
+// repeatStep returns the time of each call over the mean operations of one, and the mean working set.
+func repeatStep(
+	ep transport.Endpoint, prepare func(), perform func() models.Work, seconds float64,
+) (times []float64, bytes float64) {
 	var operations float64
 	times, cost := make([]float64, 0, mostRepetitions), clockCost(ep)
-	for now, deadline := 0.0, ep.Now()+seconds; now < deadline && len(times) < cap(times); m.Repetitions++ {
+	for now, deadline := 0.0, ep.Now()+seconds; now < deadline && len(times) < cap(times); {
 		prepare()
 		start := ep.Now()
 		work := perform()
 		now = ep.Now()
-		times, operations, m.Bytes = append(times, max(0, now-start-cost)), operations+work.Operations, m.Bytes+work.Bytes
+		times, operations, bytes = append(times, max(0, now-start-cost)), operations+work.Operations, bytes+work.Bytes
 	}
-	each := max(1, operations) / float64(len(times))
-	m.Seconds, m.Undisturbed, m.Bytes = mean(times)/each, undisturbed(times)/each, m.Bytes/float64(m.Repetitions)
-	return m
+	calls := float64(len(times))
+	for i := range times {
+		times[i] /= max(1, operations) / calls
+	}
+	return times, bytes / calls
 }
 
 // stepTasks probes each step that the cell was counted to use, at a few of the working sets that it had.

@@ -151,6 +151,7 @@ func (s *stepSurvey) tasks() (tasks []task) {
 func (s *stepSurvey) fit(m *models.Machine, probed *models.Probed) {
 	m.Steps, m.Ranges.Steps = map[string]models.Curve{}, map[string]models.Range{}
 	probed.Steps, probed.ComputeScatter = map[string][]models.ProbedStep{}, s.scatter(s.tasks())
+	allShapes := map[string][]models.Point{}
 	byShape := func(a, b *stepSeries) int { return cmp.Compare(a.shape, b.shape) }
 	for _, series := range slices.SortedStableFunc(slices.Values(s.series), byShape) {
 		name, step := series.of.Step, models.ProbedStep{Shape: series.shape, Plain: series.plain}
@@ -166,7 +167,9 @@ func (s *stepSurvey) fit(m *models.Machine, probed *models.Probed) {
 		step.Mean = min(1, mean(shares))
 		probed.Steps[name] = append(probed.Steps[name], step)
 		if series.plain {
-			m.Steps[name], m.Ranges.Steps[name] = fit.Through(points, fit.Flat), fit.Span(points)
+			m.Steps[name] = fit.Through(points, fit.Flat)
 		}
+		allShapes[name] = append(allShapes[name], points...)
+		m.Ranges.Steps[name] = fit.Span(allShapes[name])
 	}
 }

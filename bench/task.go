@@ -144,7 +144,9 @@ func (h *Harness) perform(ep transport.Endpoint, r request) []measurement {
 }
 
 func (h *Harness) execute(ep transport.Endpoint, t task) kernels.Execution {
-	repetitions := mostRepetitions
+	// Many ranks would need more memory for their timings than for their data, and are never that quick.
+	const fewest, mostInAll = 16, 1 << 18
+	repetitions := min(mostRepetitions, max(fewest, mostInAll/ep.Size()))
 	if t.Seconds == 0 {
 		repetitions = 1
 	}

@@ -158,9 +158,9 @@ func GateBeyond(priced Prediction, m *models.Machine, p int, gate float64) float
 
 // halfBand returns the logarithm of the factor within which nine in ten measured medians should fall. The scatter
 // between launches counts twice: in the probe's own figures, and in a benchmark's median. A machine's spells outlast
-// a launch, so neither counts as more than ten independent ones.
+// a launch, so neither counts as more than twelve independent ones.
 func (f forecaster) halfBand(p Prediction) float64 {
-	const ninetyPercent, independent = 1.645, 10
+	const ninetyPercent, independent = 1.645, 12
 	probed, computing := f.saved.Probed, 0.0
 	if total := p.Split.Total(); total > 0 {
 		computing = p.Split.Computation / total

@@ -67,7 +67,7 @@ type Forecast struct {
 	Seconds float64 `json:"seconds"`
 	// Interval is the low and the high end of a 90% band.
 	Interval *[2]float64 `json:"interval"`
-	// Method is "replay" or "formula".
+	// Method is how it was priced: "replay", "skeleton", "formula" or "estimate".
 	Method string `json:"method"`
 }
 
