@@ -99,6 +99,11 @@ func xAxis(points curves.Points, along string) axis {
 // A height is a point's place up a chart with its band, or nil if it has none.
 type height func(*predict.Point) (*float64, *[2]float64)
 
+func (f family) timeHeight(p *predict.Point) (*float64, *[2]float64) {
+	value, band := f.time(p)
+	return &value, band
+}
+
 // inverse is the height of a figure that falls as the time grows.
 func (f family) inverse(of func(*predict.Point) *float64) height {
 	return func(p *predict.Point) (*float64, *[2]float64) {
@@ -114,7 +119,7 @@ func (f family) curveFigures(along string) []Figure {
 	lines, note := f.points.Lines(along, f.axes, len(styles))
 	shown := slices.Concat(lines...)
 	if slices.ContainsFunc(shown, func(p *predict.Point) bool { return p.Band != nil || p.Interval != nil }) {
-		note = " The shading is each prediction's band." + note
+		note = " The shading, or a bar, is each prediction's band." + note
 	}
 	measured := f.measured(shown, along)
 	x := xAxis(slices.Concat(shown, measured), along)
@@ -128,13 +133,13 @@ func (f family) curveFigures(along string) []Figure {
 	}
 	name, against := f.name()+"-"+along, " against "+along+"."
 
-	time := draw(f.timeAxis(), func(p *predict.Point) (*float64, *[2]float64) {
-		value, band := f.time(p)
-		return &value, band
-	})
+	time := draw(f.timeAxis(), f.timeHeight)
 	time.markers = f.crossovers(shown, along)
 	f.addMeasured(&time, measured, lines, along)
 	caption := "The predicted time" + against + note
+	if len(measured) > 0 {
+		caption += " The line among the measured points is the fit."
+	}
 	if time.markers != nil {
 		caption += " A dashed line is a crossover; one marked ~ is interpolated between two points."
 	}
@@ -201,15 +206,18 @@ func (f family) addMeasured(c *chart, measured curves.Points, lines []curves.Poi
 	}
 	other := curves.Without([]string{"p", "n"}, along)
 	for i, group := range curves.Spaced(measured.Along(other[0]), len(styles)/2) {
-		s := series{name: "measured", style: styleOf("", len(lines)+i), marks: true}
+		name, look := "measured", styleOf("", len(lines)+i)
 		if place := curves.Describe(group[0], other...); place != "" {
-			s.name += ", " + place
+			name += ", " + place
 		}
-		for _, m := range group {
-			value, _ := f.time(m)
-			s.points = append(s.points, point{x: *m.At(along).Value, y: value})
-		}
-		c.add(s)
+		fitted := curves.All(f.grid.Fitted).Where(func(p *predict.Point) bool {
+			return curves.Key(p, other...) == curves.Key(group[0], other...)
+		})
+		fit, timings := curve(slices.Concat(fitted.Along(along)...), along, "", look, f.timeHeight),
+			curve(slices.Concat(group.Along(along)...), along, name, look, f.timeHeight)
+		fit.marks, timings.marks, timings.line = false, true, false
+		c.add(fit)
+		c.add(timings)
 	}
 }
 
