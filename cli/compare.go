@@ -50,7 +50,7 @@ func (o *compareOptions) run(command *cobra.Command, paths []string) error {
 	}
 	var sides []results.Summary
 	for _, path := range paths {
-		summaries, err := results.SummariseFiles(path)
+		summaries, err := readResults(path)
 		if err != nil {
 			return err
 		}

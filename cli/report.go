@@ -2,6 +2,8 @@ package cli
 
 import (
 	"io"
+	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -81,7 +83,7 @@ func (o *reportOptions) run(command *cobra.Command, paths []string) error {
 	if err := o.check(); err != nil {
 		return err
 	}
-	summaries, err := results.SummariseFiles(paths...)
+	summaries, err := readResults(paths...)
 	if err != nil {
 		return err
 	}
@@ -138,7 +140,7 @@ func (v view) print(command *cobra.Command, summaries ...results.Summary) error 
 	case v.format.name == "gobench":
 		return report.WriteGoBench(command.OutOrStdout(), summaries...)
 	case v.format.name == "json":
-		return writeJSON(command.OutOrStdout(), report.NewDocument(summaries...))
+		return report.WriteJSON(command.OutOrStdout(), summaries...)
 	case v.format.name == "csv" && !v.pivots():
 		return table.Write(command.OutOrStdout(), table.CSV, report.Flat(summaries...))
 	}
@@ -153,6 +155,21 @@ func (v view) print(command *cobra.Command, summaries ...results.Summary) error 
 		}
 	}
 	return printTables(command, v.format, tables...)
+}
+
+// readResults spends some time to save memory if the files are large.
+func readResults(paths ...string) ([]results.Summary, error) {
+	const large, gcPercent = 16 << 20, 20
+	var size int64
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil { // The reader reports any error.
+			size += info.Size()
+		}
+	}
+	if size > large {
+		debug.SetGCPercent(gcPercent)
+	}
+	return results.SummariseFiles(paths...)
 }
 
 func warnAbout(command *cobra.Command, summaries ...results.Summary) {

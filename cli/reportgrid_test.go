@@ -28,9 +28,9 @@ func TestSlidersGiveTheCommandsValues(t *testing.T) {
 	b := browsertest.Start(t)
 	for line, typed := range map[string]map[string]string{
 		`predict --formula 'direct=2*n/p + (p-1)*g + l' --formula 'it'"'"'s &c=ceil(n/p)^1.5 + min(l, 9*g, 5e3)*log2(p) - -(n%7) + (g > 99 ? sqrt(l) : 1)' --n 1e4 --p 1..64:x4 --g=123 --l 7861 --r 47`: {"g": "50", "l": "1e5", "r": "1000"},
-		`gong predict --machine cray-t3e --kernel lu,dot --p 4,64`:                                 {"r": "94", "l": "0"},
-		`predict --model link --topology hypercube --p 8,64 --delay 10 --kernel aggregate --variant butterfly --n 1`:   {"delay": "25"},
-		`predict --model link --p 4,8 --delay 2us --r 100 --formula 'n/p/(r*1e6) + p*delay' --n 9`: {"delay": "0.00005", "r": "3"},
+		`gong predict --machine cray-t3e --kernel lu,dot --p 4,64`:                                                   {"r": "94", "l": "0"},
+		`predict --model link --topology hypercube --p 8,64 --delay 10 --kernel aggregate --variant butterfly --n 1`: {"delay": "25"},
+		`predict --model link --p 4,8 --delay 2us --r 100 --formula 'n/p/(r*1e6) + p*delay' --n 9`:                   {"delay": "0.00005", "r": "3"},
 		`predict --latency 2500 --overhead 1500 --gap 1000 --gap-per-byte 6 --n 8,800 --p 2 --model loggp ` +
 			`--formula 'latency + 2*overhead + n*gap_per_byte'`: {"gap_per_byte": "0.5"},
 	} {

@@ -145,6 +145,7 @@ func (s *Summary) pool(ledgers []*ledger) {
 		var pooled tally
 		for _, e := range group {
 			pooled.absorb(e.tally)
+			*e.tally = tally{} // The results take its place in memory.
 		}
 		pooled.fill(&r)
 		s.Cells = append(s.Cells, r)

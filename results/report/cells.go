@@ -156,25 +156,3 @@ func allCells(summaries []results.Summary) []results.Result {
 	}
 	return cells
 }
-
-// A Document is what gong bench and gong report print as JSON.
-type Document struct {
-	Cells    []results.Result `json:"cells"`
-	Machines []Machine        `json:"machines"`
-}
-
-// A Machine is where some of a Document's cells ran, and how well they were predicted.
-type Machine struct {
-	results.Summary
-	Accuracy []results.Accuracy `json:"accuracy"`
-	Drift    *results.Drift     `json:"drift"`
-}
-
-// NewDocument gathers the summaries for JSON.
-func NewDocument(summaries ...results.Summary) Document {
-	document := Document{Cells: allCells(summaries)}
-	for _, s := range summaries {
-		document.Machines = append(document.Machines, Machine{s, s.Accuracy(), s.Drift()})
-	}
-	return document
-}

@@ -133,6 +133,20 @@ func TestJSONHasTheAgreedFields(t *testing.T) {
 	}
 }
 
+func TestStreamedJSONIsTheDocument(t *testing.T) {
+	for _, summaries := range [][]results.Summary{{hostileSuite(), results.Summarise(twoCells(1))[0]}, {{}}} {
+		var got, want strings.Builder
+		check(t, report.WriteJSON(&got, summaries...))
+		encoder := json.NewEncoder(&want)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		check(t, encoder.Encode(report.NewDocument(summaries...)))
+		if got.String() != want.String() {
+			t.Errorf("got %.300s, want %.300s", got.String(), want.String())
+		}
+	}
+}
+
 func TestAnyPivotHasEachCellOnce(t *testing.T) {
 	s := results.Summarise(synthetic.Suite(1))[0]
 	s.Cells = slices.DeleteFunc(s.Cells, func(r results.Result) bool { return r.Runner == "sequential" || r.Kernel != "lu" && r.Kernel != "dot" })

@@ -2,6 +2,7 @@ package table
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
@@ -11,7 +12,13 @@ import (
 // The locale, under which µ and ± may count double, must not change a table's layout.
 func init() { twwidth.SetEastAsian(false) }
 
-func width(text string) int { return twwidth.Width(text) }
+func width(text string) int {
+	// Most cells hold only these, and the general measure would be most of the time of a large report.
+	if !strings.ContainsFunc(text, func(r rune) bool { return (r < ' ' || r > '~') && !strings.ContainsRune("µ±†", r) }) {
+		return utf8.RuneCountInString(text)
+	}
+	return twwidth.Width(text)
+}
 
 // render lays out headings and rows that are already escaped. Widths, if given, are those of the columns.
 func (t *Table) render(r tw.Renderer, padding tw.Padding, widths []int, headings []string, rows [][]string) string {
