@@ -61,7 +61,8 @@ func pfortranRunCommand() *cobra.Command {
 }
 
 func (f *pfortranRunFlags) run(command *cobra.Command, source languages.Source, program *pfortran.Program) error {
-	job := pfortranRun{Source: source, Form: pfortran.Form(f.form), Reduction: schedule.Algorithm(strings.ToLower(f.reduction))}
+	job := pfortranRun{Source: source, Form: pfortran.Form(f.form),
+		Reduction: schedule.Algorithm(strings.ToLower(f.reduction))}
 	if !command.Flags().Changed("p") {
 		if f.p = min(cores.Available(), launch.MaxLocalProcesses); launch.Allocation() != nil {
 			f.p = len(launch.Allocation().Hosts)
@@ -99,7 +100,8 @@ func (f *pfortranRunFlags) run(command *cobra.Command, source languages.Source, 
 	}
 	report.sourceReport = newSourceReport(options, outcome.Observations, account.Time)
 	f.summarise(command.ErrOrStderr(), report)
-	return errors.Join(f.save(command, source, pfortran.Runner, outcome.Observations, account), saveReport(f.report, report))
+	return errors.Join(f.save(command, source, pfortran.Runner, outcome.Observations, account),
+		saveReport(f.report, report))
 }
 
 type pfortranReport struct {

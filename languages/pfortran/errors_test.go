@@ -26,6 +26,7 @@ func TestCompileErrors(t *testing.T) {
 		"call s(1) | end | subroutine s(x)":         `1:8: argument 1 of S \(line 3\), X, is REAL, but this is INTEGER`,
 		"call s | end | subroutine s(x)":            `1:6: S \(line 3\) takes 1 argument`,
 		"call s | end | subroutine s | call s":      `4:6: .*no recursion`,
+		"end | subroutine s | s = 1":                `3:1: S is the name of this SUBROUTINE`,
 		"call absent":                               `1:6: this file has no subroutine`,
 		"myProc = 1":                                `1:1: myProc is read-only`,
 		"read *, nProc":                             `1:9: nProc is read-only`,
@@ -97,7 +98,7 @@ func TestRunErrors(t *testing.T) {
 		"if (myProc == 2) stop | x = +{y}":                     `2: deadlock.*rank 2: is at the end of the program`,
 		"do i = 0, myProc | call Synchronize | end do":         `2: statements differ`,
 
-		"if (myProc == 0) call total(x) | if (myProc > 0) call total(y)" + wrapper: `5: statements differ.*called from line`,
+		"if (myProc == 0) call total(x) | if (myProc > 0) call total(y)" + wrapper: `5: statements differ.*called from`,
 	} {
 		for _, on := range []string{"goroutine", "sim"} {
 			t.Run(on+"/"+program, func(t *testing.T) {

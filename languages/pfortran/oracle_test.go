@@ -88,7 +88,8 @@ do k = 1, 20
 m(k) = k*k - 90; a(k) = k/7.0; b(k) = 3 - k/3d0
 end do
 ` + "%send\n"
-	report  = "\nprint '(6i12, l2, 1x, a, 4es25.16)', i1, i2, i3, k, t(1, 2), <int>, l, s, x + 0.5, y + 0.5, d + 0.5, <real> + 0.5\n"
+	report = "\nprint '(6i12, l2, 1x, a, 4es25.16)', " +
+		"i1, i2, i3, k, t(1, 2), <int>, l, s, x + 0.5, y + 0.5, d + 0.5, <real> + 0.5\n"
 	helpers = `real*8 function small(v)
 real*8 v
 small = mod(v, 100d0)
@@ -121,8 +122,9 @@ func randomProgram(random *rand.Rand) string {
 }
 
 var formats = grammar{
-	"i":     {"<0-9>", "-<1-999>", "<1-999999>", "0", "-<1-999999999>_8*<1-9999>"},
-	"r":     {"<sign><0-999>.<0-9999><power>", "<sign>0.<0-99>5", "<sign>9.9999<0-9><power>", "<sign>0.0", "<sign><0-99>.5"},
+	"i": {"<0-9>", "-<1-999>", "<1-999999>", "0", "-<1-999999999>_8*<1-9999>"},
+	"r": {"<sign><0-999>.<0-9999><power>", "<sign>0.<0-99>5", "<sign>9.9999<0-9><power>", "<sign>0.0",
+		"<sign><0-99>.5"},
 	"sign":  {"", "", "-"},
 	"power": {"", "", "d0", "e<sign><0-30>", "d<sign><0-9>", "d<sign><90-300>"},
 	"iedit": {"i<1-12>", "i0", "i<5-12>.<0-5>", "i0.<1-5>"},
@@ -179,7 +181,8 @@ func TestARandomProgramsTranslationPrintsTheSame(t *testing.T) {
 		tr := written(randomProgram(rand.New(rand.NewPCG(seed, 1))))
 		want, err := tr.run(t, "goroutine", 1)
 		must(t, err)
-		expectLines(t, string(tr.Source.Bytes), output(t, mpirun(t, 1, tr.translated(t, "-ffp-contract=off")), ""), want)
+		expectLines(t, string(tr.Source.Bytes), output(t, mpirun(t, 1, tr.translated(t, "-ffp-contract=off")), ""),
+			want)
 	}
 }
 

@@ -126,7 +126,8 @@ func (p *Program) Units() (units []Unit) {
 	return units
 }
 
-var endStatement = regexp.MustCompile(`(?im)^[ \t\d]*end[ \t]*(?:(?:program|subroutine|function)\b.*|!.*| {40,}.*)?\s*\z`)
+var endStatement = regexp.MustCompile(
+	`(?im)^[ \t\d]*end[ \t]*(?:(?:program|subroutine|function)\b.*|!.*| {40,}.*)?\s*\z`)
 
 // Recognises reports whether a text ends as a Fortran program does, which tells it from Pascal.
 func Recognises(text []byte) bool { return endStatement.Match(text) }

@@ -150,7 +150,10 @@ func TestLayoutsDoNotMatter(t *testing.T) {
 		"lower case":       strings.ToLower,
 		"no final newline": strings.TrimSpace,
 		"blank lines":      strings.NewReplacer("\n", "\n \n").Replace,
-		"sequence numbers": eachLine(func(line string) string { return (line + strings.Repeat(" ", 72))[:72] + "SIE00010" }),
+		"sequence numbers": eachLine(func(line string) string {
+			return (line + strings.Repeat(" ",
+				72))[:72] + "SIE00010"
+		}),
 		"tabs": eachLine(func(line string) string {
 			line = regexp.MustCompile(`^     &`).ReplaceAllString(line, "\t1")
 			return regexp.MustCompile(`^ *(\d*) +`).ReplaceAllString(line, "$1\t")

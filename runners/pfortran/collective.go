@@ -65,7 +65,8 @@ func ReduceTo[T any](f *Process, a []T, to int, operator schedule.Operator[T], b
 
 // AllReduce is x = F{x} within a team, by the given algorithm. Like AllGather and Broadcast, it is executed by
 // all ranks, each with its own team.
-func AllReduce[T any](f *Process, team schedule.Team, algorithm schedule.Algorithm, x []T, operator schedule.Operator[T]) {
+func AllReduce[T any](f *Process, team schedule.Team, algorithm schedule.Algorithm, x []T,
+	operator schedule.Operator[T]) {
 	f.begin(reduce, 0, 0, f.caller())
 	f.check(collective.AllReduce(join[T](f, team), &f.wire, algorithm, x, operator))
 }

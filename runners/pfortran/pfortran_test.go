@@ -53,7 +53,8 @@ var programs = rt.New("pfortran", map[string]rt.Case{
 			pf.CopySection(f, row, row, j)
 		}
 		rt.Expect(c, []int{10, 11, 12, 20, 21, 22})
-		pf.AssignSection(f, pf.Section[int]{Values: c, Count: 2, Stride: 5}, 1, pf.Section[int]{Values: []int{7, 8}, Count: 2, Stride: 1}, 2)
+		pf.AssignSection(f, pf.Section[int]{Values: c, Count: 2, Stride: 5}, 1,
+			pf.Section[int]{Values: []int{7, 8}, Count: 2, Stride: 1}, 2)
 		rt.Expect(c[0] == 7 && c[5] == 8, me == 1)
 	}),
 	"reals travel at full width": on(2, "", func(f *pf.Process, me int) {
@@ -101,13 +102,15 @@ var programs = rt.New("pfortran", map[string]rt.Case{
 		rt.Expect([][]float64{scattered, inTurn}, [][]float64{own, own})
 	}),
 
-	"a skipped reduction": on(3, `F\{b\} at `+here+`.*(Synchronize at `+here+`)|Synchronize at `+here+`.*F\{b\} at `+here, func(f *pf.Process, me int) {
+	"a skipped reduction": on(3, `F\{b\} at `+here+`.*(Synchronize at `+here+`)|`+
+		`Synchronize at `+here+`.*F\{b\} at `+here, func(f *pf.Process, me int) {
 		if me != 1 {
 			pf.Sum(f, 1)
 		}
 		f.Synchronize()
 	}),
-	"a skipped broadcast, followed by its twin": on(2, `rank 1 has statement 1, a = b@0 at `+here+` where rank 0 has statement 1, a = b@0 at `+here,
+	"a skipped broadcast, followed by its twin": on(2,
+		`rank 1 has statement 1, a = b@0 at `+here+` where rank 0 has statement 1, a = b@0 at `+here,
 		func(f *pf.Process, me int) {
 			x := []int{0}
 			if me == 0 {
@@ -116,11 +119,12 @@ var programs = rt.New("pfortran", map[string]rt.Case{
 			pf.Copy(f, x, x, 0)
 			pf.Assign(f, x, 0, x, 1)
 		}),
-	"a skipped statement that makes nobody wait": on(3, `rank 0 has statement 1, a@0 = b@1 at `+here+` where rank 2 has the end`, func(f *pf.Process, me int) {
-		if x := []int{0}; me != 2 {
-			pf.Assign(f, x, 0, x, 1)
-		}
-	}),
+	"a skipped statement that makes nobody wait": on(3,
+		`rank 0 has statement 1, a@0 = b@1 at `+here+` where rank 2 has the end`, func(f *pf.Process, me int) {
+			if x := []int{0}; me != 2 {
+				pf.Assign(f, x, 0, x, 1)
+			}
+		}),
 	"different addresses that deadlock": on(2, `a = b@1 at `+here+`.*a = b@0 at `+here, func(f *pf.Process, me int) {
 		x := []int{0}
 		pf.Copy(f, x, x, 1-me)
@@ -133,13 +137,15 @@ var programs = rt.New("pfortran", map[string]rt.Case{
 		x := []int{0}
 		pf.Fetch(f, x, x, func(int) int { return me })
 	}),
-	"an address out of range": on(2, here+`: statement 1: the address @2 is outside 0 to 1`, func(f *pf.Process, _ int) { pf.Assign[int](f, nil, 2, nil, 0) }),
-	"two reductions through one wrapper": on(2, `statements differ.*`+here+` where rank . has statement 1, a = F\{b\} at `+here, func(f *pf.Process, me int) {
-		total := func(x int) int { return pf.Sum(f.At(pf.Caller(1)), x) }
-		total0 := func() { total(1) }
-		total1 := func() { total(2) }
-		[]func(){total0, total1}[me]()
-	}),
+	"an address out of range": on(2, here+`: statement 1: the address @2 is outside 0 to 1`,
+		func(f *pf.Process, _ int) { pf.Assign[int](f, nil, 2, nil, 0) }),
+	"two reductions through one wrapper": on(2,
+		`statements differ.*`+here+` where rank . has statement 1, a = F\{b\} at `+here, func(f *pf.Process, me int) {
+			total := func(x int) int { return pf.Sum(f.At(pf.Caller(1)), x) }
+			total0 := func() { total(1) }
+			total1 := func() { total(2) }
+			[]func(){total0, total1}[me]()
+		}),
 	"an explicit place joins two lines": on(2, "", func(f *pf.Process, me int) {
 		if f.At(pf.Line(7)); me == 0 {
 			rt.Expect(pf.Sum(f, 1), 3)
@@ -147,31 +153,37 @@ var programs = rt.New("pfortran", map[string]rt.Case{
 			rt.Expect(pf.Sum(f, 2), 3)
 		}
 	}),
-	"the first disagreement is found behind later statements": on(4, `x.pf:5: addresses differ.* a@2 = b@2 at line 5 .* a@3 = b@2 at line 5`, func(f *pf.Process, me int) {
-		f.SetSource("x.pf")
-		x := []int{0}
-		pf.Assign(f.At(pf.Line(5)), x, []int{2, 3, 2, 2}[me], x, 2)
-		pf.Assign(f.At(pf.Line(6)), x, 0, x, 0)
-		pf.Sum(f.At(pf.Line(7)), 1)
-	}),
-	"an empty operand against a full one": on(2, `lengths differ \(0 values on rank 0, 1 on rank 1\)|deadlock`, func(f *pf.Process, me int) {
-		x := make([]int, me)
-		pf.Reduce(f, x, schedule.Sum, x)
-	}),
-	"operands of different lengths": on(2, `lengths differ \(1 values on rank 0, 2 on rank 1\)`, func(f *pf.Process, me int) {
-		x := make([]int, 1+me)
-		pf.Reduce(f, x, schedule.Sum, x)
-	}),
-	"operands of different types": on(2, `types differ \(int64 on rank 0, float64 on rank 1\)`, func(f *pf.Process, me int) {
-		if f.At(pf.Line(1)); me == 0 {
-			pf.Sum(f, int64(1))
-		} else {
-			pf.Sum(f, 1.0)
-		}
-	}),
+	"the first disagreement is found behind later statements": on(4,
+		`x.pf:5: addresses differ.* a@2 = b@2 at line 5 .* a@3 = b@2 at line 5`, func(f *pf.Process, me int) {
+			f.SetSource("x.pf")
+			x := []int{0}
+			pf.Assign(f.At(pf.Line(5)), x, []int{2, 3, 2, 2}[me], x, 2)
+			pf.Assign(f.At(pf.Line(6)), x, 0, x, 0)
+			pf.Sum(f.At(pf.Line(7)), 1)
+		}),
+	"an empty operand against a full one": on(2, `lengths differ \(0 values on rank 0, 1 on rank 1\)|deadlock`,
+		func(f *pf.Process, me int) {
+			x := make([]int, me)
+			pf.Reduce(f, x, schedule.Sum, x)
+		}),
+	"operands of different lengths": on(2, `lengths differ \(1 values on rank 0, 2 on rank 1\)`,
+		func(f *pf.Process, me int) {
+			x := make([]int, 1+me)
+			pf.Reduce(f, x, schedule.Sum, x)
+		}),
+	"operands of different types": on(2, `types differ \(int64 on rank 0, float64 on rank 1\)`,
+		func(f *pf.Process, me int) {
+			if f.At(pf.Line(1)); me == 0 {
+				pf.Sum(f, int64(1))
+			} else {
+				pf.Sum(f, 1.0)
+			}
+		}),
 	"sections in two dimensions, along each route": on(3, "", func(f *pf.Process, me int) {
-		b := pf.ArraySection[int]{Values: []int{me, 1, 2, 3, 4, 5}, First: 2, Axes: []pf.Axis{{Count: 2, Stride: -2}, {Count: 2, Stride: 3}}}
-		for i, route := range []pf.Route{pf.From(1), pf.Between(2, 0), pf.Offset(1), pf.Pairs(func(r int) (int, int) { return 2 * r, r })} {
+		b := pf.ArraySection[int]{Values: []int{me, 1, 2, 3, 4, 5}, First: 2,
+			Axes: []pf.Axis{{Count: 2, Stride: -2}, {Count: 2, Stride: 3}}}
+		for i, route := range []pf.Route{pf.From(1), pf.Between(2, 0), pf.Offset(1),
+			pf.Pairs(func(r int) (int, int) { return 2 * r, r })} {
 			a, from := make([]int, 4), [][]int{{1, 1, 1}, {-1, -1, 0}, {1, 2, -1}, {0, -1, 1}}[i][me]
 			if rt.Expect(pf.Move(f, pf.Whole(a), route, b), from >= 0); from >= 0 {
 				rt.Expect(a, []int{2, from, 5, 3})

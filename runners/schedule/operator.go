@@ -50,5 +50,6 @@ func Min[T cmp.Ordered](meter transport.Meter, into, from []T) {
 }
 
 func charge[T any](meter transport.Meter, values []T) {
-	meter.Charge(models.Work{Step: "combine", Operations: float64(len(values)), Bytes: float64(2 * len(transport.Bytes(values)))})
+	meter.Charge(models.Work{Step: "combine", Operations: float64(len(values)),
+		Bytes: float64(2 * len(transport.Bytes(values)))})
 }

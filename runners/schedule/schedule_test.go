@@ -29,7 +29,8 @@ func play(t *testing.T, values [][]string, plan func(*schedule.Plan, int) error)
 			for _, in := range r.Receives {
 				theirs := sent[[2]int{in.Peer, me}]
 				if delete(sent, [2]int{in.Peer, me}); len(theirs) != in.Length {
-					t.Fatalf("round %d: %d expects %d values from %d, which sent %d", round, me, in.Length, in.Peer, len(theirs))
+					t.Fatalf("round %d: %d expects %d values from %d, which sent %d", round, me, in.Length, in.Peer,
+						len(theirs))
 				}
 				for i, value := range theirs {
 					if r.Combine {
@@ -72,7 +73,8 @@ func TestTheTreeAddsInTheTranslatorsOrder(t *testing.T) {
 
 func TestReductionsSendTheKnownWords(t *testing.T) {
 	for algorithm, want := range map[schedule.Algorithm]int{schedule.Butterfly: 384, schedule.Tree: 126, schedule.Direct: 4032} {
-		if got := play(t, symbols(64, 1, own), func(plan *schedule.Plan, me int) error { return plan.AllReduce(algorithm, me, 64, 1) }); got != want {
+		if got := play(t, symbols(64, 1, own),
+			func(plan *schedule.Plan, me int) error { return plan.AllReduce(algorithm, me, 64, 1) }); got != want {
 			t.Errorf("%s sends %d words, want %d", algorithm, got, want)
 		}
 	}
@@ -80,20 +82,26 @@ func TestReductionsSendTheKnownWords(t *testing.T) {
 
 func TestEveryValueReachesEveryMemberOnce(t *testing.T) {
 	for p := 1; p <= 33; p++ {
-		check := func(algorithm schedule.Algorithm, n, wantWords int, holder func(i int) int, plan func(*schedule.Plan, int) error) {
-			values := symbols(p, n, func(member, i int) string { return map[bool]string{true: fmt.Sprint(i)}[member == holder(i)] })
+		check := func(algorithm schedule.Algorithm, n, wantWords int, holder func(i int) int,
+			plan func(*schedule.Plan, int) error) {
+			values := symbols(p, n,
+				func(member, i int) string { return map[bool]string{true: fmt.Sprint(i)}[member == holder(i)] })
 			words := play(t, values, plan)
 			for member, got := range values {
-				if want := symbols(1, n, func(_, i int) string { return fmt.Sprint(i) })[0]; !slices.Equal(got, want) || words != wantWords {
-					t.Fatalf("%s, p = %d: member %d has %q after %d words, want all after %d", algorithm, p, member, got, words, wantWords)
+				if want := symbols(1, n, func(_, i int) string { return fmt.Sprint(i) })[0]; !slices.Equal(got, want) ||
+					words != wantWords {
+					t.Fatalf("%s, p = %d: member %d has %q after %d words, want all after %d", algorithm, p, member,
+						got, words, wantWords)
 				}
 			}
 		}
 		for _, a := range []schedule.Algorithm{schedule.Hypercube, schedule.Direct} {
-			check(a, 2*p, 2*p*(p-1), func(i int) int { return i / 2 }, func(plan *schedule.Plan, me int) error { return plan.AllGather(a, me, p, 2) })
+			check(a, 2*p, 2*p*(p-1), func(i int) int { return i / 2 },
+				func(plan *schedule.Plan, me int) error { return plan.AllGather(a, me, p, 2) })
 		}
 		for _, a := range []schedule.Algorithm{schedule.OnePhase, schedule.TwoPhase} {
-			check(a, 10, 10*(p-1), func(int) int { return p / 2 }, func(plan *schedule.Plan, me int) error { return plan.Broadcast(a, me, p, 10, p/2) })
+			check(a, 10, 10*(p-1), func(int) int { return p / 2 },
+				func(plan *schedule.Plan, me int) error { return plan.Broadcast(a, me, p, 10, p/2) })
 		}
 	}
 }

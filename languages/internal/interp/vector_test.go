@@ -135,7 +135,8 @@ func compareLoops(t *testing.T) {
 	for seed := range uint64(loops) {
 		program, of := randomLoop(seed)
 		run := map[ir.Type]func(*ir.Program, Options) outcome{
-			ir.Int32: runLoop[int32], ir.Int64: runLoop[int64], ir.Real32: runLoop[float32], ir.Real64: runLoop[float64],
+			ir.Int32: runLoop[int32], ir.Int64: runLoop[int64], ir.Real32: runLoop[float32],
+			ir.Real64: runLoop[float64],
 		}[of]
 		var done int64
 		counting := func(c *Compiler, loop *ir.For) Batch {
@@ -157,6 +158,7 @@ func compareLoops(t *testing.T) {
 		}
 	}
 	if vectorised < loops/5 || interrupted == 0 {
-		t.Errorf("only %d of %d loops were vectorised, of which %d failed in a later strip", vectorised, loops, interrupted)
+		t.Errorf("only %d of %d loops were vectorised, of which %d failed in a later strip", vectorised, loops,
+			interrupted)
 	}
 }

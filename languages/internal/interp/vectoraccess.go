@@ -103,9 +103,10 @@ func (v *vectorLoop) isLinear(e ir.Expr) bool {
 
 func (v *vectorLoop) hasLinearAddress(place ir.Place) bool {
 	e, ok := place.(*ir.Element)
-	return !ok || v.isLinear(e.Base) && !v.varies(e.Limit) && !slices.ContainsFunc(e.Subscripts, func(s ir.Subscript) bool {
-		return !v.isLinear(s.Index) || v.varies(s.Low) || v.varies(s.High) || v.varies(s.Stride)
-	})
+	return !ok || v.isLinear(e.Base) && !v.varies(e.Limit) &&
+		!slices.ContainsFunc(e.Subscripts, func(s ir.Subscript) bool {
+			return !v.isLinear(s.Index) || v.varies(s.Low) || v.varies(s.High) || v.varies(s.Stride)
+		})
 }
 
 // An access is a place that each turn reads or writes.

@@ -6,7 +6,8 @@ import (
 	"github.com/gongbench/gong/languages/internal/ir"
 )
 
-// A scalarTarget is a place that every turn assigns. Unless it is a reduction's, values has what each turn gave it last.
+// A scalarTarget is a place that every turn assigns. Unless it is a reduction's, values has what each turn
+// gave it last.
 type scalarTarget struct {
 	place   ir.Place
 	reduced bool

@@ -126,7 +126,8 @@ func shortcut(e *ir.Binary, of kernels) (kernel, []ir.Expr) {
 	return nil, []ir.Expr{e.X, e.Y}
 }
 
-// turnByTurn does an operation that has no kernel with the executor's own code, on a frame that holds only the operands.
+// turnByTurn does an operation that has no kernel with the executor's own code, on a frame that holds only the
+// operands.
 func (v *vectorLoop) turnByTurn(e ir.Expr, operands []ir.Expr, columns [3]column, buffers [3]buffer) column {
 	v.fallible = true
 	var sizes []int64

@@ -16,7 +16,8 @@ const (
 func (s *scope) asIntrinsic(symbol *typed.Symbol) (intrinsic, bool) {
 	f, known := intrinsics[symbol.Name]
 	isExtension := symbol.Name == "AMAX" || symbol.Name == "AMIN" // which no compiler has
-	if known && symbol.Class == typed.Variable && !symbol.Dummy && !s.isData[symbol] && (!isExtension || s.routines[symbol.Name] == nil) {
+	if known && symbol.Class == typed.Variable && !symbol.Dummy && !s.isData[symbol] &&
+		(!isExtension || s.routines[symbol.Name] == nil) {
 		symbol.Class = typed.Intrinsic
 	}
 	return f, symbol.Class == typed.Intrinsic
@@ -120,7 +121,8 @@ func (s *scope) statementFunction(name *syntax.Name, body syntax.Expr) {
 		defer s.shadow(param)()
 		function.Params = append(function.Params, param)
 	}
-	value := assignable(t.Kind, s.scalar(body, "a statement function's value", append(texts, append(numbers, typed.Logical)...)...))
+	value := assignable(t.Kind,
+		s.scalar(body, "a statement function's value", append(texts, append(numbers, typed.Logical)...)...))
 	typed.Walk(value, func(part typed.Expr) {
 		if s.sizes[function]++; s.sizes[function] > maxInlined {
 			fail(name.Pos, "this statement function is too large: make it a FUNCTION")
@@ -137,7 +139,8 @@ func (s *scope) statementFunctionCall(e *syntax.Name, function *typed.Symbol) ty
 	if len(e.Lists[0]) != len(function.Params) {
 		fail(e.Pos, "%s takes %s, and here has %d", e.Name, plural(len(function.Params), "argument"), len(e.Lists[0]))
 	}
-	call := &typed.Call{Facts: typed.Facts{Pos: e.Pos, Type: function.Type, Cost: typed.Cost(function.Value)}, Callee: function}
+	call := &typed.Call{Facts: typed.Facts{Pos: e.Pos, Type: function.Type, Cost: typed.Cost(function.Value)},
+		Callee: function}
 	for i, arg := range e.Lists[0] {
 		call.Args = append(call.Args, s.scalar(arg, "an argument", function.Params[i].Kind))
 	}

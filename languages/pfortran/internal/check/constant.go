@@ -96,7 +96,8 @@ func setting(symbol *typed.Symbol, value string) *typed.Const {
 		c.Real, err = strconv.ParseFloat(strings.Replace(word, "D", "E", 1), 64)
 		if whole, inexact := strconv.ParseInt(word, 10, 64); inexact == nil {
 			c.Kind, c.Int = typed.Long, whole
-		} else if math.IsInf(c.Real, 0) || math.IsNaN(c.Real) || symbol.Kind.IsInteger() && c.Real != math.Trunc(c.Real) {
+		} else if math.IsInf(c.Real, 0) || math.IsNaN(c.Real) || symbol.Kind.IsInteger() &&
+			c.Real != math.Trunc(c.Real) {
 			err = inexact
 		}
 	}

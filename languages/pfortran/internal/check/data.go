@@ -65,7 +65,8 @@ func (s *scope) shadow(symbol *typed.Symbol) (restore func()) {
 func (l *dataList) target(ref *typed.Ref) {
 	symbol := ref.Symbol
 	if symbol.Dummy || symbol == l.unit.Result || ref.From != nil || ref.Rank > 0 && !ref.Whole {
-		fail(ref.Pos, "DATA can set only variables, whole arrays and elements: not arguments, results, substrings or sections")
+		fail(ref.Pos,
+			"DATA can set only variables, whole arrays and elements: not arguments, results, substrings or sections")
 	}
 	first, count := 0, symbol.Count()
 	if !ref.Whole {
@@ -73,7 +74,8 @@ func (l *dataList) target(ref *typed.Ref) {
 	}
 	for count > 0 {
 		l.refill(ref, count)
-		run := typed.Initial{Variable: symbol, First: first, Count: min(count, l.left), Value: l.constantAs(symbol.Type, l.value)}
+		run := typed.Initial{Variable: symbol, First: first, Count: min(count, l.left),
+			Value: l.constantAs(symbol.Type, l.value)}
 		first, count, l.left = first+run.Count, count-run.Count, l.left-run.Count
 		l.addInitial(run)
 	}

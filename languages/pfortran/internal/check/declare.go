@@ -122,7 +122,8 @@ func sized(kind typed.Kind, bytes int64, at syntax.Expr) typed.Kind {
 // declare applies a declaration to one name. It returns the DATA statement that an initial value stands for.
 func (s *scope) declare(d *syntax.Declare, entity syntax.Entity) []syntax.Stmt {
 	if name := builtins[entity.Name]; name != "" {
-		if d.Type != nil && d.Type.Keyword == "INTEGER" && d.Attributes == nil && entity.Bounds == nil && entity.Value == nil {
+		if d.Type != nil && d.Type.Keyword == "INTEGER" && d.Attributes == nil && entity.Bounds == nil &&
+			entity.Value == nil {
 			return nil
 		}
 		fail(entity.Pos, "%s is a built-in INTEGER, and read-only: it may not be changed or declared otherwise", name)
@@ -137,7 +138,8 @@ func (s *scope) declare(d *syntax.Declare, entity syntax.Entity) []syntax.Stmt {
 	}
 	if entity.Bounds != nil {
 		if symbol.Class != typed.Variable || symbol.Dims != nil || symbol == s.unit.Result {
-			fail(entity.Pos, "%s cannot be given bounds here: it is %s already, or a function's result", symbol.Name, describe(symbol))
+			fail(entity.Pos, "%s cannot be given bounds here: it is %s already, or a function's result", symbol.Name,
+				describe(symbol))
 		}
 		// A bound may use a dummy that is declared later, so these stand in until the declarations end.
 		s.bounds[symbol], s.isData[symbol] = entity.Bounds, true
@@ -239,9 +241,12 @@ func (s *scope) bound(array *typed.Symbol, e syntax.Expr) typed.Expr {
 		case isConstant && (c.Int > maxElements || c.Int < -maxElements):
 			fail(e.Start(), "a bound may be at most %d", maxElements)
 		case !isConstant && !array.Dummy:
-			fail(e.Start(), "the bounds of %s must be constants, since it is no dummy argument: use a PARAMETER", array.Name)
-		case isRef && (ref.Symbol.Dims != nil || !ref.Symbol.Dummy && ref.Symbol.Common == nil && ref.Symbol.Class != typed.Builtin):
-			fail(ref.Pos, "a bound may use only constants, and scalars that are dummy arguments or in COMMON, but not %s", ref.Symbol.Name)
+			fail(e.Start(), "the bounds of %s must be constants, since it is no dummy argument: use a PARAMETER",
+				array.Name)
+		case isRef && (ref.Symbol.Dims != nil || !ref.Symbol.Dummy && ref.Symbol.Common == nil &&
+			ref.Symbol.Class != typed.Builtin):
+			fail(ref.Pos, "a bound may use only constants, and scalar dummies or COMMON variables, but not %s",
+				ref.Symbol.Name)
 		}
 		if _, isCall := part.(*typed.Call); isCall {
 			fail(e.Start(), "a bound may not call a function of the program's")
@@ -264,7 +269,8 @@ func (s *scope) layOutCommon() {
 
 func (s *scope) reserve(symbol *typed.Symbol, bytes int) {
 	if bytes > ir.MaxBytes-s.staticBytes {
-		fail(symbol.Pos, "with %s the variables need more than %d GiB on each rank, which is the limit", symbol.Name, ir.MaxBytes>>30)
+		fail(symbol.Pos, "with %s the variables need more than %d GiB on each rank, which is the limit", symbol.Name,
+			ir.MaxBytes>>30)
 	}
 	s.staticBytes += max(bytes, 0)
 }
@@ -273,6 +279,9 @@ func (s *scope) reserve(symbol *typed.Symbol, bytes int) {
 func (s *scope) settleVariable(symbol *typed.Symbol) {
 	t := s.typeOf(symbol, symbol.Pos)
 	switch {
+	case s.syntax.Keyword == "SUBROUTINE" && symbol.Name == s.unit.Name:
+		fail(symbol.Pos, "%s is the name of this SUBROUTINE, which has no value: give the variable another",
+			symbol.Name)
 	case symbol.Dummy:
 	case t.Len == typed.Varying:
 		fail(symbol.Pos, "%s needs a length: only a dummy argument or a PARAMETER may be CHARACTER*(*)", symbol.Name)

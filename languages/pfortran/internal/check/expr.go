@@ -221,14 +221,16 @@ func (s *scope) constantUse(e *syntax.Name, value typed.Const) typed.Expr {
 
 func (s *scope) subscripts(ref *typed.Ref, list []syntax.Expr) {
 	if dims := len(ref.Symbol.Dims); len(list) != dims {
-		fail(ref.Pos, "%s has %s, but here has %s", ref.Symbol.Name, plural(dims, "dimension"), plural(len(list), "subscript"))
+		fail(ref.Pos, "%s has %s, but here has %s", ref.Symbol.Name, plural(dims, "dimension"),
+			plural(len(list), "subscript"))
 	}
 	const place = "a subscript"
 	for _, e := range list {
 		if r, ok := e.(*syntax.Range); ok {
 			ref.Rank++
 			ref.Subscripts = append(ref.Subscripts, typed.Subscript{
-				Low: s.scalarInteger(r.Low, place), High: s.scalarInteger(r.High, place), Step: s.scalarInteger(r.Step, place),
+				Low: s.scalarInteger(r.Low, place), High: s.scalarInteger(r.High, place),
+				Step: s.scalarInteger(r.Step, place),
 			})
 		} else {
 			ref.Subscripts = append(ref.Subscripts, typed.Subscript{Index: s.scalarInteger(e, place)})
@@ -238,7 +240,8 @@ func (s *scope) subscripts(ref *typed.Ref, list []syntax.Expr) {
 
 func (s *scope) substring(ref *typed.Ref, lists [][]syntax.Expr) {
 	if ref.Kind != typed.Character || len(lists) > 1 || !isSubstring(lists[0]) || ref.Rank > 0 {
-		fail(ref.Pos, "%s has a list in parentheses too many: is it meant to be an array, or a single CHARACTER value?", ref.Symbol.Name)
+		fail(ref.Pos, "%s has a list in parentheses too many: is it meant to be an array, or a single CHARACTER value?",
+			ref.Symbol.Name)
 	}
 	r := lists[0][0].(*syntax.Range)
 	from, to := s.scalarInteger(r.Low, "a substring's end"), s.scalarInteger(r.High, "a substring's end")

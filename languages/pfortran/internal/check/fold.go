@@ -109,7 +109,8 @@ func foldNumber(op typed.Op, x, y, result *typed.Const) bool {
 	if whole == nil {
 		return false
 	}
-	if result.Int = whole.Int64(); !whole.IsInt64() || result.Kind == typed.Integer && int64(int32(result.Int)) != result.Int {
+	if result.Int = whole.Int64(); !whole.IsInt64() || result.Kind == typed.Integer &&
+		int64(int32(result.Int)) != result.Int {
 		fail(result.Pos, "this constant is too large for %v", result.Kind)
 	}
 	return true

@@ -28,7 +28,8 @@ func (s *scope) inputOutput(e *syntax.IO) typed.Stmt {
 		case name == "REC" || name == "RECL":
 			fail(specifier.Pos, onlyText)
 		case !slices.Contains(allowed, name) || given[name]:
-			fail(specifier.Pos, "%s takes each of these at most once, and no others: %s", e.Keyword, strings.Join(allowed, ", "))
+			fail(specifier.Pos, "%s takes each of these at most once, and no others: %s", e.Keyword,
+				strings.Join(allowed, ", "))
 		}
 		given[specifier.Name] = true
 		s.specifier(io, specifier)
@@ -51,7 +52,8 @@ func (s *scope) specifier(io *typed.IO, specifier syntax.Specifier) {
 	}
 	switch specifier.Name {
 	case "UNIT":
-		if io.Unit = s.scalar(e, "a unit", typed.Integer, typed.Long, typed.Character); io.Unit.Info().Kind == typed.Character {
+		if io.Unit = s.scalar(e, "a unit", typed.Integer, typed.Long,
+			typed.Character); io.Unit.Info().Kind == typed.Character {
 			if io.Unit = s.variable(e); !transfers {
 				fail(e.Start(), "the unit of %s must be an INTEGER", io.Keyword)
 			}
@@ -68,7 +70,8 @@ func (s *scope) specifier(io *typed.IO, specifier syntax.Specifier) {
 	default:
 		value := s.scalar(e, specifier.Name, typed.Character)
 		if c, ok := value.(*typed.Const); ok && specifier.Name != "FILE" {
-			if slices.Contains([]string{"UNFORMATTED", "BINARY", "DIRECT", "STREAM"}, strings.ToUpper(strings.TrimSpace(c.Text))) {
+			if slices.Contains([]string{"UNFORMATTED", "BINARY", "DIRECT", "STREAM"},
+				strings.ToUpper(strings.TrimSpace(c.Text))) {
 				fail(e.Start(), onlyText)
 			}
 		}

@@ -89,7 +89,8 @@ func (s *scope) jumpTo(label syntax.Label) int {
 	case d.format != nil:
 		fail(label.Pos, "the label %d is that of a FORMAT, and cannot be jumped to", label.Number)
 	case d.block != nil && !slices.Contains(s.blocks, d.block):
-		fail(label.Pos, "the label %d, on line %d, is inside a DO or IF that this statement is outside", label.Number, d.line)
+		fail(label.Pos, "the label %d, on line %d, is inside a DO or IF that this statement is outside", label.Number,
+			d.line)
 	}
 	return label.Number
 }

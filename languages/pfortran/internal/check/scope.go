@@ -103,7 +103,8 @@ func (s *scope) become(symbol *typed.Symbol, class typed.Class, pos source.Pos) 
 		return
 	}
 	if symbol.Class != typed.Variable || s.isData[symbol] || symbol.Dummy && class != typed.Routine {
-		fail(pos, "%s is %s, and cannot be %s too", symbol.Name, describe(symbol), describe(&typed.Symbol{Class: class}))
+		fail(pos, "%s is %s, and cannot be %s too", symbol.Name, describe(symbol),
+			describe(&typed.Symbol{Class: class}))
 	}
 	symbol.Class = class
 	if target := s.routines[symbol.Name]; class == typed.Routine && !symbol.Dummy && target != nil {
@@ -135,7 +136,8 @@ func (s *scope) variable(e syntax.Expr) *typed.Ref {
 	case !ok:
 		fail(name.Pos, "%s is %s, and may not be changed", name.Name, describe(s.names[name.Name]))
 	}
-	if i := slices.IndexFunc(s.loops, func(l *typed.Do) bool { return l.Var != nil && l.Var.Symbol == ref.Symbol }); i >= 0 {
+	if i := slices.IndexFunc(s.loops,
+		func(l *typed.Do) bool { return l.Var != nil && l.Var.Symbol == ref.Symbol }); i >= 0 {
 		fail(name.Pos, "%s counts the DO of line %d, and may not be changed within it", name.Name, s.loops[i].Pos.Line)
 	}
 	return ref

@@ -15,7 +15,8 @@ func (s *scope) withinTerm() bool { return s.barred == inTerm }
 
 func (s *scope) startTerm(pos source.Pos, sign string) {
 	if s.barred != "" {
-		fail(pos, "misplaced %s: it may stand only in the value of an assignment, and not in %s; assign it to a variable first",
+		fail(pos, "misplaced %s: it may stand only in the value of an assignment, and not in %s; "+
+			"assign it to a variable first",
 			sign, s.barred)
 	}
 	s.unit.Communicates = true
@@ -52,7 +53,8 @@ func (s *scope) route(to, from typed.Expr) typed.Route {
 	case everyone && offset(from) != nil:
 		return typed.Route{Pattern: typed.Shift, From: offset(from)}
 	case typed.IsMyProc(from) && offset(to) != nil:
-		return typed.Route{Pattern: typed.Shift, From: operation(to.Info().Pos, typed.Negate, typed.Integer, offset(to))}
+		return typed.Route{Pattern: typed.Shift,
+			From: operation(to.Info().Pos, typed.Negate, typed.Integer, offset(to))}
 	case everyone:
 		to = s.named(&syntax.Name{Name: typed.MyProc})
 	}
@@ -80,7 +82,8 @@ func offset(address typed.Expr) typed.Expr {
 func (s *scope) reduction(e *syntax.Reduction) typed.Expr {
 	s.startTerm(e.Pos, "{}")
 	operand := needsExtent(s.local(e.Args[0], inTerm))
-	term := &typed.Reduction{Facts: typed.Facts{Pos: e.Pos, Type: operand.Info().Type, Rank: operand.Info().Rank}, Operand: operand}
+	term := &typed.Reduction{Facts: typed.Facts{Pos: e.Pos, Type: operand.Info().Type, Rank: operand.Info().Rank},
+		Operand: operand}
 	if term.Kind == typed.Character {
 		fail(e.Pos, "unfit operand: CHARACTER values cannot be reduced")
 	}
@@ -120,7 +123,8 @@ func (s *scope) builtInOperator(e *syntax.Reduction) (op typed.Op, accepts []typ
 	}
 	f, builtIn := s.asIntrinsic(s.symbol(e.Op, e.Pos))
 	if builtIn && (f.result != typed.None || !slices.Contains([]typed.Op{"MAX", "MIN", "IAND", "IOR", "IEOR"}, f.op)) {
-		fail(e.Pos, "unfit operator: %s is not a commutative function of two values that gives a third of their type", e.Op)
+		fail(e.Pos, "unfit operator: %s is not a commutative function of two values that gives a third of their type",
+			e.Op)
 	}
 	return f.op, f.accepts, builtIn
 }

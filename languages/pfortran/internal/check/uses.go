@@ -97,7 +97,8 @@ func (u use) check(target *typed.Unit) {
 	case target.Result != nil && target.Result.Type != f.Type:
 		fail(f.Pos, "%s%s returns %v, but here its value is taken to be %v", prefix, name, target.Result.Type, f.Type)
 	case len(args) != len(target.Params):
-		fail(f.Pos, "%s%s takes %s, and here would get %d", prefix, name, plural(len(target.Params), "argument"), len(args))
+		fail(f.Pos, "%s%s takes %s, and here would get %d", prefix, name, plural(len(target.Params), "argument"),
+			len(args))
 	case !sameShapes(first, target):
 		fail(f.Pos, "%s stands for both %s and %s, whose arguments differ in kind", callee.Name, first.Name, name)
 	}
@@ -118,9 +119,10 @@ func (u use) check(target *typed.Unit) {
 
 // sameShapes reports whether two routines take their arguments in the same way.
 func sameShapes(a, b *typed.Unit) bool {
-	return (a.Result == nil) == (b.Result == nil) && slices.EqualFunc(a.Params, b.Params, func(x, y *typed.Symbol) bool {
-		return (x.Dims == nil) == (y.Dims == nil)
-	})
+	return (a.Result == nil) == (b.Result == nil) &&
+		slices.EqualFunc(a.Params, b.Params, func(x, y *typed.Symbol) bool {
+			return (x.Dims == nil) == (y.Dims == nil)
+		})
 }
 
 func mismatch(arg typed.Expr, param *typed.Symbol) string {
@@ -204,7 +206,8 @@ func (g callGraph) search(unit *typed.Unit) {
 	for _, u := range g.uses[unit] {
 		for _, target := range u.callee().Targets {
 			if g.state[target] == searching {
-				fail(u.expr.Info().Pos, "this may call %s while that is running: Fortran 77 has no recursion", target.Name)
+				fail(u.expr.Info().Pos, "this may call %s while that is running: Fortran 77 has no recursion",
+					target.Name)
 			}
 			g.search(target)
 			unit.Communicates = unit.Communicates || target.Communicates

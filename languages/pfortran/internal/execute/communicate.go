@@ -64,7 +64,8 @@ func (s *Fetch) Compile(c *interp.Compiler) interp.Step {
 		arrived, from = pfortran.Get(r.communicate(s.Line, s.Column, 0), along, func() []byte {
 			mine := r.packed(value(f)).bytes()
 			if r.Refuel(r.thread); len(mine) > maxValue {
-				interp.Fail(s.Line, "this would send %d bytes, and the limit for one statement is %d", len(mine), maxValue)
+				interp.Fail(s.Line, "this would send %d bytes, and the limit for one statement is %d", len(mine),
+					maxValue)
 			}
 			return mine
 		}, arrived[:0])

@@ -30,7 +30,8 @@ type file struct {
 	name string
 	// disk is nil for the console.
 	disk *os.File
-	// reader and writer are nil unless the file is being read, or written. offset counts the bytes before the next line.
+	// reader and writer are nil unless the file is being read, or written. offset counts the bytes before the
+	// next line.
 	reader *bufio.Reader
 	writer io.Writer
 	offset int64
@@ -66,14 +67,16 @@ func (r *Rank) unit(number int64, status string) (*file, error) {
 }
 
 var openChoices = map[string][]string{
-	"STATUS": {"UNKNOWN", "OLD", "NEW", "REPLACE", "SCRATCH"}, "ACCESS": {"SEQUENTIAL", "APPEND"}, "FORM": {"FORMATTED"},
+	"STATUS": {"UNKNOWN", "OLD", "NEW", "REPLACE", "SCRATCH"}, "ACCESS": {"SEQUENTIAL", "APPEND"},
+	"FORM":     {"FORMATTED"},
 	"POSITION": {"ASIS", "REWIND", "APPEND"}, "ACTION": {"READWRITE", "READ", "WRITE"},
 }
 
 func checkChoices(options map[string]string, choices map[string][]string) error {
 	for _, name := range slices.Sorted(maps.Keys(options)) {
 		if allowed := choices[name]; allowed != nil && !slices.Contains(allowed, options[name]) {
-			return fmt.Errorf("%s is %s, but must be one of %s", name, excerpt.Quote(options[name]), strings.Join(allowed, ", "))
+			return fmt.Errorf("%s is %s, but must be one of %s", name, excerpt.Quote(options[name]),
+				strings.Join(allowed, ", "))
 		}
 	}
 	return nil

@@ -133,7 +133,8 @@ func (s *ioStatement) parseFormat(f interp.Frame) error {
 	if text := s.format(f); s.parsed == nil || !bytes.Equal(text, s.parsedText) {
 		parsed, err := format.Parse(string(text))
 		if err != nil {
-			return fmt.Errorf("the format %s is wrong at character %d: %w", excerpt.Quote(string(text)), err.Offset+1, err)
+			return fmt.Errorf("the format %s is wrong at character %d: %w", excerpt.Quote(string(text)), err.Offset+1,
+				err)
 		}
 		s.parsed, s.parsedText = parsed, slices.Clone(text)
 	}

@@ -75,7 +75,8 @@ func (l *lowerer) withActuals(args []typed.Expr, wrapped bool, emit func([]actua
 }
 
 func whole(t execute.Temporary, kind typed.Kind) actual {
-	a := actual{address: t.Address, limit: arithmetic(ir.Add, t.Address, arithmetic(ir.Mul, t.Count, t.Size)), values: t}
+	a := actual{address: t.Address, limit: arithmetic(ir.Add, t.Address, arithmetic(ir.Mul, t.Count, t.Size)),
+		values: t}
 	if kind == typed.Character {
 		a.length = t.Size
 	}
@@ -153,7 +154,8 @@ func (l *lowerer) statementFunction(e *typed.Call) ir.Expr {
 	function := e.Callee
 	var arguments []*storage
 	for i, arg := range e.Args {
-		if ref, ok := arg.(*typed.Ref); ok && ref.Kind != typed.Character && !hasCall(e.Args...) && !hasCall(function.Value) {
+		if ref, ok := arg.(*typed.Ref); ok && ref.Kind != typed.Character && !hasCall(e.Args...) &&
+			!hasCall(function.Value) {
 			arguments = append(arguments, &storage{scalar: l.place(ref)})
 			continue
 		}

@@ -51,7 +51,8 @@ func Program(program *typed.Program) *execute.Program {
 	l := &lowerer{
 		Program:  &execute.Program{Program: new(ir.Program), File: program.File},
 		routines: map[*typed.Unit]*ir.Routine{}, commons: map[*typed.Common]*ir.Var{},
-		storage: map[*typed.Symbol]*storage{}, terms: map[typed.Expr]execute.Temporary{}, known: map[typed.Expr]ir.Expr{},
+		storage: map[*typed.Symbol]*storage{}, terms: map[typed.Expr]execute.Temporary{},
+		known: map[typed.Expr]ir.Expr{},
 	}
 	l.MyProc, l.NProc, l.NProc0, l.CubeDim = l.temp(ir.Int32), l.temp(ir.Int32), l.temp(ir.Int32), l.temp(ir.Int32)
 	l.myProc = l.MyProc

@@ -29,7 +29,8 @@ func (l *lowerer) statement(s typed.Stmt) {
 	case *typed.CallStmt:
 		l.callSubroutine(s.Call)
 	case *typed.If:
-		l.emit(&ir.If{At: l.costing(typed.Cost(s.Cond)), Cond: l.expr(s.Cond), Then: l.nested(s.Then), Else: l.nested(s.Else)})
+		l.emit(&ir.If{At: l.costing(typed.Cost(s.Cond)), Cond: l.expr(s.Cond), Then: l.nested(s.Then),
+			Else: l.nested(s.Else)})
 	case *typed.Branch:
 		l.branch(s)
 	case *typed.Do:

@@ -37,7 +37,8 @@ func (l *lowerer) substring(ref *typed.Ref, whole ir.Text) ir.Text {
 	within := both(compare(ir.GreaterEqual, first, ir.Int(1)), compare(ir.LessEqual, last, whole.Length))
 	length := l.stored(ir.Int(0))
 	l.when(compare(ir.LessEqual, first, last), func() {
-		l.require(within, "bad substring: "+ref.Symbol.Name+"(%d:%d) is outside its %d characters", first, last, whole.Length)
+		l.require(within, "bad substring: "+ref.Symbol.Name+"(%d:%d) is outside its %d characters", first, last,
+			whole.Length)
 		l.assign(length, lengthOf(first, last))
 	})
 	return ir.Text{Address: arithmetic(ir.Add, address, arithmetic(ir.Sub, first, ir.Int(1))), Length: length}

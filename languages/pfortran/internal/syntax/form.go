@@ -102,7 +102,8 @@ func (s *splitter) fixedLine(number int, line []rune) {
 		switch {
 		case unicode.IsSpace(r):
 		case r < '0' || r > '9' || continues:
-			s.errors.Add(pos, "in fixed form, columns 1 to 5 hold only a label, and that only on a statement's first line")
+			s.errors.Add(pos,
+				"in fixed form, columns 1 to 5 hold only a label, and that only on a statement's first line")
 		default:
 			s.addToLabel(r, pos)
 		}

@@ -8,7 +8,8 @@ import (
 
 // unsupported has the statements that are refused by name. A longer one comes before one that it starts with.
 var unsupported = []string{
-	"EQUIVALENCE", "ENTRY", "ASSIGN", "COMPLEX", "DOUBLE COMPLEX", "BLOCK DATA", "MODULE", "USE", "CONTAINS", "INTERFACE",
+	"EQUIVALENCE", "ENTRY", "ASSIGN", "COMPLEX", "DOUBLE COMPLEX", "BLOCK DATA", "MODULE", "USE", "CONTAINS",
+	"INTERFACE",
 	"RECURSIVE", "TYPE", "SELECT CASE", "CASE", "WHERE", "FORALL", "ALLOCATE", "DEALLOCATE", "INCLUDE", "NAMELIST",
 	"BACKSPACE", "END FILE", "INQUIRE", "PAUSE",
 }
@@ -57,7 +58,8 @@ func (s *scanner) action() Stmt {
 	}
 	s.refuseUnsupported()
 	switch keyword := s.acceptAny(
-		"CALL", "GOTO", "IF(", "CONTINUE", "EXIT", "CYCLE", "RETURN", "STOP", "PRINT", "READ", "WRITE", "OPEN", "CLOSE", "REWIND",
+		"CALL", "GOTO", "IF(", "CONTINUE", "EXIT", "CYCLE", "RETURN", "STOP", "PRINT", "READ", "WRITE", "OPEN", "CLOSE",
+		"REWIND",
 	); keyword {
 	case "":
 		s.fail("%s is not a statement that may stand here", excerpt.Quote(s.rest()))

@@ -169,12 +169,14 @@ func (w *writer) reduction(term *typed.Reduction, root string, line int) {
 		w.nest(fmt.Sprintf("do while (pf_exchange(%s, pf_other, %s))", own, shape), "end do", func() {
 			if term.BySubroutine() {
 				w.line("pf_result(:) = %s", zero(term.Kind))
-				w.line("call %s", w.call(term.Callee, []string{own + "(1)", "pf_other(1)", "pf_result(1)"}, term.Extras))
+				w.line("call %s",
+					w.call(term.Callee, []string{own + "(1)", "pf_other(1)", "pf_result(1)"}, term.Extras))
 				w.line("%s(:) = pf_result", own)
 				return
 			}
 			w.nest(fmt.Sprintf("do pf_i = 1, size(%s)", own), "end do", func() {
-				w.line("%s(pf_i) = %s", own, w.call(term.Callee, []string{own + "(pf_i)", "pf_other(pf_i)"}, term.Extras))
+				w.line("%s(pf_i) = %s", own,
+					w.call(term.Callee, []string{own + "(pf_i)", "pf_other(pf_i)"}, term.Extras))
 			})
 		})
 	})

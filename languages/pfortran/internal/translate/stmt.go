@@ -131,7 +131,8 @@ func (w *writer) inputOutput(s *typed.IO) {
 	if s.OnError != 0 {
 		specifiers = append(specifiers, "err="+strconv.Itoa(s.OnError))
 	}
-	text := fmt.Sprintf("%s (%s) %s", strings.ToLower(s.Keyword), strings.Join(specifiers, ", "), joined(s.Items, w.value))
+	text := fmt.Sprintf("%s (%s) %s", strings.ToLower(s.Keyword), strings.Join(specifiers, ", "),
+		joined(s.Items, w.value))
 	w.line("%s", strings.TrimSuffix(text, " "))
 }
 
@@ -146,7 +147,8 @@ func (w *writer) store(s *typed.Assign) {
 	case !possibly:
 		inOrder()
 	default:
-		others := joined(sides[1:], func(e typed.Expr) string { return fmt.Sprintf("shape(%s) == shape(%s)", w.expr(e), to) })
+		others := joined(sides[1:],
+			func(e typed.Expr) string { return fmt.Sprintf("shape(%s) == shape(%s)", w.expr(e), to) })
 		w.nest("if (all(["+others+"])) then", "", plainly)
 		w.nest("else", "end if", inOrder)
 	}

@@ -84,8 +84,8 @@ func (w *writer) nest(first, last string, body func()) {
 }
 
 // reserved has the intrinsic functions that the translation calls. Fortran would take a variable for them.
-var reserved = strings.Fields(`abs acos aint all anint asin atan atan2 char cos cosh dim exp iand ichar ieor index int ior
-	ishft len len_trim log log10 max min mod not real reshape shape sign sin sinh size sqrt tan tanh trim`)
+var reserved = strings.Fields(`abs acos aint all anint asin atan atan2 char cos cosh dim exp iand ichar ieor index int
+	ior ishft len len_trim log log10 max min mod not real reshape shape sign sin sinh size sqrt tan tanh trim`)
 
 // name keeps the program's own name, unless that could be mistaken for one of the translation's.
 func name(of string) string {

@@ -97,7 +97,8 @@ func (w *writer) declarations(symbols []*typed.Symbol) {
 		members := selected(symbols, func(s *typed.Symbol) bool { return s.Common == block })
 		slices.SortStableFunc(members, func(a, b *typed.Symbol) int { return cmp.Compare(a.Offset, b.Offset) })
 		label := name(block.Name)
-		if label != "" && slices.ContainsFunc(w.program.Units, func(u *typed.Unit) bool { return u.Name == block.Name }) {
+		if label != "" &&
+			slices.ContainsFunc(w.program.Units, func(u *typed.Unit) bool { return u.Name == block.Name }) {
 			label = "pf_" + label
 		}
 		w.line("common /%s/ %s", label, joined(members, symbolName))
@@ -158,7 +159,8 @@ func (w *writer) initials(runs []typed.Initial) {
 		if s := run.Variable; run.Count == s.Count() {
 			w.line("%s = %s", name(s.Name), w.expr(run.Value))
 		} else {
-			w.line("call pf_fill(%s, %d, %d, %d, [%s])", name(s.Name), run.First, run.Count, s.Bytes(), w.expr(run.Value))
+			w.line("call pf_fill(%s, %d, %d, %d, [%s])", name(s.Name), run.First, run.Count, s.Bytes(),
+				w.expr(run.Value))
 		}
 	}
 }

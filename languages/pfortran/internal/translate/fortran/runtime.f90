@@ -299,22 +299,22 @@ contains
     steps_done = 0
     if (root == pf_everyone) then
       core = 2**(bit_size(nproc) - 1 - leadz(nproc))
-      call link(mod(myproc, core) + core, mod(myproc, core), combine)
+      call add_step(mod(myproc, core) + core, mod(myproc, core), combine)
       do k = 0, merge(trailz(core) - 1, -1, myproc < core)
-        call link(myproc, ieor(myproc, 2**k), combine)
-        call link(ieor(myproc, 2**k), myproc, combine)
+        call add_step(myproc, ieor(myproc, 2**k), combine)
+        call add_step(ieor(myproc, 2**k), myproc, combine)
       end do
-      call link(mod(myproc, core), mod(myproc, core) + core, take)
+      call add_step(mod(myproc, core), mod(myproc, core) + core, take)
     else
       do k = cubedim - 1, 0, -1
         bit = 2**k
-        call link(mod(myproc, bit) + bit, mod(myproc, bit), combine)
+        call add_step(mod(myproc, bit) + bit, mod(myproc, bit), combine)
       end do
-      if (root /= 0) call link(0, root, take)
+      if (root /= 0) call add_step(0, root, take)
     end if
   end subroutine
 
-  subroutine link(from, to, on_arrival)
+  subroutine add_step(from, to, on_arrival)
     integer, intent(in) :: from, to, on_arrival
     if (max(from, to) >= nproc .or. myproc /= from .and. myproc /= to) return
     steps = steps + 1
