@@ -33,7 +33,7 @@ dist: build
 		for command in gong predict; do for shell in bash zsh fish; do \
 			bin/$$command completion $$shell > dist/$$name/completions/$$command.$$shell; \
 		done; done; \
-		cp -R README.md LICENSE CITATION.cff docs dist/$$name/; \
+		cp -R README.md LICENSE CITATION.cff docs examples dist/$$name/; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done

@@ -62,7 +62,8 @@ func TestExamplesAreShownAsTheyAre(t *testing.T) {
 
 // example returns the path of the program that the block shows, if it shows one.
 func (b block) example() (path string, ok bool) {
-	return strings.TrimPrefix(b.option, "file="), strings.HasPrefix(b.option, "file=examples/")
+	path = strings.TrimPrefix(b.option, "file=")
+	return path, strings.HasPrefix(path, "examples/") || strings.HasPrefix(path, "kernels/")
 }
 
 func TestCommands(t *testing.T) {
