@@ -138,9 +138,9 @@ func TestOneLaunchServesManyJobs(t *testing.T) {
 			if c := seen.Counts; c.Messages != 5 || c.Hops != 8 {
 				t.Errorf("counted %+v, want 5 messages and 8 hops", c)
 			}
-			// The last message crosses four links of 10 units each.
+			// The last message crosses four links of 10 units each, and the barrier's rounds one, two and four.
 			line := &models.Machine{Abstract: true, Link: &models.Link{Topology: models.Line, Transmit: 10}}
-			if priced, err := seen.Trace.Price(t.Context(), line, "link"); err != nil || priced.Time != 40 {
+			if priced, err := seen.Trace.Price(t.Context(), line, "link"); err != nil || priced.Time != 40+70 {
 				t.Errorf("the trace is priced at %v: %v", priced.Time, err)
 			}
 			if (seen.Simulation != nil) != strings.Contains(name, "sim") || seen.Profile != nil {
