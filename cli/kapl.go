@@ -124,7 +124,8 @@ func kaplCheckCommand() *cobra.Command {
 			}{program.Type().String(), program.Annotations()}
 			t := table.Table{Title: fmt.Sprintf("%s: a stream of %s", source.Name, analysis.Type)}
 			if len(analysis.Annotations) > 0 {
-				t.Columns = append(table.Left("place", "annotation", "read", "evaluated by"), table.Right("consumers")...)
+				t.Columns = append(table.Left("place", "annotation", "read", "evaluated by"),
+					table.Right("consumers")...)
 			}
 			for _, a := range analysis.Annotations {
 				read, by := "in order", "its own process"

@@ -67,9 +67,11 @@ var (
 			counting(`element`)),
 	}
 	timeHeadings = []headingSet{
-		oneOf(`time|t|runtime|walltime|wall|wallclock|elapsed|elapsedtime|duration|totaltime|executiontime|exectime|median`),
+		oneOf(`time|t|runtime|walltime|wall|wallclock|elapsed|elapsedtime|duration|totaltime|` +
+			`executiontime|exectime|median`),
 		oneOf(`mean|meantime|avg|avgtime|average|value`),
-		oneOf(`(total|wall|clock|elapsed|execution|exec|run|running|real|measured|parallel|median|mean|average|avg)+time`),
+		oneOf(`(total|wall|clock|elapsed|execution|exec|run|running|real|measured|parallel|` +
+			`median|mean|average|avg)+time`),
 		oneOf(`(total|real)|time(taken|elapsed|total|avg|mean|median)|.*(solve|solution|loop|max|computation)time`),
 	}
 	splitHeadings = oneOf(`kernel|variant|runner|transport|algorithm|library|program|implementation|region|callpath|` +

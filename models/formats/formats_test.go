@@ -138,8 +138,10 @@ func TestRefusals(t *testing.T) {
 
 // firstVersion must open in every later release.
 const firstVersion = `{"gong_machine": 1, "environment": "a laptop", "machines": [{
-	"p": 2, "runner": "bsp", "transport": "tcp", "rate": 1e9, "cores": 2, "steps": {"add": [{"from": 0, "fixed": 1e-9, "slope": 0}]},
-	"bsp": {"g": 1e-8, "l": 1e-5}, "link": {"transmit": 1e-6, "process": 0, "ranks_per_node": 2, "node": {"transmit": 1e-7, "process": 0}},
+	"p": 2, "runner": "bsp", "transport": "tcp", "rate": 1e9, "cores": 2,
+	"steps": {"add": [{"from": 0, "fixed": 1e-9, "slope": 0}]},
+	"bsp": {"g": 1e-8, "l": 1e-5},
+	"link": {"transmit": 1e-6, "process": 0, "ranks_per_node": 2, "node": {"transmit": 1e-7, "process": 0}},
 	"ranges": {"words": {"low": 1, "high": 4096}}, "spread": {"g": 0.1}}]}`
 
 func TestMachineFile(t *testing.T) {

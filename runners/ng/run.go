@@ -21,7 +21,7 @@ const (
 
 // defaultMaxMade goes with the default for reductions. One on streams takes up to ten times as long as one on
 // integers, so the nodes that a process builds are the better measure of its time.
-const defaultMaxMade = 200_000_000
+const defaultMaxMade = 125_000_000
 
 // RunOptions says how to run a program. All ranks must agree on Buffer, and on whether there is a Gate.
 type RunOptions struct {
@@ -33,7 +33,7 @@ type RunOptions struct {
 	// rank share 1,024 between them, and have at least one each.
 	Buffer int
 	// MaxReductions stops a process that yields no value for so long. With 0 it may take DefaultMaxReductions, or
-	// fewer if they build more than 200 million nodes.
+	// fewer if they build more than 125 million nodes.
 	MaxReductions int64
 	// MaxProcesses stops a run when a rank has more than its share of so many; 0 means DefaultMaxProcesses.
 	MaxProcesses int64

@@ -1,7 +1,5 @@
 package machine
 
-import "slices"
-
 // A copier copies what is reachable in one graph to another, by Cheney's method. It leaves the original as it was,
 // so it serves CREATE as well as the garbage collector.
 type copier struct {
@@ -72,7 +70,10 @@ const (
 func (m *Machine) collect(p *process) {
 	c := m.beginCopy(&p.graph)
 	// Growing step by step would touch several times as much fresh memory.
-	c.to.nodes, c.origins = slices.Grow(c.to.nodes, len(p.nodes)), slices.Grow(c.origins, len(p.nodes))
+	if cap(c.to.nodes) < len(p.nodes) {
+		c.to.nodes = append(make([]node, 0, 2*len(p.nodes)), c.to.nodes...)
+		c.origins = make([]ref, 0, 2*len(p.nodes))
+	}
 	p.awaited = c.copy(p.awaited)
 	for i, r := range p.stack {
 		p.stack[i] = c.copy(r)
@@ -89,23 +90,25 @@ func (m *Machine) collect(p *process) {
 		p.inputs[kept.origin].state = closed
 	}
 	m.closeInputs(p)
+	m.resize(p, len(c.to.nodes))
+	if room := p.limit + spareNodes; cap(p.nodes) < room {
+		p.nodes = make([]node, 0, room+room/8)
+	}
 	m.assign(&p.graph, &c.to)
 	p.made += int64(len(p.nodes))
 	m.empty(&c.to)
-	m.resize(p)
-	p.nodes = slices.Grow(p.nodes, p.limit+spareNodes-len(p.nodes))
 }
 
 // resize sets the size at which the graph is next collected.
-func (m *Machine) resize(p *process) {
-	headroom := len(p.nodes) + len(p.stack)
+func (m *Machine) resize(p *process, live int) {
+	headroom := live + len(p.stack)
 	if headroom < largeGraph {
 		headroom *= smallHeadroom
 	}
 	p.nursery = min(max(minNursery, 2*p.nursery), max(minNursery, nurseryNodes/max(1, m.running)), maxNursery)
 	// A graph that is about to pass the limit is not given room to double first.
-	headroom = max(min(headroom, maxNodes+maxNodes/8-len(p.nodes)), p.nursery)
-	p.limit = len(p.nodes) + headroom
+	headroom = max(min(headroom, maxNodes+maxNodes/8-live), p.nursery)
+	p.limit = live + headroom
 }
 
 // needsCollection counts blocks too, since a few nodes may hold on to much memory.

@@ -60,7 +60,8 @@ func MakeBlock(c *Call, bytes []byte) Value {
 }
 
 func (b *box) holds(part []byte) bool {
-	return uintptr(unsafe.Pointer(unsafe.SliceData(part)))-uintptr(unsafe.Pointer(unsafe.SliceData(b.bytes))) < uintptr(len(b.bytes))
+	offset := uintptr(unsafe.Pointer(unsafe.SliceData(part))) - uintptr(unsafe.Pointer(unsafe.SliceData(b.bytes)))
+	return offset < uintptr(len(b.bytes))
 }
 
 // primitive applies a primitive to evaluated streams, element by element.

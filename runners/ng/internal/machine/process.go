@@ -78,7 +78,7 @@ func (m *Machine) name(p *process) string {
 func (m *Machine) begin(p *process, root ref) {
 	p.stack, p.pc, p.phase = append(p.stack, root), m.program.Functions[gcode.Driver].Entry, reducing
 	m.running++
-	m.resize(p)
+	m.resize(p, len(p.nodes))
 	m.schedule(p)
 }
 

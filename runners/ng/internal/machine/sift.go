@@ -29,29 +29,32 @@ func (m *Machine) sift(p *process) (next siftOutcome, subject ref) {
 		if len(args) > 2 {
 			y = args[2]
 		}
-		list := &p.nodes[args[0]]
-		if list.kind > lastEvaluated {
+		nodes := p.nodes
+		list, a, b := &nodes[args[0]], &nodes[x], &nodes[y]
+		switch {
+		case list.kind == consNode && a.isWhole() && b.isWhole():
+		case list.kind > lastEvaluated:
 			if !m.descend(p, args[0]) {
 				return needsOperand, args[0]
 			}
 			continue
-		}
-		switch {
-		case p.suspended(x):
+		case a.kind > lastEvaluated:
 			return needsOperand, x
-		case p.suspended(y):
+		case b.kind > lastEvaluated:
 			return needsOperand, y
-		case list.kind != consNode || !p.nodes[x].isWhole() || !p.nodes[y].isWhole():
+		default:
 			p.pc++
 			return goesOn, null
-		case p.suspended(list.x):
-			return needsOperand, list.x
 		}
 		in, element, rest := &code[p.pc], list.x, list.y
+		whole := nodes[element].isWhole()
+		if !whole && p.suspended(element) {
+			return needsOperand, element
+		}
 		predicate := m.program.Predicates[in.B]
-		registers[0], registers[1], registers[2] = p.intAt(element), p.intAt(x), p.intAt(y)
+		registers[0], registers[1], registers[2] = int64(nodes[element].bits()), int64(a.bits()), int64(b.bits())
 		keep, ok := test(predicate, &registers)
-		if !ok || !p.nodes[element].isWhole() {
+		if !ok || !whole {
 			p.pc++
 			return goesOn, null
 		}
@@ -65,25 +68,32 @@ func (m *Machine) sift(p *process) (next siftOutcome, subject ref) {
 			return found, p.cons(element, rest)
 		}
 		p.nodes[caller.update] = node{kind: consNode, x: element, y: rest}
-		p.stack, p.dump, p.pc, p.base = p.stack[:p.base], p.dump[:len(p.dump)-1], caller.pc, caller.base
+		// In statements of their own, these store only a length.
+		p.stack = p.stack[:p.base]
+		p.dump = p.dump[:len(p.dump)-1]
+		p.pc, p.base = caller.pc, caller.base
 	}
 	return goesOn, null
 }
 
 // descend starts to evaluate a stream, and on through those that it reads, for as long as they are sifted too.
 func (m *Machine) descend(p *process, stream ref) (started bool) {
-	for n := &p.nodes[stream]; n.kind >= applyNode; stream, n = n.x, &p.nodes[n.x] {
-		f := &m.program.Functions[n.kind-applyNode]
-		if m.program.Fused[f.Entry].Opcode != gcode.Sift {
+	nodes, stack, dump, pc, base := p.nodes, p.stack, p.dump, p.pc, p.base
+	functions, code := m.program.Functions, m.program.Fused
+	for n := &nodes[stream]; n.kind >= applyNode; stream, n = n.x, &nodes[n.x] {
+		f := &functions[n.kind-applyNode]
+		if code[f.Entry].Opcode != gcode.Sift {
 			break
 		}
-		p.dump = append(p.dump, frame{p.pc, p.base, stream})
-		p.pc, p.base = f.Entry, int32(len(p.stack))
-		p.stack = append(p.stack, n.x, n.y, n.z)
-		p.stack, n.kind, started = p.stack[:p.base+f.Arity], holeNode, true
-		m.fuel--
+		dump = append(dump, frame{pc, base, stream})
+		pc, base = f.Entry, int32(len(stack))
+		stack, n.kind = append(stack, n.x, n.y, n.z)[:base+f.Arity], holeNode
 	}
-	return started
+	depth := len(dump) - len(p.dump)
+	if depth > 0 {
+		p.stack, p.dump, p.pc, p.base, m.fuel = stack, dump, pc, base, m.fuel-depth
+	}
+	return depth > 0
 }
 
 // isWhole reports whether a node is an integer or a boolean.
@@ -113,6 +123,10 @@ func test(predicate gcode.Predicate, registers *[gcode.Registers]int64) (keep, o
 				return false, false
 			}
 			result = remainder(x, y)
+		case core.Equal:
+			result = bit(x == y)
+		case core.Unequal:
+			result = bit(x != y)
 		case core.Negate:
 			result = -x
 		case core.And:
@@ -122,13 +136,18 @@ func test(predicate gcode.Predicate, registers *[gcode.Registers]int64) (keep, o
 		case core.Not:
 			result = x ^ 1
 		default:
-			if result = 0; compare(step.Op, x, y) {
-				result = 1
-			}
+			result = bit(compare(step.Op, x, y))
 		}
 		registers[uint(gcode.FirstResult+i)%gcode.Registers] = result
 	}
 	return result != 0, true
+}
+
+func bit(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 // remainder divides in 32 bits where it can, which many processors do in a third of the time.
