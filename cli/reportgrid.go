@@ -45,6 +45,12 @@ func (p *predictor) gridToDraw() *predict.Grid {
 		return p.grid
 	}
 	sweep.Crossover, sweep.Sensitivity, *sizes = nil, false, aroundCrossovers(p.grid.Crossovers)
+	sweep.Subjects = slices.Clone(sweep.Subjects)
+	for i := range sweep.Subjects {
+		if sizes == &sweep.Sizes {
+			sweep.Subjects[i].Sizes = nil // A kernel's default n would take the place of the list.
+		}
+	}
 	grid, err := sweep.Run(p.command.Context())
 	if err != nil { // A size that the search passed over cannot be priced.
 		return p.grid

@@ -4,11 +4,14 @@ import json
 import shlex
 import subprocess
 from collections.abc import Iterable
+from itertools import cycle
 from typing import Any, Literal
 
 from matplotlib import pyplot, ticker
+from matplotlib.axes import Axes
 
 Row = dict[str, Any]  # a JSON object
+Scale = Literal["", "x", "xy"]
 
 
 def output(command: str) -> str:
@@ -39,12 +42,13 @@ def listed(values: Iterable[object]) -> str:
     return ",".join(map(str, values))
 
 
-def plot(rows: list[Row], x: str, y: str, by: str, *, xlabel: str, ylabel: str, log: Literal["", "x", "xy"] = "") -> None:
+def chart(rows: list[Row], x: str, y: str, by: str, *, xlabel: str, ylabel: str, log: Scale = "") -> Axes:
     """Draw y against x, with a line for each value of the field `by`. `log` names the axes with a log scale."""
     _, axes = pyplot.subplots(figsize=(7, 3.6), dpi=90, layout="constrained")
-    for name, style in zip(dict.fromkeys(row[by] for row in rows), ["o-", "s--", "^:", "D-."]):
+    # Seven marks, four kinds of dashes and ten colours make 140 styles before one repeats.
+    for name, mark, dashes in zip(dict.fromkeys(row[by] for row in rows), cycle("os^DvPX"), cycle(["-", "--", ":", "-."])):
         points = sorted((row[x], row[y]) for row in rows if row[by] == name)
-        axes.plot(*zip(*points), style, label=str(name), markersize=4)
+        axes.plot(*zip(*points), mark + dashes, label=str(name), markersize=4)
     if "x" in log:
         axes.set_xscale("log", base=2)
     if "y" in log:
@@ -54,8 +58,14 @@ def plot(rows: list[Row], x: str, y: str, by: str, *, xlabel: str, ylabel: str, 
     else:
         axes.set_ylim(bottom=0)
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter("{x:,g}")
+        axis.set_major_formatter("{x:,.8g}")
     axes.set(xlabel=xlabel, ylabel=ylabel)
     axes.grid(alpha=0.3)
     axes.legend(title=by, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    return axes
+
+
+def plot(rows: list[Row], x: str, y: str, by: str, *, xlabel: str, ylabel: str, log: Scale = "") -> None:
+    """Show a chart."""
+    chart(rows, x, y, by, xlabel=xlabel, ylabel=ylabel, log=log)
     pyplot.show()

@@ -75,6 +75,8 @@ func (f family) time(p *predict.Point) (float64, *[2]float64) {
 func (f family) timeAxis() axis {
 	a, setup := timeAxis("predicted time", !f.seconds), f.points[0].Setup
 	switch {
+	case f.seconds && len(f.grid.Measured) > 0:
+		a.label = "time (log scale)"
 	case f.seconds:
 	case len(f.grid.Measured) > 0:
 		a.label = "time (the file's unit, log scale)"

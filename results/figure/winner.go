@@ -40,7 +40,8 @@ func (f family) crossovers(shown curves.Points, along string) (marks []marker) {
 		}
 	}
 	slices.SortFunc(marks, func(a, b marker) int { return cmp.Compare(a.x, b.x) })
-	return curves.Spaced(slices.Compact(marks), len(styles))
+	marks = slices.CompactFunc(marks, func(a, b marker) bool { return b.x < 1.1*a.x }) // They would run together.
+	return curves.Spaced(marks, len(styles))
 }
 
 func (f family) searchedCrossovers(shown curves.Points, along string) (marks []marker) {
