@@ -78,7 +78,8 @@ func (o *compareOptions) run(command *cobra.Command, paths []string) error {
 
 // checkShared refuses runs of which nothing can be said, so that a gate does not pass on them.
 func checkShared(c report.Comparison, paths []string) error {
-	if slices.ContainsFunc(c.Cells, func(d results.Difference) bool { return d.Old != nil && d.New != nil || d.Regression }) {
+	compared := func(d results.Difference) bool { return d.Old != nil && d.New != nil || d.Regression }
+	if slices.ContainsFunc(c.Cells, compared) {
 		return nil
 	}
 	holds := func(s results.Summary) string {
@@ -107,7 +108,8 @@ func judge(command *cobra.Command, cells []results.Difference) error {
 	if len(regressions) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%w in %d of %d cells, first in %v", errRegression, len(regressions), len(cells), regressions[0].Cell)
+	return fmt.Errorf("%w in %d of %d cells, first in %v", errRegression, len(regressions), len(cells),
+		regressions[0].Cell)
 }
 
 // parseThreshold reads a percentage as a fraction.

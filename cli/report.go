@@ -36,8 +36,9 @@ func (a *app) reportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "report FILE...",
 		Short: "Show saved results as tables, figures or a web page",
-		Long: "Show the results that gong bench saved. Files from one machine are pooled, and different machines stay apart.\n" +
-			"The cell flags filter. --rows, --columns and --metric shape a table with one figure for each cell.",
+		Long: "Show the results that gong bench saved. Files from one machine are pooled, and different\n" +
+			"machines stay apart. The cell flags filter.\n" +
+			"--rows, --columns and --metric shape a table with one figure for each cell.",
 		Example: "  gong report run.jsonl --kernel lu --transport tcp\n" +
 			"  gong report run.jsonl --rows kernel,variant --columns runner --p 2 --format latex\n" +
 			"  gong report run.jsonl --out run.html --figures figures",
@@ -114,7 +115,8 @@ func (o *reportOptions) check() error {
 	case o.pivots() && o.digest:
 		return usage.Errorf("--digest has a shape of its own: leave out --rows, --columns and --metric")
 	case o.pivots() && !tabular:
-		return usage.Errorf("--rows, --columns and --metric do not apply to %s: they shape text, csv, markdown and latex", o.format)
+		return usage.Errorf("--rows, --columns and --metric do not apply to %s: they shape text, csv, markdown and latex",
+			o.format)
 	case o.digest && (!tabular || o.format.name == "csv"):
 		return usage.Errorf("--digest does not apply to %s, which has every cell", o.format)
 	case o.figureFormats != nil && o.figures == "":

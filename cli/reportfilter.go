@@ -37,7 +37,8 @@ func (f *cellFilter) register(command *cobra.Command) {
 
 // parseChoice reads a value as gong bench does. The word none stands for a setting that a cell lacks.
 func parseChoice(setting, text string) (c choice, err error) {
-	if c.value, err = parseName(text); err != nil || slices.Contains([]string{"none", "false"}, c.value) || c.value == "0" && setting != "seed" {
+	if c.value, err = parseName(text); err != nil || slices.Contains([]string{"none", "false"}, c.value) ||
+		c.value == "0" && setting != "seed" {
 		return choice{}, err
 	}
 	switch setting {

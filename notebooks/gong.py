@@ -46,7 +46,8 @@ def chart(rows: list[Row], x: str, y: str, by: str, *, xlabel: str, ylabel: str,
     """Draw y against x, with a line for each value of the field `by`. `log` names the axes with a log scale."""
     _, axes = pyplot.subplots(figsize=(7, 3.6), dpi=90, layout="constrained")
     # Seven marks, four kinds of dashes and ten colours make 140 styles before one repeats.
-    for name, mark, dashes in zip(dict.fromkeys(row[by] for row in rows), cycle("os^DvPX"), cycle(["-", "--", ":", "-."])):
+    names = dict.fromkeys(row[by] for row in rows)
+    for name, mark, dashes in zip(names, cycle("os^DvPX"), cycle(["-", "--", ":", "-."])):
         points = sorted((row[x], row[y]) for row in rows if row[by] == name)
         axes.plot(*zip(*points), mark + dashes, label=str(name), markersize=4)
     if "x" in log:

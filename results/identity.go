@@ -23,7 +23,8 @@ func (e Environment) String() string {
 	if e.Cores == 1 {
 		cores = "1 core"
 	}
-	return fmt.Sprintf("%s (%s, %s, %s/%s%s)", cmp.Or(host, "unnamed"), cmp.Or(e.CPU, "unknown CPU"), cores, e.OS, e.Arch, placement)
+	return fmt.Sprintf("%s (%s, %s, %s/%s%s)", cmp.Or(host, "unnamed"), cmp.Or(e.CPU, "unknown CPU"), cores, e.OS,
+		e.Arch, placement)
 }
 
 var digits = regexp.MustCompile(`[0-9]+`)

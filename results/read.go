@@ -151,8 +151,8 @@ func parseHeader(path string, decoder *json.Decoder) (Header, error) {
 		return Header{}, usage.Errorf("%s is not a result file: give the .jsonl file that gong bench saved", path)
 	}
 	if first.Header.Format > Format {
-		return Header{}, usage.Errorf("%s has format version %d, and this release of Gong reads up to version %d: use a newer one",
-			path, first.Header.Format, Format)
+		return Header{}, usage.Errorf("%s has format version %d, and this release of Gong reads up to version %d: "+
+			"use a newer one", path, first.Header.Format, Format)
 	}
 	var record Record
 	if err := json.Unmarshal(line, &record); err != nil {

@@ -30,7 +30,8 @@ func (c *Cell) field(setting string) reflect.Value {
 	return reflect.ValueOf(c).Elem().FieldByIndex(settingFields[setting])
 }
 
-// Value returns one of the Settings exactly, as it is typed after its flag. It is empty if the cell has no such setting.
+// Value returns one of the Settings exactly, as it is typed after its flag. It is empty if the cell has no such
+// setting.
 func (c Cell) Value(setting string) string {
 	field := c.field(setting)
 	if field.IsZero() && setting != "seed" {
@@ -69,7 +70,8 @@ func (c Cell) Only(settings ...string) Cell {
 // Simulated reports whether the cell ran in virtual time.
 func (c Cell) Simulated() bool { return c.Transport == "sim" }
 
-// Describe lists the named settings that the cell has, as in "lu, two-phase, bsp, tcp, p = 4". It omits the default seed.
+// Describe lists the named settings that the cell has, as in "lu, two-phase, bsp, tcp, p = 4". It omits the default
+// seed.
 func (c Cell) Describe(settings ...string) string {
 	var parts []string
 	for _, setting := range settings {

@@ -70,7 +70,8 @@ func couldHide(a, b []float64, alpha, margin float64) bool {
 	varianceOfMean := func(logs []float64) float64 {
 		const toDeviation = 1.4826 // of a normal distribution
 		deviation, _ := stats.MedianAbsoluteDeviation(logs)
-		return math.Pow(toDeviation*deviation, 2) / float64(len(logs))
+		deviation *= toDeviation
+		return deviation * deviation / float64(len(logs))
 	}
 	noise := stats.NormPpf(1-alpha/2, 0, 1) * math.Sqrt(varianceOfMean(a)+varianceOfMean(b))
 	return math.Abs(median(a)-median(b)) > margin || noise > margin

@@ -165,7 +165,8 @@ func (s *Summary) newResult(cell Cell) Result {
 
 func middleProbes(probes []Probe) []Probe {
 	slices.SortStableFunc(probes, func(a, b Probe) int {
-		return cmp.Or(cmp.Compare(a.Machine.Transport, b.Machine.Transport), a.Machine.P-b.Machine.P, cmp.Compare(a.Machine.BSP.L, b.Machine.BSP.L))
+		return cmp.Or(cmp.Compare(a.Machine.Transport, b.Machine.Transport), a.Machine.P-b.Machine.P,
+			cmp.Compare(a.Machine.BSP.L, b.Machine.BSP.L))
 	})
 	middles := []Probe{}
 	for _, group := range GroupBy(probes, func(p Probe) string { return fmt.Sprint(p.Machine.P, p.Machine.Transport) }) {
@@ -202,6 +203,7 @@ func (s Summary) Weaknesses() []string {
 	add(unmeasured, "have no samples yet: finish the run with gong bench --resume")
 	add(few, fmt.Sprintf("have too few samples for an interval: use --samples %d or more", intervalSamples))
 	add(wide, "have an interval wider than a factor of two: stop other programs, or raise --samples")
-	add(oneLaunch, "have samples from one launch only, so their intervals may be too narrow: give gong report several runs to pool")
+	add(oneLaunch, "have samples from one launch only, so their intervals may be too narrow: "+
+		"give gong report several runs to pool")
 	return weaknesses
 }

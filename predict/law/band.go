@@ -56,7 +56,7 @@ func (s *search) resample(f form, count int, random *rand.Rand) []replicate {
 		for j := range moved {
 			moved[j] = max(0, moved[j]+coefficients[j])
 		}
-		drawn[i] = replicate{s.design.terms(f, moved), math.Exp(draw())}
+		drawn[i] = replicate{s.terms(f, moved), math.Exp(draw())}
 	}
 	return drawn
 }

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/montanaflynn/stats"
@@ -119,8 +118,8 @@ func gather(rows []formats.Timing) ([]Point, error) {
 		times := repeats[at]
 		at.Measured, _ = stats.Median(times) // each has a time
 		if at.Repeats = len(times); at.Repeats > 1 {
-			deviation, _ := stats.StandardDeviationSample(times)
-			at.variance = math.Pow(deviation/at.Measured, 2) / float64(at.Repeats)
+			variance, _ := stats.SampleVariance(times)
+			at.variance = variance / (at.Measured * at.Measured) / float64(at.Repeats)
 		}
 		points[i] = at
 	}

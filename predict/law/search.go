@@ -87,7 +87,7 @@ func (s *search) extend(beam []candidate, last bool) []candidate {
 // fewest keeps the beamWidth candidates of least cost, once each.
 func fewest(candidates []candidate) []candidate {
 	slices.SortFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(a.cost, b.cost), slices.Compare(a.form.terms[:], b.form.terms[:]))
+		return cmp.Or(cmp.Compare(a.cost, b.cost), slices.Compare(a.terms[:], b.terms[:]))
 	})
 	candidates = slices.CompactFunc(candidates, func(a, b candidate) bool { return a.form == b.form })
 	return candidates[:min(beamWidth, len(candidates))]
@@ -145,7 +145,7 @@ func (s *search) weigh() {
 	for i := range s.candidates {
 		law := &s.candidates[i]
 		coefficients, _, _ := s.solve(law.form, &c)
-		law.cost, law.sum = s.cost(law.form, variances[i]), s.design.terms(law.form, coefficients)
+		law.cost, law.sum = s.cost(law.form, variances[i]), s.terms(law.form, coefficients)
 	}
 	const negligible = 10
 	s.candidates = fewest(s.candidates)

@@ -53,7 +53,8 @@ func (l *Law) validate(used []Point) {
 
 	law, beyond := sum(l.Terms), where(l.Points, func(at Point) bool { return !at.Used })
 	largest := slices.Max(values(used, ranks))
-	if smaller := where(used, func(at Point) bool { return at.P < largest }); len(beyond) == 0 && len(smaller) >= MinPoints {
+	if smaller := where(used, func(at Point) bool { return at.P < largest }); len(beyond) == 0 &&
+		len(smaller) >= MinPoints {
 		law, beyond = searchOf(smaller).choose().sum, where(used, func(at Point) bool { return at.P == largest })
 	}
 	if len(beyond) > 0 {
@@ -76,14 +77,16 @@ func coverageWarnings(points []Point) (warnings []string) {
 	case len(ps) == 1:
 		warnings = append(warnings, fmt.Sprintf("every timing has p = %d, so the law says nothing about other p", ps[0]))
 	case len(ps) < enough:
-		warnings = append(warnings, fmt.Sprintf("%d values of p say little about the law in p: measure %d or more", len(ps), enough))
+		warnings = append(warnings, fmt.Sprintf("%d values of p say little about the law in p: measure %d or more", len(ps),
+			enough))
 	}
 	switch {
 	case len(ns) == len(points) && len(ps) == len(points):
 		warnings = append(warnings, "n changes with p in every row, so their effects cannot be separated: "+
 			"the law holds only where n grows with p as it did there")
 	case len(ns) > 1 && len(ns) < enough:
-		warnings = append(warnings, fmt.Sprintf("%d values of n say little about the law in n: measure %d or more", len(ns), enough))
+		warnings = append(warnings, fmt.Sprintf("%d values of n say little about the law in n: measure %d or more", len(ns),
+			enough))
 	}
 	return warnings
 }
@@ -100,8 +103,9 @@ func (l *Law) missWarnings() []string {
 			worst = at
 		}
 	}
-	return []string{fmt.Sprintf("the law misses %d of its own timings by more than %.0f%%, and the worst by %+.0f%% at %s: "+
-		"the program may behave differently there", len(missed), 100*tolerance, 100*miss(worst), place(worst.P, worst.N))}
+	return []string{fmt.Sprintf("the law misses %d of its own timings by more than %.0f%%, and the worst by "+
+		"%+.0f%% at %s: the program may behave differently there",
+		len(missed), 100*tolerance, 100*miss(worst), place(worst.P, worst.N))}
 }
 
 // Ambiguity says so if a rival law differs from this one by more than 25% at p and n. Otherwise it is empty.

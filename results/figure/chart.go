@@ -129,7 +129,8 @@ func (c *chart) drawLabelled(p *plot.Plot, canvas draw.Canvas) {
 }
 
 func lettering(size font.Length) draw.TextStyle {
-	return draw.TextStyle{Color: color.Black, Font: typeface(size), Handler: text.Plain{Fonts: font.DefaultCache}, YAlign: draw.YCenter}
+	return draw.TextStyle{Color: color.Black, Font: typeface(size), Handler: text.Plain{Fonts: font.DefaultCache},
+		YAlign: draw.YCenter}
 }
 
 // drawHead puts the title and the key above the axes, where they hide no point, and returns the height that they take.

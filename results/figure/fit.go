@@ -26,13 +26,15 @@ func fitFigures(probes []results.Probe) (figures []Figure) {
 			continue
 		}
 		hs, _ := c.extent()
-		fit := series{name: fmt.Sprintf("hg + l, with g = %s and l = %s", table.Seconds(m.BSP.G).Text, table.Seconds(m.BSP.L).Text),
+		fit := series{name: fmt.Sprintf("hg + l, with g = %s and l = %s", table.Seconds(m.BSP.G).Text,
+			table.Seconds(m.BSP.L).Text),
 			style: style{colour: styles[1].colour}, line: true}
 		for _, h := range []float64{0, slices.Max(hs)} {
 			fit.points = append(fit.points, point{x: h, y: (h*m.BSP.G + m.BSP.L) * micro})
 		}
 		c.add(fit)
-		figures = append(figures, Figure{Fit, fmt.Sprintf("%s-p%d", m.Transport, m.P), "Each point is a superstep of h single-word puts from every rank.", c})
+		figures = append(figures, Figure{Fit, fmt.Sprintf("%s-p%d", m.Transport, m.P),
+			"Each point is a superstep of h single-word puts from every rank.", c})
 	}
 	return figures
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/gongbench/gong/results/internal/curves"
 )
 
-// OfGrid returns the figures of predictions. Each family of rivals gets its time, speed-up, efficiency and terms against
-// whatever was swept, and a map of the winner if two things were.
+// OfGrid returns the figures of predictions. Each family of rivals gets its time, speed-up, efficiency and terms
+// against whatever was swept, and a map of the winner if two things were.
 func OfGrid(g *predict.Grid) []Figure {
 	var figures []Figure
 	for _, points := range curves.Families(g) {

@@ -12,6 +12,7 @@ import (
 type pdfCanvas struct{ *vgpdf.Canvas }
 
 func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
-	recoded, _ := encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(text) // it replaces, and so cannot fail
+	// It replaces, and so cannot fail.
+	recoded, _ := encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(text)
 	c.Canvas.FillString(face, at, recoded)
 }

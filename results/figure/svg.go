@@ -30,7 +30,8 @@ func (c *svgCanvas) WriteTo(w io.Writer) (int64, error) {
 	parts := strings.Split(svg.String(), "<text ")
 	for i, width := range c.widths {
 		parts[i+1] = fmt.Sprintf(`textLength="%.4g" lengthAdjust="spacingAndGlyphs" `, width) +
-			strings.Replace(parts[i+1], "font-family:Liberation Sans", "font-family:Liberation Sans,Arial,Helvetica,sans-serif", 1)
+			strings.Replace(parts[i+1], "font-family:Liberation Sans",
+				"font-family:Liberation Sans,Arial,Helvetica,sans-serif", 1)
 	}
 	n, err := io.WriteString(w, strings.Join(parts, "<text "))
 	return int64(n), err

@@ -25,7 +25,8 @@ func (f family) rivalry() string {
 func (f family) winner(rivals curves.Points) *predict.Point {
 	const tie = 1e-9
 	time := func(p *predict.Point) float64 { value, _ := f.time(p); return value }
-	rivals = slices.SortedFunc(slices.Values(rivals), func(a, b *predict.Point) int { return cmp.Compare(time(a), time(b)) })
+	rivals = slices.SortedFunc(slices.Values(rivals),
+		func(a, b *predict.Point) int { return cmp.Compare(time(a), time(b)) })
 	if len(rivals) > 1 && time(rivals[1])-time(rivals[0]) <= tie*time(rivals[0]) {
 		return nil
 	}

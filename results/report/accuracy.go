@@ -91,7 +91,8 @@ func judge(s results.Summary) judgement {
 	rows := s.Accuracy()
 	j := judgement{Grade: "unknown", Cautions: savedMachineCautions(s)}
 	if len(rows) == 0 {
-		j.Verdict = "This run cannot show whether the predictions can be trusted: it has none for a real run on several ranks."
+		j.Verdict = "This run cannot show whether the predictions can be trusted: " +
+			"it has none for a real run on several ranks."
 		return j
 	}
 	main := rows[0]

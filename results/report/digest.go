@@ -97,7 +97,8 @@ func theoryTable(cells []results.Result) (t table.Table) {
 
 // firstToFit shows the times of the first of the choices of predictions for which there is room. If there is none, it
 // shows only their errors, and then leaves out the interval and the sequential time.
-func firstToFit(title string, cells []results.Result, labels []string, speedUps []field, choices ...[]string) table.Table {
+func firstToFit(title string, cells []results.Result, labels []string, speedUps []field,
+	choices ...[]string) table.Table {
 	settings := settingFields(cells, labels)
 	for _, timed := range append(choices, nil) {
 		fields := slices.Concat(settings, measuredFields(cells), speedUps, forecastFields(), interleavedFields(timed...))
@@ -113,7 +114,8 @@ func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1
 
 // forecastErrorTables has the same rows and columns as runnerTables.
 func forecastErrorTables(all []results.Result) []table.Table {
-	return forecastTables(all, "The error of each forecast", "A mark means that the measured time fell outside the forecast's 90% band.",
+	return forecastTables(all, "The error of each forecast",
+		"A mark means that the measured time fell outside the forecast's 90% band.",
 		func(r results.Result) table.Cell {
 			cell := predictionError(r, "forecast")
 			cell.Strong = r.Verified && r.Interval != nil && !r.InsideBand()

@@ -170,7 +170,8 @@ func speedUpFields() []field {
 }
 
 func timeOf(prediction string) field {
-	return numberField(prediction, "time", func(r results.Result) table.Cell { return r.Time(r.Predicted.Named(prediction)) })
+	return numberField(prediction, "time",
+		func(r results.Result) table.Cell { return r.Time(r.Predicted.Named(prediction)) })
 }
 
 func errorOf(prediction string) field {

@@ -29,7 +29,8 @@ func WriteGridHTML(w io.Writer, g *predict.Grid, command []string, tables ...tab
 		Figures   []figure.Figure
 		Tables    []table.Table
 		Terms     []term
-	}{Title: gridTitle(g), Command: command, Warnings: g.Warnings, Figures: figure.OfGrid(g), Tables: tables, Terms: gridTerms}
+	}{Title: gridTitle(g), Command: command, Warnings: g.Warnings, Figures: figure.OfGrid(g), Tables: tables,
+		Terms: gridTerms}
 	points := curves.All(g.Points).Where(func(p *predict.Point) bool {
 		return p.Symbolic != nil && len(p.Symbolic.Parameters) > 0
 	})

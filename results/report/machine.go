@@ -96,7 +96,8 @@ func probeTables(s results.Summary) []table.Table {
 	t := table.Table{
 		Title: "The machine as a BSP computer, by bspbench's method",
 		Columns: slices.Concat(table.Left("transport"), table.Right("p", "r"),
-			table.Grouped("g (a word)", table.Right("flops", "time")), table.Grouped("l (a sync)", table.Right("flops", "time"))),
+			table.Grouped("g (a word)", table.Right("flops", "time")),
+			table.Grouped("l (a sync)", table.Right("flops", "time"))),
 	}
 	for _, probe := range s.Probes {
 		m := probe.Machine

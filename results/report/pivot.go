@@ -168,14 +168,16 @@ func baselines(cells []results.Result) []string {
 
 // crossTable puts each cell in the row and the column of its settings, which together must tell the cells apart.
 // The last of the columns' settings names a column, and the others its group.
-func crossTable(title string, cells []results.Result, rows, columns []string, show func(results.Result) table.Cell) table.Table {
+func crossTable(title string, cells []results.Result, rows, columns []string,
+	show func(results.Result) table.Cell) table.Table {
 	rowGroups := nested(cells, rows)
 	t := tabulateAll(title, pick.Firsts(rowGroups), settingFields(cells, rows))
 	position := map[results.Cell]int{}
 	for _, r := range pick.Firsts(nested(cells, columns)) {
 		last := max(0, len(columns)-1)
 		position[r.Only(columns...)] = len(t.Columns)
-		t.Columns = append(t.Columns, table.Column{Group: describe(r, columns[:last]), Name: columnName(r, columns[last:]), Right: true})
+		t.Columns = append(t.Columns, table.Column{Group: describe(r, columns[:last]), Name: columnName(r, columns[last:]),
+			Right: true})
 	}
 	for i, group := range rowGroups {
 		t.Rows[i] = append(t.Rows[i], slices.Repeat([]table.Cell{table.Unknown()}, len(position))...)

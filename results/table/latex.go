@@ -78,8 +78,10 @@ func (t *Table) latex(w *bufio.Writer) {
 	if t.characters() > latexPage {
 		packages, box = "booktabs,graphicx", `\resizebox{\linewidth}{!}`
 	}
-	fmt.Fprintf(w, "%% Needs \\usepackage{%s}\n\\begin{table}[!htbp]\n\\centering\n%s\\smallskip\n%s\n", packages, caption, t.latexSize())
-	fmt.Fprintf(w, "%s{\\begin{tabular}{@{}%s@{}}\n%s%s\\bottomrule\n\\end{tabular}}\n", box, alignment, t.latexHead(), t.latexBody())
+	fmt.Fprintf(w, "%% Needs \\usepackage{%s}\n\\begin{table}[!htbp]\n\\centering\n%s\\smallskip\n%s\n", packages,
+		caption, t.latexSize())
+	fmt.Fprintf(w, "%s{\\begin{tabular}{@{}%s@{}}\n%s%s\\bottomrule\n\\end{tabular}}\n", box, alignment, t.latexHead(),
+		t.latexBody())
 	fmt.Fprintf(w, "%s\\end{table}\n", t.latexNotes())
 }
 

@@ -79,7 +79,8 @@ func AtMainP(cells []results.Result) (kept []results.Result) {
 		}
 	}
 	for _, kernel := range By(cells, "kernel") {
-		kept = append(kept, slices.MaxFunc(By(kernel, "p"), func(a, b []results.Result) int { return merit(a) - merit(b) })...)
+		kept = append(kept, slices.MaxFunc(By(kernel, "p"),
+			func(a, b []results.Result) int { return merit(a) - merit(b) })...)
 	}
 	return kept
 }

@@ -16,7 +16,8 @@ var runners = []string{"bsp", "mpascal", "pfortran", "ng"}
 
 // Cell returns a cell of the dot kernel on goroutines.
 func Cell(runner string, p int) results.Cell {
-	return results.Cell{Transport: "goroutine", Params: kernels.Params{Kernel: "dot", Variant: "butterfly", Runner: runner, P: p, N: 1000, Seed: 1}}
+	return results.Cell{Transport: "goroutine",
+		Params: kernels.Params{Kernel: "dot", Variant: "butterfly", Runner: runner, P: p, N: 1000, Seed: 1}}
 }
 
 // Header returns the header of a run on a machine with two cores.
@@ -24,7 +25,8 @@ func Header(plan ...results.Cell) results.Header {
 	return results.Header{
 		Format: results.Format, Started: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Command: []string{"gong", "bench"},
 		Plan: plan, Samples: 12, Launches: 3,
-		Environment: results.Environment{Gong: "v1.0.0", Go: "go1.26", OS: "linux", Arch: "amd64", CPU: "Test CPU", Host: "node1", Cores: 2, GOMAXPROCS: 2},
+		Environment: results.Environment{Gong: "v1.0.0", Go: "go1.26", OS: "linux", Arch: "amd64", CPU: "Test CPU",
+			Host: "node1", Cores: 2, GOMAXPROCS: 2},
 	}
 }
 
@@ -33,10 +35,12 @@ func Add(run *results.Run, cell results.Cell, predicted results.Predicted, sampl
 	index := len(run.Header.Plan)
 	run.Header.Plan = append(run.Header.Plan, cell)
 	run.Records = append(run.Records,
-		results.Record{Check: &results.Check{Cell: index, Oversubscribed: cell.P > 2, Operations: 2 * float64(cell.N), Counts: results.Counts{Words: int64(cell.P - 1)}}},
+		results.Record{Check: &results.Check{Cell: index, Oversubscribed: cell.P > 2, Operations: 2 * float64(cell.N),
+			Counts: results.Counts{Words: int64(cell.P - 1)}}},
 		results.Record{Calibration: &results.Calibration{Cell: index, Predicted: predicted}})
 	for i, seconds := range samples {
-		run.Records = append(run.Records, results.Record{Sample: &results.Sample{Cell: index, Launch: i / 4, Seconds: seconds, Repetitions: 10}})
+		run.Records = append(run.Records, results.Record{Sample: &results.Sample{Cell: index, Launch: i / 4,
+			Seconds: seconds, Repetitions: 10}})
 	}
 }
 
@@ -69,9 +73,11 @@ func Suite(seeds int) *results.Run {
 		}
 	}
 	for i, transport := range []string{"goroutine", "goroutine", "tcp", "tcp"} {
-		probe := &results.Probe{Machine: models.Machine{Transport: transport, P: 2 << (i % 2), Rate: 8e9, BSP: &models.BSP{G: 2e-8 * float64(i+1), L: 4e-6 * float64(1+i*i)}}}
+		probe := &results.Probe{Machine: models.Machine{Transport: transport, P: 2 << (i % 2), Rate: 8e9,
+			BSP: &models.BSP{G: 2e-8 * float64(i+1), L: 4e-6 * float64(1+i*i)}}}
 		for h := 4.0; h <= 256; h += 12 {
-			probe.Relations = append(probe.Relations, models.Point{X: h, Y: (probe.Machine.BSP.L + h*probe.Machine.BSP.G) * noise(0.02)})
+			probe.Relations = append(probe.Relations,
+				models.Point{X: h, Y: (probe.Machine.BSP.L + h*probe.Machine.BSP.G) * noise(0.02)})
 		}
 		run.Records = append(run.Records, results.Record{Probe: probe})
 	}
@@ -150,7 +156,8 @@ func plan() (cells []results.Cell) {
 		cell.Topology, cell.Delay = topology, 5e-4
 		cells = append(cells, cell)
 	}
-	large := kernels.Params{Kernel: "lu", Variant: "two-phase", Runner: "bsp", P: 2, N: 2000, Block: 64, Grid: kernels.SquarestGrid(2)}
+	large := kernels.Params{Kernel: "lu", Variant: "two-phase", Runner: "bsp", P: 2, N: 2000, Block: 64,
+		Grid: kernels.SquarestGrid(2)}
 	return append(cells, results.Cell{Params: large, Transport: "goroutine"})
 }
 

@@ -20,7 +20,8 @@ function scaleOf(values, from, to) {
 
 function showTick(value) {
   const rounded = Number(value.toPrecision(3));
-  return rounded >= 1e6 ? rounded.toExponential().replace("+", "") : rounded.toLocaleString("en", {maximumSignificantDigits: 3});
+  return rounded >= 1e6 ? rounded.toExponential().replace("+", "") : rounded.toLocaleString("en",
+    {maximumSignificantDigits: 3});
 }
 
 // drawChart draws each line at the prices now, and dotted at the command's.

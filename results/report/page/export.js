@@ -1,5 +1,6 @@
 // Both formats follow those of the command: CSV has the numbers themselves, and LaTeX has them as they are shown.
-const shownRows = table => Array.from(table.tBodies[0].rows).filter(row => !row.hidden).map(row => Array.from(row.cells));
+const shownRows = table => Array.from(table.tBodies[0].rows).filter(row => !row.hidden).map(row =>
+  Array.from(row.cells));
 const headingsOf = table => all("th[data-heading]", table);
 
 function csvText(text) {
@@ -10,7 +11,8 @@ function csvText(text) {
 
 function toCSV(table) {
   const field = cell => "v" in cell.dataset ? cell.dataset.v.replace("NaN", "") : csvText(cell.textContent);
-  const lines = [headingsOf(table).map(th => csvText(th.dataset.heading)), ...shownRows(table).map(row => row.map(field))];
+  const lines = [headingsOf(table).map(th => csvText(th.dataset.heading)),
+    ...shownRows(table).map(row => row.map(field))];
   return lines.map(line => line.join(",") + "\n").join("");
 }
 
@@ -34,7 +36,8 @@ function toLaTeX(table) {
   const groups = table.tHead.rows.length > 1 ? [Array.from(table.tHead.rows[0].cells)] : [];
   const head = [
     "\\toprule",
-    ...groups.map(row => line(row.map(th => "\\multicolumn{" + th.colSpan + "}{c}{" + latexText(th.textContent) + "}"))),
+    ...groups.map(row => line(row.map(th =>
+      "\\multicolumn{" + th.colSpan + "}{c}{" + latexText(th.textContent) + "}"))),
     "{}" + line(headings.map(th => latexText(th.textContent))),
     "\\midrule",
   ];

@@ -39,7 +39,8 @@ function commandFor(moved) {
     words = words.filter((word, i, before) => !flags.includes(word.split("=")[0]) && !flags.includes(before[i - 1]));
     words.push(flag, slider.now + (slider.unit === "s" ? "s" : ""));
   }
-  return words.map(word => /^[\w%+,.:=@\x2f-]+$/.test(word) ? word : "'" + word.replaceAll("'", "'\\''") + "'").join(" ");
+  return words.map(word => /^[\w%+,.:=@\x2f-]+$/.test(word) ?
+    word : "'" + word.replaceAll("'", "'\\''") + "'").join(" ");
 }
 
 function update() {
@@ -72,7 +73,8 @@ function reset() {
 for (const slider of sliders) {
   slider.range.addEventListener("input", () => {
     const decades = slider.range.valueAsNumber;
-    slider.box.value = slider.now = decades === 0 ? slider.centre : Number((slider.centre * 10 ** decades).toPrecision(3));
+    slider.box.value = slider.now = decades === 0 ?
+      slider.centre : Number((slider.centre * 10 ** decades).toPrecision(3));
     update();
   });
   slider.box.addEventListener("input", () => {
