@@ -155,14 +155,14 @@ func truth(holds bool) int32 {
 func addProducts[T float](n int, into, first, second, third int64) {
 	z, w, x, y := values[T](into, n), values[T](first, n), values[T](second, n), values[T](third, n)
 	for i := range z {
-		z[i] = w[i] + T(x[i]*y[i])
+		z[i] = w[i] + T(x[i]*y[i]) //nolint:unconvert // It rounds.
 	}
 }
 
 func subtractProducts[T float](n int, into, first, second, third int64) {
 	z, w, x, y := values[T](into, n), values[T](first, n), values[T](second, n), values[T](third, n)
 	for i := range z {
-		z[i] = w[i] - T(x[i]*y[i])
+		z[i] = w[i] - T(x[i]*y[i]) //nolint:unconvert // It rounds.
 	}
 }
 

@@ -23,7 +23,7 @@ func fold(e *typed.Operation) typed.Expr {
 	}
 	x, y, result := args[0], args[len(args)-1], &typed.Const{Facts: e.Facts}
 	result.Cost = typed.Cost(e)
-	done := false
+	var done bool
 	switch {
 	case slices.Contains(comparisons, e.Op):
 		result.Int, done = truth(holds(e.Op, compare(x, y))), true

@@ -60,7 +60,8 @@ func (s *Fetch) Compile(c *interp.Compiler) interp.Step {
 	}
 	var arrived []byte
 	return func(f interp.Frame) interp.Jump {
-		r, along, from := rankOf(f), route(f), 0
+		var from int
+		r, along := rankOf(f), route(f)
 		arrived, from = pfortran.Get(r.communicate(s.Line, s.Column, 0), along, func() []byte {
 			mine := r.packed(value(f)).bytes()
 			if r.Refuel(r.thread); len(mine) > maxValue {
