@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/gongbench/gong/kernels"
@@ -38,8 +39,10 @@ type calibration struct {
 }
 
 func patternTask(runner kernels.Runner, pattern kernels.Pattern) task {
-	return task{Params: kernels.Params{Runner: runner.Name}, Pattern: pattern, Seconds: max(probeSeconds, settlingTime(32*pattern.Words))}
+	return task{Params: kernels.Params{Runner: runner.Name}, Pattern: pattern, Seconds: patternSeconds(pattern.Words)}
 }
+
+func patternSeconds(words int) float64 { return max(probeSeconds, settlingTime(32*words)) }
 
 // settlingTime is the time to spend on a probe that touches so many bytes. Caches and buffers take a few repetitions to
 // settle, and a sample gives them no longer than its own length.
@@ -174,6 +177,27 @@ func delayedLast(tasks []task) []task {
 		return slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return t.Delayed != delayed })
 	}
 	return append(only(false), only(true)...)
+}
+
+// time returns a probe's typical time. A long message is probed too few times for a saved machine to go by it alone, so
+// half of its time there comes from the power law through the sizes on either side.
+func (c *calibration) time(t task) float64 {
+	own, i := c.observations.time(t), slices.Index(c.sizes, t.Pattern.Words)
+	if !c.thorough || t.Pattern.Words <= roundWords || i < 1 || i == len(c.sizes)-1 {
+		return own
+	}
+	at := func(words int) float64 {
+		other := t
+		other.Pattern.Words = words
+		other.Seconds = patternSeconds(words)
+		return c.observations.time(other)
+	}
+	below, above := c.sizes[i-1], c.sizes[i+1]
+	if at(below) == 0 || at(above) == 0 {
+		return own
+	}
+	weight := math.Log(float64(c.sizes[i])/float64(below)) / math.Log(float64(above)/float64(below))
+	return math.Sqrt(own * math.Pow(at(below), 1-weight) * math.Pow(at(above), weight))
 }
 
 // gate returns the time of an empty region: how far apart the ranks leave the start gate.
