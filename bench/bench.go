@@ -48,7 +48,9 @@ type workerGroup struct {
 
 // newWorkers isolates goroutine ranks in a child process, because a computing goroutine cannot be stopped.
 func (h *Harness) newWorkers(transport string, p int) *workerGroup {
-	return &workerGroup{Harness: h, config: launch.Config{Transport: transport, Workers: p, Isolate: inOneProcess(transport)}}
+	return &workerGroup{
+		Harness: h, config: launch.Config{Transport: transport, Workers: p, Isolate: inOneProcess(transport)},
+	}
 }
 
 func inOneProcess(transport string) bool { return transport == "goroutine" || transport == "sim" }

@@ -28,7 +28,9 @@ func relations(p int) (tasks []task) {
 	}
 	rounds := max(1, min(predict.MostRounds, predict.MostRounds*few*few/(p*p)))
 	for i := range sizes {
-		relation := kernels.Pattern{Name: kernels.Relation, Words: first + i*width/(sizes-1), Rounds: rounds, Distance: 1}
+		relation := kernels.Pattern{
+			Name: kernels.Relation, Words: first + i*width/(sizes-1), Rounds: rounds, Distance: 1,
+		}
 		tasks = append(tasks, patternTask(runners.BSP, relation))
 	}
 	return tasks
@@ -36,7 +38,9 @@ func relations(p int) (tasks []task) {
 
 // bspbenchTasks returns one pass of bspbench: the DAXPY rate, and then the h-relations.
 func bspbenchTasks(p int) []task {
-	daxpy := task{Params: kernels.Params{P: p}, Step: kernels.NameOf(kernels.DAXPY), Bytes: daxpyBytes, Seconds: probeSeconds}
+	daxpy := task{
+		Params: kernels.Params{P: p}, Step: kernels.NameOf(kernels.DAXPY), Bytes: daxpyBytes, Seconds: probeSeconds,
+	}
 	return append([]task{daxpy}, relations(p)...)
 }
 
@@ -59,7 +63,9 @@ func fitBSPBench(transport string, p int, measured []measurement) results.Probe 
 		flopTimes = append(flopTimes, pass[0].Undisturbed)
 		for i, m := range pass[1:] {
 			relation := tasks[i+1].Pattern
-			points = append(points, models.Point{X: float64(relation.Words), Y: m.Undisturbed / float64(relation.Rounds)})
+			points = append(points, models.Point{
+				X: float64(relation.Words), Y: m.Undisturbed / float64(relation.Rounds),
+			})
 		}
 		line := fit.Line(points[len(points)-len(pass[1:]):])
 		gs, ls = append(gs, line.Slope), append(ls, line.Fixed)

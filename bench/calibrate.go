@@ -25,7 +25,7 @@ type calibration struct {
 	runner  kernels.Runner
 	options launch.Options
 	layout  launch.Layout
-	// sizes are the words of the messages to be priced, in each kind of traffic. The first kind gives the machine's link.
+	// sizes are the words of the messages to be priced, in each kind of traffic. The first kind gives the link.
 	sizes    []int
 	traffics []models.Traffic
 	steps    []task
@@ -265,7 +265,8 @@ func (c *calibration) uneven() map[string][]float64 {
 		own := make([]float64, c.options.P)
 		for _, t := range tasks {
 			for rank := range own {
-				own[rank] += mean(c.values(t, func(m measurement) float64 { return m.Shares[rank] })) / float64(len(tasks))
+				share := mean(c.values(t, func(m measurement) float64 { return m.Shares[rank] }))
+				own[rank] += share / float64(len(tasks))
 			}
 		}
 		shares[tasks[0].Step] = own
@@ -280,7 +281,9 @@ func (c *calibration) fitSupersteps(m *models.Machine) {
 	for _, words := range c.sizes {
 		if blocks := c.blocksTask(words); c.observations[blocks] != nil {
 			each := (c.round(blocks) - m.BSP.L) / float64(kernels.Neighbours(c.options.P))
-			perWord = append(perWord, models.Point{X: float64(words), Y: max(0, each-c.savedCopy(words)) / float64(words)})
+			perWord = append(perWord, models.Point{
+				X: float64(words), Y: max(0, each-c.savedCopy(words)) / float64(words),
+			})
 		}
 	}
 	m.BSP.Block = fit.Through(perWord, fit.Flat)

@@ -21,10 +21,12 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// hidden is the machine that the probes are to find. Its computation is free, since steps cannot be timed in virtual time.
+// hidden is the machine that the probes are to find. Its computation is free, since steps cannot be timed in virtual
+// time.
 func hidden() *models.Machine {
 	return &models.Machine{Link: &models.Link{
-		Send: models.Curve{{Fixed: 20e-6, Slope: 1e-8}}, Receive: models.Curve{{Fixed: 30e-6, Slope: 2e-8}}, Barrier: 70e-6,
+		Send: models.Curve{{Fixed: 20e-6, Slope: 1e-8}}, Receive: models.Curve{{Fixed: 30e-6, Slope: 2e-8}},
+		Barrier: 70e-6,
 	}}
 }
 
@@ -40,7 +42,8 @@ func simulated(t *testing.T, workers *workerGroup, params kernels.Params) (Exper
 	if err != nil {
 		t.Fatal(err)
 	}
-	return e, outcome, harness.calibrationFor(e, launch.Layout{Hosts: make([]string, params.P), Cores: params.P}, outcome.Observations.Counts)
+	layout := launch.Layout{Hosts: make([]string, params.P), Cores: params.P}
+	return e, outcome, harness.calibrationFor(e, layout, outcome.Observations.Counts)
 }
 
 func simulator(t *testing.T) *workerGroup {
@@ -56,8 +59,11 @@ func simulator(t *testing.T) *workerGroup {
 func TestProbesFindAHiddenMachine(t *testing.T) {
 	workers := simulator(t)
 	for _, runner := range []string{"bsp", "mpascal", "pfortran"} {
-		for kernel, variant := range map[string]string{"multibroadcast": "hypercube", "broadcast": "one-phase", "dot": "tree"} {
-			e, outcome, probes := simulated(t, workers, kernels.Params{Kernel: kernel, Variant: variant, Runner: runner, P: 2, N: 1000, Seed: 1})
+		variants := map[string]string{"multibroadcast": "hypercube", "broadcast": "one-phase", "dot": "tree"}
+		for kernel, variant := range variants {
+			e, outcome, probes := simulated(t, workers, kernels.Params{
+				Kernel: kernel, Variant: variant, Runner: runner, P: 2, N: 1000, Seed: 1,
+			})
 			probes.steps = nil
 			if err := probes.observe(t.Context(), workers, e.Options, probes.tasks()); err != nil {
 				t.Fatal(err)
@@ -66,9 +72,11 @@ func TestProbesFindAHiddenMachine(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got, err := predict.Target{Machine: found, Model: "link"}.Replay(t.Context(), harness.kernelOf(e.Params), e.Params)
+			target := predict.Target{Machine: found, Model: "link"}
+			got, err := target.Replay(t.Context(), harness.kernelOf(e.Params), e.Params)
 			if err != nil || math.Abs(got.Time/outcome.Time-1) > 1e-3 {
-				t.Errorf("%v takes %g s on the machine that was found and %g s on the hidden one; error %v", e.Cell, got.Time, outcome.Time, err)
+				t.Errorf("%v takes %g s on the machine that was found and %g s on the hidden one; error %v", e.Cell,
+					got.Time, outcome.Time, err)
 			}
 		}
 	}
@@ -86,7 +94,9 @@ func TestProbesFollowTheTrafficAndNeverRunTheKernel(t *testing.T) {
 		{"sort", "pipeline", models.Traffic{Pattern: kernels.Stream, Rounds: predict.MostRounds}},
 	} {
 		for _, runner := range []string{"bsp", "mpascal", "pfortran"} {
-			e, _, probes := simulated(t, workers, kernels.Params{Kernel: c.kernel, Variant: c.variant, Runner: runner, P: 2, N: 2048, Seed: 1})
+			e, _, probes := simulated(t, workers, kernels.Params{
+				Kernel: c.kernel, Variant: c.variant, Runner: runner, P: 2, N: 2048, Seed: 1,
+			})
 			if probes.traffics[0] != c.want {
 				t.Errorf("%v has the traffic %+v, want %+v", e.Cell, probes.traffics[0], c.want)
 			}

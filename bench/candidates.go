@@ -68,7 +68,9 @@ func (p *planner) candidates(kernel kernels.Kernel) []candidate {
 	all = vary(p, all, axis[string]{flag: "variant", given: p.Variants, defaults: always(kernel.AllVariants()...),
 		// A kernel that the user named runs even if the variants are all another's.
 		applies: func(candidate) bool {
-			return len(p.Kernels) == 0 || slices.ContainsFunc(p.Variants, func(v string) bool { return slices.Contains(kernel.NamedVariants(), v) })
+			return len(p.Kernels) == 0 || slices.ContainsFunc(p.Variants, func(v string) bool {
+				return slices.Contains(kernel.NamedVariants(), v)
+			})
 		},
 		set: func(c *candidate, v string) { c.Variant = v }})
 	all = vary(p, all, axis[string]{flag: "runner", given: p.Runners, defaults: always(runnersOf(kernel)...),
@@ -77,17 +79,35 @@ func (p *planner) candidates(kernel kernels.Kernel) []candidate {
 		set: func(c *candidate, v string) { c.Transport = v }})
 	all = vary(p, all, axis[kernels.Grid]{flag: "grid", given: p.Grids, applies: takes("grid"),
 		set: func(c *candidate, v kernels.Grid) { c.Grid = v }})
-	all = vary(p, all, axis[int]{flag: "p", given: p.P, defaults: p.defaultRanks, set: func(c *candidate, v int) { c.P = v }})
+	all = vary(p, all, axis[int]{
+		flag: "p", given: p.P, defaults: p.defaultRanks, set: func(c *candidate, v int) { c.P = v },
+	})
 	all = p.varySizes(kernel, all)
-	all = vary(p, all, axis[uint64]{flag: "seed", given: p.Seeds, defaults: always[uint64](1), set: func(c *candidate, v uint64) { c.Seed = v }})
-	all = vary(p, all, axis[int]{flag: "block", given: p.Blocks, applies: takes("block"), set: func(c *candidate, v int) { c.Block = v }})
-	all = vary(p, all, axis[int]{flag: "batch", given: p.Batches, applies: takes("batch"), set: func(c *candidate, v int) { c.Batch = v }})
-	all = vary(p, all, axis[string]{flag: "order", given: p.Orders, applies: onBSP, set: func(c *candidate, v string) { c.Order = v }})
-	all = vary(p, all, axis[float64]{flag: "pace", given: p.Paces, applies: onBSP, set: func(c *candidate, v float64) { c.Pace = v }})
-	all = vary(p, all, axis[string]{flag: "placement", given: p.Placements, set: func(c *candidate, v string) { c.Placement = v }})
-	all = vary(p, all, axis[models.Topology]{flag: "topology", given: p.Topologies, set: func(c *candidate, v models.Topology) { c.Topology = v }})
+	all = vary(p, all, axis[uint64]{
+		flag: "seed", given: p.Seeds, defaults: always[uint64](1), set: func(c *candidate, v uint64) { c.Seed = v },
+	})
+	all = vary(p, all, axis[int]{
+		flag: "block", given: p.Blocks, applies: takes("block"), set: func(c *candidate, v int) { c.Block = v },
+	})
+	all = vary(p, all, axis[int]{
+		flag: "batch", given: p.Batches, applies: takes("batch"), set: func(c *candidate, v int) { c.Batch = v },
+	})
+	all = vary(p, all, axis[string]{
+		flag: "order", given: p.Orders, applies: onBSP, set: func(c *candidate, v string) { c.Order = v },
+	})
+	all = vary(p, all, axis[float64]{
+		flag: "pace", given: p.Paces, applies: onBSP, set: func(c *candidate, v float64) { c.Pace = v },
+	})
+	all = vary(p, all, axis[string]{
+		flag: "placement", given: p.Placements, set: func(c *candidate, v string) { c.Placement = v },
+	})
+	all = vary(p, all, axis[models.Topology]{
+		flag: "topology", given: p.Topologies, set: func(c *candidate, v models.Topology) { c.Topology = v },
+	})
 	all = vary(p, all, axis[Delay]{flag: "delay", given: p.Delays, set: func(c *candidate, v Delay) { c.delay = v }})
-	return vary(p, all, axis[bool]{flag: "congestion", given: p.Congestion, set: func(c *candidate, v bool) { c.Congestion = v }})
+	return vary(p, all, axis[bool]{
+		flag: "congestion", given: p.Congestion, set: func(c *candidate, v bool) { c.Congestion = v },
+	})
 }
 
 func (d Delay) String() string {
@@ -98,15 +118,16 @@ func (d Delay) String() string {
 }
 
 func (p *planner) varySizes(kernel kernels.Kernel, all []candidate) []candidate {
-	sizes := axis[int]{flag: "n", given: p.Sizes[""], defaults: always(kernel.Sizes.Default), set: func(c *candidate, n int) {
-		switch c.N = n; {
-		case !p.Weak:
-		case kernel.Sizes.Weak != nil:
-			c.N = kernel.Sizes.Weak(n, c.P)
-		default:
-			c.N = int(min(float64(n)*float64(c.P), 1<<60))
-		}
-	}}
+	sizes := axis[int]{flag: "n", given: p.Sizes[""], defaults: always(kernel.Sizes.Default),
+		set: func(c *candidate, n int) {
+			switch c.N = n; {
+			case !p.Weak:
+			case kernel.Sizes.Weak != nil:
+				c.N = kernel.Sizes.Weak(n, c.P)
+			default:
+				c.N = int(min(float64(n)*float64(c.P), 1<<60))
+			}
+		}}
 	for name, values := range p.Sizes {
 		for _, n := range values {
 			p.offered = append(p.offered, fmt.Sprintf("--%s %d", sizeFlag(name), n))
@@ -178,8 +199,8 @@ const (
 // extras returns the default suite's other cells, unless the user has chosen more than kernels, runners and transports:
 // the default variant at a size bound by latency and at a large one, and the section on topologies.
 func (p *planner) extras(kernel kernels.Kernel) []candidate {
-	if p.Weak || len(p.Sizes)+len(p.Variants)+len(p.P)+len(p.Seeds)+len(p.Grids)+len(p.Blocks)+len(p.Batches)+len(p.Orders)+
-		len(p.Paces)+len(p.Placements)+len(p.Topologies)+len(p.Delays)+len(p.Congestion) > 0 {
+	if p.Weak || len(p.Sizes)+len(p.Variants)+len(p.P)+len(p.Seeds)+len(p.Grids)+len(p.Blocks)+len(p.Batches)+
+		len(p.Orders)+len(p.Paces)+len(p.Placements)+len(p.Topologies)+len(p.Delays)+len(p.Congestion) > 0 {
 		return nil
 	}
 	var extras []candidate
@@ -188,7 +209,9 @@ func (p *planner) extras(kernel kernels.Kernel) []candidate {
 			continue
 		}
 		for i, transport := range p.transports() {
-			cell := results.Cell{Transport: transport, Params: kernels.Params{Runner: runner, P: DefaultRanks(transport), Seed: 1}}
+			cell := results.Cell{
+				Transport: transport, Params: kernels.Params{Runner: runner, P: DefaultRanks(transport), Seed: 1},
+			}
 			if cell.N = kernel.Sizes.Latency; cell.N > 0 {
 				extras = append(extras, candidate{Cell: cell})
 			}
@@ -206,9 +229,12 @@ func (p *planner) extras(kernel kernels.Kernel) []candidate {
 func topologySection(cell results.Cell) []candidate {
 	var section []candidate
 	cell.P, cell.N = topologyRanks, 1
-	for _, cell.Topology = range []models.Topology{models.FullConnect, models.Hypercube, models.Torus, models.Ring, models.Line} {
+	topologies := []models.Topology{models.FullConnect, models.Hypercube, models.Torus, models.Ring, models.Line}
+	for _, cell.Topology = range topologies {
 		for _, cell.Variant = range []string{"butterfly", "direct"} {
-			section = append(section, candidate{Cell: cell, delay: Delay{Value: topologyDelay, Real: true, Given: true}})
+			section = append(section, candidate{
+				Cell: cell, delay: Delay{Value: topologyDelay, Real: true, Given: true},
+			})
 		}
 	}
 	return section

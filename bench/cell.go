@@ -206,14 +206,16 @@ func plainNetwork(options launch.Options) launch.Options {
 func (h *Harness) calibrationFor(e Experiment, layout launch.Layout, counts *models.Counts) *calibration {
 	c := &calibration{
 		runner: runners.Named(e.Runner), options: e.Options, layout: layout, observations: observations{},
-		steps: h.stepTasks(e.Params, counts.Work), traffics: []models.Traffic{predict.TrafficOf(counts, e.P, layout.Oversubscribed)},
+		steps:    h.stepTasks(e.Params, counts.Work),
+		traffics: []models.Traffic{predict.TrafficOf(counts, e.P, layout.Oversubscribed)},
 	}
 	if e.P == 1 {
 		c.traffics[0].Rounds = predict.MostRounds
 		return c
 	}
 	program, _ := h.kernelOf(e.Params).Program(e.Runner) // The cell is settled.
-	c.sizes, c.inPlace, c.creates = typicalSizes(counts.Sizes), program.InPlace, counts.Creations > 0 && c.runner.Creates
+	c.sizes, c.inPlace = typicalSizes(counts.Sizes), program.InPlace
+	c.creates = counts.Creations > 0 && c.runner.Creates
 	for _, work := range counts.Work {
 		c.largestSet = max(c.largestSet, work.Bytes)
 	}

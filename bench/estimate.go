@@ -84,7 +84,8 @@ func (p ProbePlan) Estimate() time.Duration {
 	everything := stepsSeconds
 	for _, e := range p.Experiments {
 		if e.P > 1 {
-			everything += runnerSeconds * float64(len(p.Runners)) * max(1, float64(e.P)/float64(DefaultRanks(e.Transport)))
+			sharing := max(1, float64(e.P)/float64(DefaultRanks(e.Transport)))
+			everything += runnerSeconds * float64(len(p.Runners)) * sharing
 		}
 	}
 	seconds := everything*min(fullRuns, float64(p.Launches)) + launchSeconds*float64(p.Stages())

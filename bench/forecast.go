@@ -51,7 +51,8 @@ func (h *Harness) Forecast(ctx context.Context, suite Suite, file string, source
 		case err != nil:
 			return nil, err
 		case m.Abstract || m.Link == nil:
-			return nil, usage.Errorf("%s has no link in seconds, so it cannot forecast a real run: save one with gong probe --out", file)
+			return nil, usage.Errorf("%s has no link in seconds, so it cannot forecast a real run: "+
+				"save one with gong probe --out", file)
 		}
 		if f.warn(predict.Differences(m, "")...); !m.Computes() {
 			f.warn(file + " has no compute rate, so the forecasts are of communication only")
@@ -96,7 +97,7 @@ func (f *Forecasts) add(ctx context.Context, cell int, kernel kernels.Kernel, e 
 	}
 }
 
-// onNetwork returns the machine with the cell's topology and delay, or else the reason why it cannot stand for the cell.
+// onNetwork returns the machine with the cell's topology and delay, or else why it cannot stand for the cell.
 func onNetwork(m *models.Machine, e Experiment) (on *models.Machine, reason string) {
 	half := e.Options.Delay.Seconds() / 2
 	switch {
@@ -132,11 +133,14 @@ func (s Suite) ProbePlan() ProbePlan {
 		}
 	}
 	for _, e := range delayed {
-		if !slices.ContainsFunc(plan.Experiments, func(other Experiment) bool { return other.Transport == e.Transport }) {
+		if !slices.ContainsFunc(plan.Experiments, func(other Experiment) bool {
+			return other.Transport == e.Transport
+		}) {
 			plan.Experiments = append(plan.Experiments, e)
 		}
 	}
-	plan.Experiments, plan.Runners, plan.Kernels = distinct(plan.Experiments), distinct(plan.Runners), distinct(plan.Kernels)
+	plan.Experiments = distinct(plan.Experiments)
+	plan.Runners, plan.Kernels = distinct(plan.Runners), distinct(plan.Kernels)
 	return plan
 }
 

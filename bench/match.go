@@ -65,7 +65,9 @@ func (c *calibration) replayProbe(
 		Receive: []float64{short.Receive, long.Receive},
 	})
 	c.setBarrier(machine.Link)
-	run, err := sim.Run(ctx, ranks, &machine, "link", func(ep transport.Endpoint) { pattern.Execute(ep, c.runner, 1, kernels.Budget{}) })
+	run, err := sim.Run(ctx, ranks, &machine, "link", func(ep transport.Endpoint) {
+		pattern.Execute(ep, c.runner, 1, kernels.Budget{})
+	})
 	if err != nil {
 		return 0, fmt.Errorf("replaying the %s probe of %s: %w", pattern.Name, c.runner.Name, err)
 	}

@@ -61,7 +61,8 @@ func (w *workerGroup) heapSharers() int {
 func nextJob(tasks []task, delays bool, heapSharers int) []task {
 	bytes := 0
 	for i, t := range tasks {
-		if bytes += heapSharers * t.footprint(); i > 0 && (bytes > jobBytes || delays && t.Delayed != tasks[0].Delayed) {
+		bytes += heapSharers * t.footprint()
+		if i > 0 && (bytes > jobBytes || delays && t.Delayed != tasks[0].Delayed) {
 			return tasks[:i]
 		}
 	}
@@ -92,8 +93,8 @@ func (o observations) times(t task) []float64 {
 // time returns the task's typical time, or 0 if it was not probed.
 func (o observations) time(t task) float64 { return typical(o.times(t)) }
 
-// typical returns the geometric mean, with each value held within half as much again of the median. A plain median would
-// jump between a machine's fast and slow spells, and a plain mean would follow a few launches that are far slower.
+// typical returns the geometric mean, with each value held within half as much again of the median. A plain median
+// would jump between a machine's fast and slow spells, and a plain mean would follow a few launches that are slow.
 func typical(values []float64) float64 {
 	const reach = 0.4
 	if len(values) < enoughToOutvote {

@@ -71,7 +71,8 @@ type planner struct {
 // Plan lists the selection's cells in their natural order, each kernel's sequential baselines among them.
 // It refuses a choice that applies to no cell, and any cell that is past a limit.
 func (h *Harness) Plan(s Selection) ([]Experiment, error) {
-	p := &planner{Harness: h, Selection: s, planned: map[results.Cell]bool{}, applied: map[string]bool{}, refused: map[string]error{}}
+	p := &planner{Harness: h, Selection: s, planned: map[results.Cell]bool{}, applied: map[string]bool{},
+		refused: map[string]error{}}
 	chosen, err := p.chosenKernels()
 	if err != nil {
 		return nil, err
@@ -147,9 +148,12 @@ func hasSpeedUp(kernel kernels.Kernel) bool { return !kernel.Collective }
 // the cell is simulated, and otherwise on a goroutine.
 func baselineOf(kernel kernels.Kernel, e Experiment) (baseline Experiment, exists bool) {
 	params, err := kernel.Settle(kernels.Params{Runner: kernels.Sequential, P: 1, N: e.N, Seed: e.Seed})
-	baseline = Experiment{results.Cell{Params: params, Transport: "goroutine"}, launch.Options{P: 1, Timeout: e.Options.Timeout}}
+	baseline = Experiment{
+		results.Cell{Params: params, Transport: "goroutine"}, launch.Options{P: 1, Timeout: e.Options.Timeout},
+	}
 	if e.Simulated() {
-		baseline.Transport, baseline.Options.Machine, baseline.Options.Model = e.Transport, e.Options.Machine, e.Options.Model
+		baseline.Transport = e.Transport
+		baseline.Options.Machine, baseline.Options.Model = e.Options.Machine, e.Options.Model
 	}
 	return baseline, err == nil && hasSpeedUp(kernel)
 }
@@ -170,13 +174,15 @@ func (p *planner) checkChoices() error {
 	return nil
 }
 
-// Settle checks one cell, which names a kernel, and fills in its defaults. Of the selection it uses Simulate and Timeout.
+// Settle checks one cell, which names a kernel, and fills in its defaults. Of the selection it uses Simulate and
+// Timeout.
 func (h *Harness) Settle(cell results.Cell, delay Delay, s Selection) (Experiment, error) {
 	kernel, err := kernels.Find(h.kernels, cell.Kernel)
 	if err != nil {
 		return Experiment{}, err
 	}
-	cell.Runner, cell.Transport = cmp.Or(cell.Runner, defaultRunner(kernel)), cmp.Or(cell.Transport, launch.DefaultTransport())
+	cell.Runner = cmp.Or(cell.Runner, defaultRunner(kernel))
+	cell.Transport = cmp.Or(cell.Transport, launch.DefaultTransport())
 	cell.N, cell.P = cmp.Or(cell.N, kernel.Sizes.Default), cmp.Or(cell.P, cell.Grid.Rows*cell.Grid.Columns)
 	if cell.Runner == kernels.Sequential {
 		cell.P = cmp.Or(cell.P, 1)

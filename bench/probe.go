@@ -225,7 +225,9 @@ func (s *survey) prepare(ctx context.Context, site *site, workers *workerGroup) 
 
 // calibration has every kind of traffic. The first is the usual benchmark's: many messages in a row.
 func (s *site) calibration(runner kernels.Runner) *calibration {
-	c := &calibration{runner: runner, options: s.Options, layout: s.layout, observations: s.observations, thorough: true}
+	c := &calibration{
+		runner: runner, options: s.Options, layout: s.layout, observations: s.observations, thorough: true,
+	}
 	c.largestSet = largestSet
 	patterns := []string{kernels.PingPong, kernels.Exchange, kernels.Stream}
 	if s.layout.Oversubscribed {
@@ -296,7 +298,9 @@ func (s *survey) probes(ctx context.Context) (probes []Probe, err error) {
 	return probes, nil
 }
 
-func (s *survey) machine(ctx context.Context, site *site, c *calibration, classic *models.Machine) (*models.Machine, error) {
+func (s *survey) machine(
+	ctx context.Context, site *site, c *calibration, classic *models.Machine,
+) (*models.Machine, error) {
 	m, probed := classic.Clone(), s.record
 	probed.P, probed.Launches, probed.Gate = site.P, site.launches, c.gate()
 	probed.Eviction = c.eviction()

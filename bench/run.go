@@ -28,7 +28,8 @@ type Outcome struct {
 	launch.Observations
 }
 
-// Run counts, times and verifies one cell. Each observer gets an execution of its own, so that none slows the timed one.
+// Run counts, times and verifies one cell. Each observer gets an execution of its own, so that none slows the timed
+// one.
 func (h *Harness) Run(ctx context.Context, e Experiment) (outcome Outcome, err error) {
 	workers := h.newWorkers(e.Transport, e.P)
 	defer func() { err = errors.Join(err, workers.close()) }()
@@ -106,8 +107,10 @@ func (w *workerGroup) count(ctx context.Context, e Experiment) (Outcome, error) 
 	}
 	layout := w.running.Layout(options)
 	outcome := Outcome{Time: measured[0].Seconds, Repetitions: 1, Observations: seen, Check: results.Check{
-		Answer:         measured[0].Answer,
-		Counts:         results.Counts{Messages: seen.Counts.Messages, Words: seen.Counts.Words, Hops: seen.Counts.Hops},
+		Answer: measured[0].Answer,
+		Counts: results.Counts{
+			Messages: seen.Counts.Messages, Words: seen.Counts.Words, Hops: seen.Counts.Hops,
+		},
 		Operations:     operations(w.kernelOf(e.Params), e.Params),
 		Oversubscribed: layout.Oversubscribed && !e.Simulated(),
 	}}

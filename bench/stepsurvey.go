@@ -42,7 +42,9 @@ func newStepSurvey(chosen []kernels.Kernel, runners []string, first *site) *step
 				continue
 			}
 			for _, step := range kernel.StepsOn(runner) {
-				if !slices.ContainsFunc(s.series, func(other *stepSeries) bool { return other.of.Step == kernels.NameOf(step) }) {
+				if !slices.ContainsFunc(s.series, func(other *stepSeries) bool {
+					return other.of.Step == kernels.NameOf(step)
+				}) {
 					s.addShapes(kernel, step, usual)
 				}
 			}
@@ -117,7 +119,8 @@ func (s *stepSeries) seconds(bytes int) float64 {
 func (s *stepSurvey) explore(ctx context.Context, workers *workerGroup) error {
 	const slow = 0.025
 	growing := slices.Clone(s.series)
-	for _, bytes := range slices.Compact(append(logUniform(smallestSet, 1<<14, 5), logUniform(1<<14, largestSet, 9)...)) {
+	sizes := slices.Compact(append(logUniform(smallestSet, 1<<14, 5), logUniform(1<<14, largestSet, 9)...))
+	for _, bytes := range sizes {
 		tasks := make([]task, len(growing))
 		for i, series := range growing {
 			tasks[i] = series.of

@@ -100,7 +100,9 @@ func (r *recorder) note(record results.Record) {
 // Measure appends to the file whatever it lacks of the suite, and calls progress after each pass's samples of a cell,
 // with the cell's failure if it had one. A failed cell is recorded and the rest go on. The run ends early, and can be
 // resumed, only if the context ends, a rank is lost or the file cannot be written.
-func (h *Harness) Measure(ctx context.Context, suite Suite, file *results.File, progress func(results.Cell, error)) error {
+func (h *Harness) Measure(
+	ctx context.Context, suite Suite, file *results.File, progress func(results.Cell, error),
+) error {
 	r := &suiteRun{Harness: h, Suite: suite, progress: progress, counted: make([]*Outcome, len(suite.Experiments))}
 	r.recorder = recorder{file, make([]tally, len(suite.Experiments))}
 	for _, record := range file.Run().Records {

@@ -55,7 +55,8 @@ func (a *app) benchCommand() *cobra.Command {
 	flags.BoolVar(&o.weak, "weak", false, "scale n with p, so that each rank has as much to do")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "list the cells and the time needed, and run nothing")
 	flags.StringVar(&o.out, "out", "", "result `file` (default: a new one in "+resultsFolder+")")
-	flags.BoolVar(&o.resume, "resume", false, "finish the interrupted --out file (default: the newest), given the same flags")
+	flags.BoolVar(&o.resume, "resume", false,
+		"finish the interrupted --out file (default: the newest), given the same flags")
 	flags.StringVar(&o.label, "label", "", "`name` of this run in reports")
 	flags.BoolVar(&o.probe, "probe", false, "probe the machine first, save it, and forecast the cells from it")
 	o.program.register(command)
@@ -201,7 +202,9 @@ func (o *benchOptions) list(command *cobra.Command, suite bench.Suite) error {
 	if o.probe {
 		needed += suite.ProbePlan().Estimate()
 	}
-	t := table.Table{Notes: []string{fmt.Sprintf("%d cells of %d samples: about %v.", len(plan), suite.Samples, needed)}}
+	t := table.Table{
+		Notes: []string{fmt.Sprintf("%d cells of %d samples: about %v.", len(plan), suite.Samples, needed)},
+	}
 	settings := slices.DeleteFunc(results.Settings(), func(setting string) bool {
 		return !slices.ContainsFunc(plan, func(cell results.Cell) bool { return cell.Value(setting) != "" })
 	})

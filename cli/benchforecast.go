@@ -16,7 +16,9 @@ import (
 
 // forecast makes the suite's forecasts from --machine or, with --probe, from a machine that it first saves beside the
 // result file. It returns nil if there are to be none.
-func (o *benchOptions) forecast(command *cobra.Command, suite bench.Suite, resultFile string) (*bench.Forecasts, error) {
+func (o *benchOptions) forecast(
+	command *cobra.Command, suite bench.Suite, resultFile string,
+) (*bench.Forecasts, error) {
 	file, plan := o.machineName(), suite.ProbePlan()
 	if len(plan.Experiments) == 0 {
 		return nil, nil

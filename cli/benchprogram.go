@@ -27,7 +27,8 @@ type programFlags struct {
 
 func (f *programFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringVar(&f.source, "program", "", "sweep this Multi-Pascal or PFortran source `file` instead of the kernels")
+	flags.StringVar(&f.source, "program", "",
+		"sweep this Multi-Pascal or PFortran source `file` instead of the kernels")
 	flags.StringArrayVar(&f.constants, "set", nil, "values of one of the program's constants, as `NAME=LIST`")
 	flags.StringVar(&f.input, "input", "", "`file` that is the program's standard input in every run")
 }

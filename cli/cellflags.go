@@ -38,7 +38,8 @@ func (c *cellFlags) register(flags *pflag.FlagSet, names ...string) {
 	all := pflag.NewFlagSet("", pflag.ContinueOnError)
 	all.Var(listOf(&c.kernels, parseName), "kernel", "`kernels`, as gong list shows them")
 	all.Var(listOf(&c.variants, parseName), "variant", "`variants` of the kernels")
-	all.Var(listOf(&c.runners, parseName), "runner", "`runners`: "+joinNames(append(runners.Names(), kernels.Sequential)))
+	all.Var(listOf(&c.runners, parseName), "runner",
+		"`runners`: "+joinNames(append(runners.Names(), kernels.Sequential)))
 	all.Var(listOf(&c.transports, parseName), "transport", "`transports`: "+joinNames(launch.Transports()))
 	all.Var(listOf(&c.ps, parseCount), "p", "numbers of `ranks`")
 	all.Var(listOf(&c.sizes, parseSize), "n", "problem `sizes`, such as 1000,1e6 or lu=8000,dot=1000000")

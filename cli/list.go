@@ -37,7 +37,9 @@ type listedVariant struct {
 }
 
 func (a *app) listCommand() *cobra.Command {
-	command := &cobra.Command{Use: "list", Short: "Show the kernels, variants and runners, and the preset machines", Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use: "list", Short: "Show the kernels, variants and runners, and the preset machines", Args: cobra.NoArgs,
+	}
 	format := addFormatFlag(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		l := listing{Machines: models.Presets(), runners: runners.Names(a.kernels...)}
@@ -50,7 +52,8 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func listKernel(kernel kernels.Kernel, allRunners []string) listedKernel {
-	listed := listedKernel{Name: kernel.Name, Summary: kernel.Summary, N: kernel.Sizes.Default, Settings: append([]string{}, kernel.Settings...)}
+	listed := listedKernel{Name: kernel.Name, Summary: kernel.Summary, N: kernel.Sizes.Default,
+		Settings: append([]string{}, kernel.Settings...)}
 	for _, variant := range kernel.NamedVariants() {
 		v := listedVariant{Name: variant, Runners: []string{}, Gaps: map[string]string{}}
 		for _, runner := range allRunners {
@@ -68,7 +71,8 @@ func listKernel(kernel kernels.Kernel, allRunners []string) listedKernel {
 func (l listing) tables() []table.Table {
 	// Notes wrap to the terminal, as cells do not.
 	problems := table.Table{Title: "Kernels"}
-	variants := table.Table{Title: "Variants, each kernel's default first", Columns: slices.Concat(table.Left("kernel", "variant"), table.Left(l.runners...), table.Right("default n"))}
+	variants := table.Table{Title: "Variants, each kernel's default first",
+		Columns: slices.Concat(table.Left("kernel", "variant"), table.Left(l.runners...), table.Right("default n"))}
 	for _, kernel := range l.Kernels {
 		problems.Notes = append(problems.Notes, kernel.Name+": "+cmp.Or(kernel.Summary, "no summary"))
 		for _, v := range kernel.Variants {
@@ -76,7 +80,8 @@ func (l listing) tables() []table.Table {
 			for _, runner := range l.runners {
 				offered := "yes"
 				if gap, missing := v.Gaps[runner]; missing {
-					offered, variants.Notes = "no", append(variants.Notes, fmt.Sprintf("No %s %s on %s: %s.", v.Name, kernel.Name, runner, gap))
+					offered, variants.Notes = "no", append(variants.Notes,
+						fmt.Sprintf("No %s %s on %s: %s.", v.Name, kernel.Name, runner, gap))
 				}
 				row = append(row, table.Text(offered))
 			}

@@ -43,9 +43,10 @@ func (a *app) probeCommand() *cobra.Command {
 		Use:   "probe",
 		Short: "Measure this machine's parameters, for predict --machine",
 		Long: "Measure this machine's parameters, for the forecasts of predict --machine and gong bench --machine:\n" +
-			"bspbench's r, g and l, the links by message size and traffic, and the kernels' local steps by shape and\n" +
-			"working set. --kernel, --runner, --transport and --p take lists. Unless flags say otherwise it measures\n" +
-			"every runner with a rank for each core, on goroutines and, if there is an --out, also over TCP.",
+			"bspbench's r, g and l, the links by message size and traffic, and the kernels' local steps by\n" +
+			"shape and working set. --kernel, --runner, --transport and --p take lists. Unless flags say\n" +
+			"otherwise it measures every runner with a rank for each core, on goroutines and, if there is an\n" +
+			"--out, also over TCP.",
 		Example: "  gong probe --out laptop.json\n" +
 			"  predict --machine laptop.json --kernel lu --n 900\n" +
 			"  gong probe --transport tcp --p 2,4 --runner bsp",
@@ -55,7 +56,8 @@ func (a *app) probeCommand() *cobra.Command {
 	o.format = addFormatFlag(command)
 	command.Flags().StringVar(&o.out, "out", "", "save the machine in this `file`")
 	command.Flags().IntVar(&o.launches, "launches", 0, fmt.Sprintf(
-		"`number` of times to start the ranks (default: %d with --out, else %d)", bench.DefaultLaunches, bench.QuickLaunches))
+		"`number` of times to start the ranks (default: %d with --out, else %d)", bench.DefaultLaunches,
+		bench.QuickLaunches))
 	o.register(command, "kernel", "runner", "transport", "p")
 	command.Flags().Lookup("kernel").Usage = "probe only these `kernels`' steps, and add them to what --out already has"
 	completeFlag(command, "kernel", a.kernelNames()...)
@@ -155,7 +157,8 @@ func (o *probeOptions) plan(command *cobra.Command) (plan bench.ProbePlan, err e
 }
 
 func (o *probeOptions) experiments(command *cobra.Command) (experiments []bench.Experiment, err error) {
-	if err := refuseLists(command, "a machine file has one network", "topology", "delay", "congestion", "placement"); err != nil {
+	err = refuseLists(command, "a machine file has one network", "topology", "delay", "congestion", "placement")
+	if err != nil {
 		return nil, err
 	}
 	if o.transports == nil && o.out != "" {
@@ -173,7 +176,8 @@ func (o *probeOptions) experiments(command *cobra.Command) (experiments []bench.
 		for _, p := range orZero(o.ps) {
 			e, err := selection.Connect(results.Cell{
 				Params:    kernels.Params{P: cmp.Or(p, bench.DefaultRanks(transport))},
-				Transport: transport, Topology: first(o.topologies), Congestion: first(o.congestion), Placement: first(o.placements),
+				Transport: transport, Topology: first(o.topologies), Congestion: first(o.congestion),
+				Placement: first(o.placements),
 			}, first(o.delays))
 			if err = cmp.Or(err, bench.CheckProbe(e)); err != nil {
 				return nil, err
@@ -187,23 +191,26 @@ func (o *probeOptions) experiments(command *cobra.Command) (experiments []bench.
 func (r probeReport) tables() []table.Table {
 	labels := slices.Concat(table.Left("transport"), table.Right("p"))
 	classic := table.Table{
-		Title:   "BSP, by bspbench's method, on " + r.Environment.String(),
-		Columns: slices.Concat(labels, table.Right("r"), table.Grouped("in flops", table.Right("g", "l")), table.Grouped("in time", table.Right("g", "l"))),
+		Title: "BSP, by bspbench's method, on " + r.Environment.String(),
+		Columns: slices.Concat(labels, table.Right("r"), table.Grouped("in flops", table.Right("g", "l")),
+			table.Grouped("in time", table.Right("g", "l"))),
 	}
 	links := table.Table{
 		Title: "Links, as each runner's programs find them",
-		Columns: slices.Concat(labels, table.Left("runner"), table.Right("sync", "put", "latency", "bandwidth", "T", "P"),
+		Columns: slices.Concat(labels, table.Left("runner"),
+			table.Right("sync", "put", "latency", "bandwidth", "T", "P"),
 			table.Grouped("overhead", table.Right("send", "receive"))),
-		Notes: []string{"put: each further 8 bytes in a put or message of their own. latency and overheads: 8 bytes, one way. " +
-			"bandwidth: at 1 MiB. T: a packet at that bandwidth. P: the rest of the latency."},
+		Notes: []string{"put: each further 8 bytes in a put or message of their own. " +
+			"latency and overheads: 8 bytes, one way. bandwidth: at 1 MiB. " +
+			"T: a packet at that bandwidth. P: the rest of the latency."},
 	}
 	within := table.Table{Title: "Links within a node; those above are between nodes", Columns: links.Columns}
 	for i, probe := range r.Probes {
 		m := probe.Machine
 		where := []table.Cell{table.Text(m.Transport), table.Count(m.P)}
 		if c := probe.Classic; i == 0 || r.Probes[i-1].Classic.BSP != c.BSP {
-			classic.Add(append(where, table.Rate(c.Rate, "flop/s"), table.Real(c.BSP.G*c.Rate), table.Real(c.BSP.L*c.Rate),
-				table.Seconds(c.BSP.G), table.Seconds(c.BSP.L))...)
+			classic.Add(append(where, table.Rate(c.Rate, "flop/s"), table.Real(c.BSP.G*c.Rate),
+				table.Real(c.BSP.L*c.Rate), table.Seconds(c.BSP.G), table.Seconds(c.BSP.L))...)
 		}
 		where = append(where, table.Text(m.Runner))
 		links.Add(slices.Concat(where, summaryCells(probe.Summary))...)

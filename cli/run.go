@@ -39,9 +39,12 @@ func (a *app) runCommand() *cobra.Command {
 		RunE:      o.run,
 	}
 	o.format = addFormatFlag(command)
-	command.Flags().BoolVar(&o.detail, "detail", false, "list the supersteps on bsp, and the ranks on sim, however many")
-	command.Flags().StringVar(&o.trace, "trace", "", "record one execution in this `file`, for predict --trace and gong timeline")
-	command.Flags().StringVar(&o.profile, "profile", "", "save a CPU profile of all ranks in this `file`, for go tool pprof")
+	command.Flags().BoolVar(&o.detail, "detail", false,
+		"list the supersteps on bsp, and the ranks on sim, however many")
+	command.Flags().StringVar(&o.trace, "trace", "",
+		"record one execution in this `file`, for predict --trace and gong timeline")
+	command.Flags().StringVar(&o.profile, "profile", "",
+		"save a CPU profile of all ranks in this `file`, for go tool pprof")
 	command.Flags().Lookup("profile").NoOptDefVal = defaultProfile
 	o.registerCells(command)
 	return command
@@ -93,15 +96,16 @@ func (o *runOptions) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := printAs(command, o.format, report, report.tables(o.statement, o.detail, o.format.name == "csv")...); err != nil {
+	tables := report.tables(o.statement, o.detail, o.format.name == "csv")
+	if err := printAs(command, o.format, report, tables...); err != nil {
 		return err
 	}
 	return o.save(command, e, outcome)
 }
 
 func (o *runOptions) experiment(command *cobra.Command, kernel string) (e bench.Experiment, err error) {
-	if err := refuseLists(command, "bench takes lists", "variant", "runner", "transport", "p", "n", "seed", "grid", "block", "batch",
-		"order", "pace", "topology", "delay", "congestion", "placement"); err != nil {
+	if err := refuseLists(command, "bench takes lists", "variant", "runner", "transport", "p", "n", "seed", "grid",
+		"block", "batch", "order", "pace", "topology", "delay", "congestion", "placement"); err != nil {
 		return e, err
 	}
 	selection, err := o.selection()
@@ -117,7 +121,8 @@ func (o *runOptions) experiment(command *cobra.Command, kernel string) (e bench.
 			Seed: append(o.seeds, 1)[0], Grid: first(o.grids), Block: first(o.blocks), Batch: first(o.batches),
 			Order: first(o.orders), Pace: first(o.paces),
 		},
-		Transport: first(o.transports), Topology: first(o.topologies), Congestion: first(o.congestion), Placement: first(o.placements),
+		Transport: first(o.transports), Topology: first(o.topologies), Congestion: first(o.congestion),
+		Placement: first(o.placements),
 	}, first(o.delays), selection)
 	if err != nil {
 		return e, err
@@ -127,7 +132,8 @@ func (o *runOptions) experiment(command *cobra.Command, kernel string) (e bench.
 	case e.Options.Profile && e.Simulated():
 		return e, usage.Errorf("--profile does not apply to sim, whose time is virtual: it reports its own split")
 	case o.detail && !runners.Named(e.Runner).Supersteps && !e.Simulated():
-		return e, usage.Errorf("--detail lists supersteps or simulated ranks: it applies to --runner bsp and to --transport sim")
+		return e, usage.Errorf("--detail lists supersteps or simulated ranks: " +
+			"it applies to --runner bsp and to --transport sim")
 	}
 	return e, outfile.Check(o.trace, o.profile)
 }
@@ -154,7 +160,8 @@ func warnOfShortDelays(command *cobra.Command, experiments ...bench.Experiment) 
 	const shortest = 200e-6
 	for _, e := range experiments {
 		if !e.Simulated() && e.Delay > 0 && e.Delay < shortest {
-			warn(command, "a --delay below 200us is not kept accurately by a real clock: use a longer one, or --transport sim")
+			warn(command, "a --delay below 200us is not kept accurately by a real clock: "+
+				"use a longer one, or --transport sim")
 			return
 		}
 	}

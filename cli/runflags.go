@@ -42,12 +42,17 @@ func (f *runFlags) register(command *cobra.Command, cell ...string) {
 	flags := command.Flags()
 	flags.SortFlags = false
 	f.cellFlags.register(flags, cell...)
-	flags.Var(listOf(&f.topologies, oneOf(models.Topologies()...)), "topology", "route messages hop by hop over these `shapes`: "+joinNames(models.Topologies()))
-	flags.Var(listOf(&f.delays, parseDelay), "delay", "basic `delays` of a link, such as 200us; on sim also bare, in operations")
-	flags.Var(listOf(&f.congestion, strconv.ParseBool), "congestion", "let packets queue at the nodes; =`true,false` runs both")
+	flags.Var(listOf(&f.topologies, oneOf(models.Topologies()...)), "topology",
+		"route messages hop by hop over these `shapes`: "+joinNames(models.Topologies()))
+	flags.Var(listOf(&f.delays, parseDelay), "delay",
+		"basic `delays` of a link, such as 200us; on sim also bare, in operations")
+	flags.Var(listOf(&f.congestion, strconv.ParseBool), "congestion",
+		"let packets queue at the nodes; =`true,false` runs both")
 	flags.Lookup("congestion").NoOptDefVal = "true"
-	flags.Var(listOf(&f.placements, oneOf(string(launch.Packed), string(launch.Spread))), "placement", "`how` to choose --p of a launcher's ranks: packed (default) or spread")
-	flags.DurationVar(&f.timeout, "timeout", 10*time.Minute, "fail if one sample takes longer than this `time`; 0 means never")
+	flags.Var(listOf(&f.placements, oneOf(string(launch.Packed), string(launch.Spread))), "placement",
+		"`how` to choose --p of a launcher's ranks: packed (default) or spread")
+	flags.DurationVar(&f.timeout, "timeout", 10*time.Minute,
+		"fail if one sample takes longer than this `time`; 0 means never")
 	completeFlag(command, "transport", launch.Transports()...)
 	completeFlag(command, "runner", runners.Names()...)
 	completeFlag(command, "topology", strings.Split(joinNames(models.Topologies()), ", ")...)
@@ -57,7 +62,8 @@ func (f *runFlags) register(command *cobra.Command, cell ...string) {
 func (f *runFlags) registerCells(command *cobra.Command, first ...string) {
 	f.register(command, append(first, "variant", "runner", "transport", "p", "n", "seed", "grid", "block", "batch")...)
 	flags := command.Flags()
-	flags.Var(listOf(&f.orders, oneOf("latin", kernels.NaiveOrder)), "order", "`orders` in which a BSP sync sends: latin (default) or naive")
+	flags.Var(listOf(&f.orders, oneOf("latin", kernels.NaiveOrder)), "order",
+		"`orders` in which a BSP sync sends: latin (default) or naive")
 	flags.Var(listOf(&f.paces, parsePace), "pace", "limit each BSP rank's sending to so many `bytes` a second")
 	f.machine = machineflags.Register(flags)
 	f.machineFlag = flags.Lookup("machine")
@@ -102,7 +108,9 @@ func (f *runFlags) selection() (bench.Selection, error) {
 }
 
 func (f *runFlags) simulate(cell results.Cell, delay bench.Delay) (*models.Machine, string, error) {
-	network := machineflags.Network{Topology: cell.Topology, Delay: machineflags.Time(delay), Congestion: cell.Congestion}
+	network := machineflags.Network{
+		Topology: cell.Topology, Delay: machineflags.Time(delay), Congestion: cell.Congestion,
+	}
 	setup, err := f.machine.ForRun(cell.Transport, cell.Runner, cell.P, network)
 	f.statement, f.warnings = setup.Statement, appendNew(f.warnings, setup.Warnings...)
 	return setup.Machine, setup.Model, err

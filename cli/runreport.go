@@ -127,14 +127,17 @@ func (r runReport) facts() []fact {
 	if r.Rate != nil {
 		facts = append(facts, fact{"rate", table.Rate(*r.Rate, "op/s")})
 	}
-	facts = append(facts, fact{"messages", table.Count(r.Counts.Messages)}, fact{"words", table.Count(r.Counts.Words)}, fact{"hops", table.Count(r.Counts.Hops)})
+	facts = append(facts, fact{"messages", table.Count(r.Counts.Messages)},
+		fact{"words", table.Count(r.Counts.Words)}, fact{"hops", table.Count(r.Counts.Hops)})
 	if r.Counts.W != nil {
-		facts = append(facts, fact{"w", table.Count(*r.Counts.W)}, fact{"h", table.Count(*r.Counts.H)}, fact{"s", table.Count(*r.Counts.S)})
+		facts = append(facts, fact{"w", table.Count(*r.Counts.W)}, fact{"h", table.Count(*r.Counts.H)},
+			fact{"s", table.Count(*r.Counts.S)})
 	}
 	if split := r.Split; split != nil {
 		whole := split.Computation + split.Communication + split.Waiting
 		facts = append(facts, fact{"computation", table.Percent(split.Computation / whole)},
-			fact{"communication", table.Percent(split.Communication / whole)}, fact{"waiting", table.Percent(split.Waiting / whole)})
+			fact{"communication", table.Percent(split.Communication / whole)},
+			fact{"waiting", table.Percent(split.Waiting / whole)})
 	}
 	return facts
 }
@@ -143,12 +146,16 @@ func (r runReport) tables(machine []string, detail, oneRow bool) []table.Table {
 	if oneRow {
 		return []table.Table{r.row()}
 	}
-	main := table.Table{Title: r.String(), Columns: slices.Concat(table.Left("result"), table.Right("value")), Notes: machine}
+	main := table.Table{
+		Title: r.String(), Columns: slices.Concat(table.Left("result"), table.Right("value")), Notes: machine,
+	}
 	for _, f := range r.facts() {
 		main.Add(table.Text(f.name), f.value)
 	}
 	if r.simulated == nil {
-		main.Notes = append(main.Notes, fmt.Sprintf("The time is one execution's, from a sample of %d. gong bench gives an interval.", r.Repetitions))
+		main.Notes = append(main.Notes,
+			fmt.Sprintf("The time is one execution's, from a sample of %d. gong bench gives an interval.",
+				r.Repetitions))
 	}
 	if r.Oversubscribed {
 		main.Notes = append(main.Notes, "There are more ranks than cores, so this measures time-sharing too.")
@@ -156,7 +163,9 @@ func (r runReport) tables(machine []string, detail, oneRow bool) []table.Table {
 	tables := []table.Table{main}
 	for _, t := range []table.Table{r.superstepTable(), r.rankTable()} {
 		if rows := len(t.Rows); rows > briefRows && !detail {
-			t = table.Table{Notes: append(t.Notes, fmt.Sprintf("--detail lists the %d %s.", rows, strings.ToLower(t.Title)))}
+			t = table.Table{
+				Notes: append(t.Notes, fmt.Sprintf("--detail lists the %d %s.", rows, strings.ToLower(t.Title))),
+			}
 		} else if rows == 0 {
 			continue
 		}
@@ -179,7 +188,8 @@ func (r runReport) row() table.Table {
 }
 
 func (r runReport) superstepTable() table.Table {
-	t := table.Table{Title: "Supersteps", Columns: slices.Concat(table.Right("superstep"), table.Left("name"), table.Right("w", "h", "s"))}
+	t := table.Table{Title: "Supersteps",
+		Columns: slices.Concat(table.Right("superstep"), table.Left("name"), table.Right("w", "h", "s"))}
 	for i, s := range r.Supersteps {
 		t.Add(table.Count(i), table.Text(s.Name), table.Count(s.W), table.Count(s.H), table.Count(s.S))
 	}
@@ -187,13 +197,17 @@ func (r runReport) superstepTable() table.Table {
 }
 
 func (r runReport) rankTable() table.Table {
-	t := table.Table{Title: "Ranks", Columns: table.Right("rank", "computing", "communicating", "waiting", "utilisation")}
+	t := table.Table{
+		Title: "Ranks", Columns: table.Right("rank", "computing", "communicating", "waiting", "utilisation"),
+	}
 	if r.simulated == nil {
 		return t
 	}
 	for i, a := range r.ranks {
-		t.Add(table.Count(i), r.time(a.Computation), r.time(a.Communication), r.time(a.Synchronisation), table.Percent(r.Utilisation[i]))
+		t.Add(table.Count(i), r.time(a.Computation), r.time(a.Communication), r.time(a.Synchronisation),
+			table.Percent(r.Utilisation[i]))
 	}
-	t.Notes = []string{fmt.Sprintf("The ranks' utilisation is from %s to %s.", table.Percent(slices.Min(r.Utilisation)).Text, table.Percent(slices.Max(r.Utilisation)).Text)}
+	t.Notes = []string{fmt.Sprintf("The ranks' utilisation is from %s to %s.",
+		table.Percent(slices.Min(r.Utilisation)).Text, table.Percent(slices.Max(r.Utilisation)).Text)}
 	return t
 }

@@ -86,14 +86,16 @@ func (p *Probed) Check() error {
 		return nil
 	}
 	problems := []error{checkSeries("gate, scatter and eviction", []float64{1}, []float64{p.Gate},
-		[]float64{p.ComputeScatter}, []float64{p.LinkScatter}, []float64{p.Eviction.Sweep}, []float64{p.Eviction.Extra})}
+		[]float64{p.ComputeScatter}, []float64{p.LinkScatter}, []float64{p.Eviction.Sweep},
+		[]float64{p.Eviction.Extra})}
 	for _, l := range p.Links {
 		problems = append(problems, checkSeries(l.Pattern+" link", l.Words, l.Send, l.Wire, l.Receive, l.Copy))
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Steps)) {
 		for i, s := range p.Steps[name] {
 			problems = append(problems, checkSeries("step "+name, s.Bytes, s.Seconds))
-			if !(s.Mean > 0 && s.Mean <= 1) || i > 0 && !(0 < p.Steps[name][i-1].Shape && p.Steps[name][i-1].Shape < s.Shape) {
+			rises := i == 0 || 0 < p.Steps[name][i-1].Shape && p.Steps[name][i-1].Shape < s.Shape
+			if sound := rises && s.Mean > 0 && s.Mean <= 1; !sound {
 				problems = append(problems, fmt.Errorf("the probed step %s needs rising shapes, and means from 0 to 1",
 					excerpt.Quote(name)))
 			}

@@ -34,12 +34,14 @@ func Differences(saved *models.Machine, transport string) (warnings []string) {
 	probed, here := saved.Probed, Here()
 	if probed == nil {
 		if saved.Runner != "" && len(saved.Steps) > 0 {
-			warn("the machine was saved by an earlier Gong, from one launch of ping-pongs: probe again for a better forecast")
+			warn("the machine was saved by an earlier Gong, from one launch of ping-pongs: " +
+				"probe again for a better forecast")
 		}
 		return warnings
 	}
 	if probed.CPU != here.CPU {
-		warn("the machine was probed on another CPU, %s: this one is %s", excerpt.Quote(probed.CPU), excerpt.Quote(here.CPU))
+		warn("the machine was probed on another CPU, %s: this one is %s", excerpt.Quote(probed.CPU),
+			excerpt.Quote(here.CPU))
 	}
 	if probed.Cores != here.Cores {
 		warn("the machine was probed with another number of cores, %d: here it is %d", probed.Cores, here.Cores)

@@ -134,7 +134,8 @@ func (f forecaster) price(ctx context.Context, m *models.Machine) (Prediction, e
 	}
 	other, err := f.target(m).Replay(ctx, f.kernel, f.params)
 	both := p.Split.plus(other.Split)
-	p.Time, p.Split = (p.Time+other.Time)/2, Split{both.Computation / 2, both.Communication / 2, both.Synchronisation / 2}
+	p.Time = (p.Time + other.Time) / 2
+	p.Split = Split{both.Computation / 2, both.Communication / 2, both.Synchronisation / 2}
 	return p, err
 }
 

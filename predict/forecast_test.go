@@ -91,7 +91,8 @@ func TestAStepIsPricedAtItsShape(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := predict.Specialise(m, lu.Kernel, params, models.Traffic{}).Steps["lu-update"].At(1e5); !nearly(got, want) {
+		steps := predict.Specialise(m, lu.Kernel, params, models.Traffic{}).Steps
+		if got := steps["lu-update"].At(1e5); !nearly(got, want) {
 			t.Errorf("at block %d an operation takes %g s, want %g", block, got, want)
 		}
 	}

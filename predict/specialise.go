@@ -12,7 +12,9 @@ import (
 
 // Specialise returns a saved machine as one settled cell finds it: with each step at the cell's shape, and with the
 // link of its traffic. Whatever has been changed in the machine's plain link and steps is changed as much in these.
-func Specialise(saved *models.Machine, k kernels.Kernel, params kernels.Params, traffic models.Traffic) *models.Machine {
+func Specialise(
+	saved *models.Machine, k kernels.Kernel, params kernels.Params, traffic models.Traffic,
+) *models.Machine {
 	m := saved.Clone()
 	if m.Probed == nil {
 		return m
@@ -144,7 +146,8 @@ func (c messageCurves) total(words float64) float64 {
 func specialiseLink(link *models.Link, probed []models.ProbedLink, traffic models.Traffic, inPlace bool) {
 	find := func(rounds int) messageCurves {
 		wanted := models.Traffic{Pattern: traffic.Pattern, Rounds: rounds}
-		return curvesOf(probed[max(0, slices.IndexFunc(probed, func(l models.ProbedLink) bool { return l.Traffic == wanted }))])
+		i := slices.IndexFunc(probed, func(l models.ProbedLink) bool { return l.Traffic == wanted })
+		return curvesOf(probed[max(0, i)])
 	}
 	one, many, plain := find(1), find(MostRounds), curvesOf(probed[0])
 	current := curvesOn(link)
@@ -161,7 +164,8 @@ func specialiseLink(link *models.Link, probed []models.ProbedLink, traffic model
 		send, wire = append(send, blend(one.send, many.send)), append(wire, blend(one.wire, many.wire))
 		receive = append(receive, taking)
 	}
-	link.Send, link.Wire, link.Receive = MessageCurve(sizes, send), MessageCurve(sizes, wire), MessageCurve(sizes, receive)
+	link.Send, link.Wire = MessageCurve(sizes, send), MessageCurve(sizes, wire)
+	link.Receive = MessageCurve(sizes, receive)
 }
 
 // MessageCurve joins the times of messages of so many words. Beyond the largest, a word costs what one of that does.

@@ -32,7 +32,8 @@ func randomMatrix(rows, cols int) dense.Matrix {
 // sampleShape returns the sides of a rank's matrix of about so many bytes. As in a run, it has whole blocks of columns.
 func sampleShape(l layout, bytes int) (rows, cols int) {
 	words := float64(bytes / 8)
-	cols = l.block * max(1, int(math.Round(math.Sqrt(words*float64(l.rows.owners)/float64(l.cols.owners))/float64(l.block))))
+	side := math.Sqrt(words * float64(l.rows.owners) / float64(l.cols.owners))
+	cols = l.block * max(1, int(math.Round(side/float64(l.block))))
 	return max(1, bytes/8/cols), cols
 }
 
@@ -62,7 +63,9 @@ func sampleSystem(params kernels.Params, bytes int) func() system {
 func sampleProduct(params kernels.Params, bytes int) func() product {
 	l := newLayout(params)
 	rows, cols := sampleShape(l, bytes)
-	p := product{new(dense.Multiplier), randomMatrix(rows, cols), randomMatrix(l.block, rows), randomMatrix(l.block, cols)}
+	p := product{
+		new(dense.Multiplier), randomMatrix(rows, cols), randomMatrix(l.block, rows), randomMatrix(l.block, cols),
+	}
 	return func() product { return p }
 }
 
@@ -116,7 +119,9 @@ func sampleTransposition(params kernels.Params, bytes int) func() transposition 
 			return transposition{t.src, t.dst, t.bytes}
 		}
 		row, col := m.next()
-		t = transposition{dense.Shape(buffer, m.block, m.Rows-row), m.View(row, col, m.Rows-row, m.block), 8 * m.Rows * m.Cols}
+		t = transposition{
+			dense.Shape(buffer, m.block, m.Rows-row), m.View(row, col, m.Rows-row, m.block), 8 * m.Rows * m.Cols,
+		}
 		return t
 	}
 }

@@ -32,13 +32,15 @@ func TestEveryRunnerMovesThePatternsWords(t *testing.T) {
 }
 
 func TestALostMessageFailsAProbe(t *testing.T) {
-	silent := kernels.Runner{Name: "silent", Probe: func(_ transport.Endpoint, _ *kernels.PatternShare, r *kernels.Region) {
-		for r.Next() {
-			continue
-		}
-	}}
+	silent := kernels.Runner{Name: "silent",
+		Probe: func(_ transport.Endpoint, _ *kernels.PatternShare, r *kernels.Region) {
+			for r.Next() {
+				continue
+			}
+		}}
 	_, err := launch.Run(t.Context(), "sim", launch.Options{P: 2}, func(ep transport.Endpoint) {
-		if (kernels.Pattern{Name: kernels.Exchange, Words: 1, Rounds: 1, Distance: 1}).Execute(ep, silent, 1, kernels.Budget{}).Wrong == "" {
+		exchange := kernels.Pattern{Name: kernels.Exchange, Words: 1, Rounds: 1, Distance: 1}
+		if exchange.Execute(ep, silent, 1, kernels.Budget{}).Wrong == "" {
 			t.Errorf("rank %d received nothing, and passed", ep.Rank())
 		}
 	})
