@@ -40,7 +40,10 @@ func Wrap(ep transport.Endpoint, topology models.Topology) *Endpoint {
 }
 
 // Part returns this rank's counts. Call it once the program has ended.
-func (e *Endpoint) Part() Part {
+func (e *Endpoint) Part() Part { return e.SparsePart().dense() }
+
+// SparsePart is Part for Merge alone. On many ranks it takes far less memory.
+func (e *Endpoint) SparsePart() Part {
 	if !e.stopped {
 		e.settle()
 	}

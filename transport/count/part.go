@@ -17,9 +17,9 @@ type Part struct {
 	Chain     int   `json:"chain,omitempty"`
 	// Sizes is indexed by the number of bits in a message's words.
 	Sizes []sizeClass `json:"sizes,omitempty"`
-	// Supersteps has those in which the rank worked or communicated, in order. On many ranks that is few of them.
+	// Supersteps is in order. A sparse part leaves out those in which the rank neither worked nor communicated.
 	Supersteps []superstep `json:"supersteps,omitempty"`
-	// Names lists each change of the supersteps' name.
+	// Names has a sparse part's names, in the place of each superstep's own.
 	Names []nameRun `json:"names,omitempty"`
 }
 
@@ -29,7 +29,8 @@ type sizeClass struct {
 }
 
 type superstep struct {
-	Number   int           `json:"number"`
+	Number   int           `json:"number,omitempty"`
+	Name     string        `json:"name,omitempty"`
 	Work     []models.Work `json:"work,omitempty"`
 	Sent     flow          `json:"sent,omitzero"`
 	Received flow          `json:"received,omitzero"`
@@ -76,6 +77,21 @@ func (p *Part) name(number int, name string) {
 	} else {
 		p.Names = append(p.Names, nameRun{name, int32(number), int32(number)})
 	}
+}
+
+// dense returns the part with an entry for every superstep.
+func (p Part) dense() Part {
+	var all []superstep
+	for _, step := range p.Supersteps {
+		*element(&all, step.Number) = step
+	}
+	for _, run := range p.Names {
+		for number := int(run.First); number <= int(run.Last); number++ {
+			element(&all, number).Name = run.Name
+		}
+	}
+	p.Supersteps, p.Names = all, nil
+	return p
 }
 
 func (p *Part) message(words, hops int) {
@@ -148,10 +164,10 @@ func Merge(parts []Part) models.Counts {
 				term.Name = cmp.Or(term.Name, run.Name)
 			}
 		}
-		for _, step := range part.Supersteps {
+		for i, step := range part.Supersteps {
 			surplus += step.Sent.Words - step.Received.Words
 			counts.Work = addWork(counts.Work, step.Work...)
-			keepBusiest(element(terms, step.Number), step)
+			keepBusiest(element(terms, max(i, step.Number)), step)
 		}
 		counts.Chain, counts.OneWay = max(counts.Chain, part.Chain), counts.OneWay+int64(max(0, surplus))
 	}
@@ -173,6 +189,7 @@ func Merge(parts []Part) models.Counts {
 
 // keepBusiest raises a superstep's w and h to one rank's, where those are larger.
 func keepBusiest(term *models.Superstep, step superstep) {
+	term.Name = cmp.Or(term.Name, step.Name)
 	w := models.Superstep{Work: step.Work}.W()
 	if cmp.Or(cmp.Compare(w, term.W()), cmp.Compare(operations(step.Work), operations(term.Work))) > 0 {
 		term.Work = step.Work

@@ -74,7 +74,7 @@ func observe(ep transport.Endpoint, options Options, run program) (result part) 
 	}
 	result.Result = run(ep)
 	if options.Count {
-		result.Count = counter.Part()
+		result.Count = counter.SparsePart()
 	}
 	if options.Trace {
 		result.Events = recorder.Part()
