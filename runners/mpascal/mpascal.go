@@ -65,7 +65,14 @@ type Program struct {
 
 // Main is the main function of a program: it calls declare, which ends with Run, on each of the ranks that the
 // command line chooses, and exits.
-func Main(declare func(*Program)) { launch.Main(func(ep transport.Endpoint) { declare(New(ep)) }) }
+func Main(declare func(*Program)) {
+	launch.Main(func(ep transport.Endpoint) {
+		m := New(ep)
+		// The barriers with which the ranks tidy up are no part of the program's time.
+		m.Ended = func() { ep.Mark(transport.RegionStop) }
+		declare(m)
+	})
+}
 
 // New starts the declarations of a program.
 func New(ep transport.Endpoint) *Program {

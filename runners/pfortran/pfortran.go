@@ -43,7 +43,15 @@ type Process struct {
 
 // Main is the main function of a program: it runs it on the ranks and the transport that the command line
 // chooses, and exits.
-func Main(program func(*Process)) { launch.Main(func(ep transport.Endpoint) { Run(ep, program) }) }
+func Main(program func(*Process)) {
+	launch.Main(func(ep transport.Endpoint) {
+		Run(ep, func(f *Process) {
+			program(f)
+			// The barriers with which the ranks tidy up are no part of the program's time.
+			ep.Mark(transport.RegionStop)
+		})
+	})
+}
 
 // Run runs the program on one rank. Every rank of the endpoint must call it.
 func Run(ep transport.Endpoint, program func(*Process)) {
