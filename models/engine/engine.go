@@ -161,7 +161,7 @@ type world struct {
 func newWorld(config Config, shape layout, scale Scale) *world {
 	w := &world{
 		layout: shape, machine: config.Machine, scale: scale,
-		processors: make([]processor, shape.ranks*shape.cpus), mailboxes: make([]mailbox, shape.ranks),
+		processors: allocate[processor](shape.ranks * shape.cpus), mailboxes: allocate[mailbox](shape.ranks),
 	}
 	w.cards = newCards(shape.ranks, w.machine.RanksPerNode(config.Model))
 	switch config.Model {
@@ -240,8 +240,8 @@ func (l *freeList[T]) get() (item *T) {
 		return item
 	}
 	if len(l.fresh) == 0 {
-		const largestBlock = 1 << 10
-		l.fresh = make([]T, min(l.inUse, largestBlock))
+		const largestBlock = 1 << 18
+		l.fresh = allocate[T](min(l.inUse, largestBlock))
 	}
 	item, l.fresh = &l.fresh[0], l.fresh[1:]
 	return item

@@ -70,6 +70,8 @@ func (g *Graph) Dependency(i int) Dependency { return *g.dependencies.at(i) }
 type list[T any] struct {
 	chunks []*[chunkItems]T
 	len    int
+	// spare has chunks that are not yet in use.
+	spare [][chunkItems]T
 }
 
 const chunkItems = 1 << 12
@@ -79,7 +81,11 @@ func (l *list[T]) at(i int) *T { return &l.chunks[uint(i)/chunkItems][uint(i)%ch
 // add returns the item's index.
 func (l *list[T]) add(item T) int {
 	if l.len%chunkItems == 0 {
-		l.chunks = append(l.chunks, new([chunkItems]T))
+		if len(l.spare) == 0 {
+			const mostAtOnce = 128
+			l.spare = allocate[[chunkItems]T](min(1+3*len(l.chunks), mostAtOnce))
+		}
+		l.chunks, l.spare = append(l.chunks, &l.spare[0]), l.spare[1:]
 	}
 	*l.at(l.len) = item
 	l.len++
@@ -102,7 +108,7 @@ type edge uint32
 
 func newReadiness(g *Graph) readiness {
 	n := g.tasks.len
-	r := readiness{tasks: make([]taskState, n+1), edges: make([]edge, g.dependencies.len)}
+	r := readiness{tasks: allocate[taskState](n + 1), edges: allocate[edge](g.dependencies.len)}
 	for i := range g.dependencies.len {
 		d := g.dependencies.at(i)
 		r.tasks[d.Awaited].first++

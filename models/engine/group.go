@@ -2,7 +2,10 @@ package engine
 
 import (
 	"fmt"
+	"math"
 	"strings"
+
+	"github.com/gongbench/gong/models"
 )
 
 // A group drives ranks that each do one operation after another.
@@ -18,6 +21,8 @@ type group struct {
 
 	atBarrier, ended int
 	flags, combined  uint64
+	// No message that is sent after the last barrier arrives before quietUntil, unless it is free.
+	quietUntil Time
 }
 
 // wakeCore is the id of the action that ends a core's waking. Any other id is that of a rank to resume.
@@ -25,7 +30,7 @@ const wakeCore = -1
 
 func newGroup(config Config, byArrival, earlyDelivery bool) *group {
 	w := newWorld(config, layout{ranks: config.P, cpus: 1, nics: 1}, ScaleOf(config.Machine))
-	g := &group{world: w, members: make([]Rank, config.P), byArrival: byArrival}
+	g := &group{world: w, members: allocate[Rank](config.P), byArrival: byArrival}
 	w.driver, w.recent = g, make([]recentMessages, config.P)
 	if w.bsp != nil {
 		w.bsp.early = earlyDelivery
@@ -101,6 +106,9 @@ func (g *group) endBarrier() {
 	leave, why := g.network.barrier(last)
 	g.combined, g.flags, g.atBarrier = g.flags, 0, 0
 	g.superstep++
+	if g.cores == nil {
+		g.quietUntil = leave + g.leastDelay()
+	}
 	for id := range g.members {
 		r := &g.members[id]
 		g.idle(r.processor, leave, why)
@@ -110,6 +118,23 @@ func (g *group) endBarrier() {
 		g.recent[id].many, r.state = nil, Receiving
 		r.takeUp()
 	}
+}
+
+// leastDelay returns a time that every priced message between two ranks takes at least.
+func (g *group) leastDelay() Time {
+	switch {
+	case g.bsp != nil:
+		return g.bsp.l
+	case g.links == nil:
+		return 0
+	}
+	least := math.Inf(1)
+	for link := g.machine.Link; link != nil; link = link.Node {
+		if least = min(least, link.Transmit+link.Process); link.Topology == models.Shared {
+			return 0
+		}
+	}
+	return g.scale.Ticks(least)
 }
 
 // result reports the ranks' timed regions. It returns a *Deadlock unless all have ended.

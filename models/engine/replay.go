@@ -27,7 +27,7 @@ func Replay(ctx context.Context, config Config, program Program) (result Result,
 	g := newGroup(config, program.AnySource, program.EarlyDelivery)
 	shared := &replay{observe: config.Observe, selector: selector}
 	g.labels.own = program.Label
-	streams := make([]stream, config.P)
+	streams := allocate[stream](config.P)
 	for id := range streams {
 		source, err := program.Open(id)
 		if err != nil {

@@ -52,6 +52,8 @@ type coroutine struct {
 	*liveRun
 	yield func(struct{}) bool
 	spin  spin
+	// drained is the latest superstep in which a poll found nothing at once.
+	drained int32
 	// delivered has the messages from before the last barrier, and inbox the rest, whose arrival may lie in the future.
 	// Neither is used once the rank names the senders that it receives from.
 	delivered    fifo[*message]
@@ -191,6 +193,11 @@ func (r *Rank) Poll() (Delivery, bool) {
 		return r.takeAny(), true
 	}
 	c := r.coroutine
+	// A rank that empties its mailbox after a barrier need not let the others run to learn that it is empty.
+	if c.drained != r.group.superstep && r.clock < r.group.quietUntil && !r.hasArrival() {
+		c.drained = r.group.superstep
+		return Delivery{}, false
+	}
 	c.polls++
 	order := phasePoll | c.polls
 	r.do(func() bool { return r.catchUpInOrder(order) })

@@ -64,7 +64,7 @@ func Run(ep transport.Endpoint, program func(*Process)) { Config{}.Run(ep, progr
 // Run is like the function Run, with this configuration.
 func (c Config) Run(ep transport.Endpoint, program func(*Process)) {
 	b := &Process{ep: ep, config: c, pid: ep.Rank(), nprocs: ep.Size(), began: ep.Now()}
-	b.out.index = make([]int32, b.nprocs)
+	b.out = newOutboxes(b.nprocs)
 	b.queues = []*inbox{collectiveQueue: {}}
 	b.wire.Process, b.window = b, transport.WindowOf(ep)
 	ep.Explain(func() string { return "is in " + b.where() })

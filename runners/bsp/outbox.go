@@ -74,8 +74,36 @@ type outbox struct {
 
 type outboxes struct {
 	open []outbox
-	// index gives each rank's place in open, plus one.
-	index []int32
+	// index gives each rank's place in open, plus one. Among many ranks sparse does instead, since a list of all ranks
+	// on each of them would take memory in proportion to p².
+	index  []int32
+	sparse map[int]int32
+}
+
+func newOutboxes(ranks int) outboxes {
+	const mostIndexed = 256
+	if ranks > mostIndexed {
+		return outboxes{sparse: map[int]int32{}}
+	}
+	return outboxes{index: make([]int32, ranks)}
+}
+
+func (o *outboxes) place(to int) int32 {
+	if o.sparse != nil {
+		return o.sparse[to]
+	}
+	return o.index[to]
+}
+
+func (o *outboxes) setPlace(to int, place int32) {
+	switch {
+	case o.sparse == nil:
+		o.index[to] = place
+	case place == 0:
+		delete(o.sparse, to)
+	default:
+		o.sparse[to] = place
+	}
 }
 
 // enqueue adds a request with so many bytes of data, and returns the place for them.
@@ -90,7 +118,7 @@ func (b *Process) enqueue(to int, r request, dataBytes int) (*outbox, []byte) {
 }
 
 func (b *Process) boxWithRoom(to, needed int) *outbox {
-	if i := b.out.index[to]; i > 0 {
+	if i := b.out.place(to); i > 0 {
 		if box := &b.out.open[i-1]; len(box.buffer)+needed <= cap(box.buffer) {
 			return box
 		}
@@ -99,12 +127,12 @@ func (b *Process) boxWithRoom(to, needed int) *outbox {
 }
 
 func (b *Process) makeRoom(to, needed int) *outbox {
-	if b.out.index[to] == 0 {
+	if b.out.place(to) == 0 {
 		b.checkMessageSize(to, envelopeSize+needed)
 		b.out.open = append(b.out.open, outbox{to: to, buffer: b.newMessage(requests, needed)[:envelopeSize]})
-		b.out.index[to] = int32(len(b.out.open))
+		b.out.setPlace(to, int32(len(b.out.open)))
 	}
-	box := &b.out.open[b.out.index[to]-1]
+	box := &b.out.open[b.out.place(to)-1]
 	start := len(box.buffer)
 	b.checkMessageSize(to, start+needed)
 	box.buffer = transport.Grow(b.ep, box.buffer, needed)[:start]
@@ -145,7 +173,7 @@ func (b *Process) flush() {
 	}
 	for i := range b.out.open {
 		box := &b.out.open[i]
-		b.out.index[box.to] = 0
+		b.out.setPlace(box.to, 0)
 		b.deliver(box.to, box.buffer, box.load)
 		box.buffer = nil
 		if b.config.Pace > 0 && box.to != b.pid {

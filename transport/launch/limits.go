@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/gongbench/gong/internal/usage"
+	"github.com/gongbench/gong/models/engine"
 	"github.com/gongbench/gong/transport/mpi"
 	"github.com/gongbench/gong/transport/sim"
 )
 
 // The most ranks that Gong starts itself. Under a launcher, tcp and mpi have as many as it started.
 const (
-	// MaxInProcess applies to goroutine and sim.
+	// MaxInProcess applies to goroutine. Sim takes engine.MaxRanks.
 	MaxInProcess = 16384
 	// MaxLocalProcesses applies to shm and tcp.
 	MaxLocalProcesses = 128
@@ -41,6 +42,13 @@ func staysInProcess(transportName string) bool {
 	return transportName == onGoroutines || transportName == onSim
 }
 
+func mostInProcess(transportName string) int {
+	if transportName == onSim {
+		return engine.MaxRanks
+	}
+	return MaxInProcess
+}
+
 // Check refuses, as bad input, a configuration that Start would refuse. It starts nothing.
 func (c Config) Check() error {
 	switch {
@@ -48,9 +56,9 @@ func (c Config) Check() error {
 		return usage.Errorf("unknown transport %q: choose from %s", c.Transport, strings.Join(Transports(), ", "))
 	case c.Workers < 1:
 		return usage.Errorf("p = %d: there must be at least one rank", c.Workers)
-	case staysInProcess(c.Transport) && c.Workers > MaxInProcess:
+	case staysInProcess(c.Transport) && c.Workers > mostInProcess(c.Transport):
 		return usage.Errorf("p = %d is past the limit of %d ranks on %s: predict's formulas take any p", c.Workers,
-			MaxInProcess, c.Transport)
+			mostInProcess(c.Transport), c.Transport)
 	case staysInProcess(c.Transport):
 		return nil
 	case c.Transport == onMPI && !mpi.Available:
