@@ -23,11 +23,17 @@ type Summary struct {
 func (p *Program) Summarise(accounts []Account) Summary {
 	s := Summary{Parallel: accounts[0].Parallel}
 	s.Profile = &profile.Profile{Name: p.file.Name, Text: p.file.Text, Time: s.Parallel, Unit: "units"}
+	cores := 0.0
 	for rank, account := range accounts {
+		cores += account.Cores
 		s.Sequential, s.Races = s.Sequential+account.Sequential, s.Races+account.Races
 		if s.Profile.Add(rank, account.Profile); account.Used {
 			s.Processors++
 		}
+	}
+	if cores > 0 {
+		// By the clock, a processor seems busy while it waits for a core.
+		s.Sequential = min(s.Sequential, cores)
 	}
 	return s
 }

@@ -46,6 +46,7 @@ type Program struct {
 
 	alive  map[processID]*Process
 	ready  fifo.Queue[*Process]
+	spare  *coroutine
 	serial uint32
 	clock  uint32
 	// unread is the memory of the writes that wait here, and unpolled that of local ones since the last poll.
@@ -143,10 +144,10 @@ func (m *Program) finish() {
 // unwind ends the coroutines that a failure leaves waiting.
 func (m *Program) unwind() {
 	for _, p := range m.alive {
-		if p.cancel != nil {
-			p.cancel()
-		}
+		p.coroutine.end()
 	}
+	m.spare.end()
+	m.spare = nil
 }
 
 func (m *Program) explain() string {

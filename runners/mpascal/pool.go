@@ -218,7 +218,9 @@ func (pool *Pool) claim(p *Process, c *channel, number Number) {
 
 // wasPort reports whether a PORT once gave the channel to the process.
 func (pool *Pool) wasPort(p *Process, c *channel) bool {
-	gave := func(at placement) bool { return at.covers(c.index) && !at.claimed && at.houseOf(c.index).reader == p.id }
+	gave := func(at placement) bool {
+		return at.covers(c.index) && !at.claimed && at.houseOf(c.index).reader == p.id
+	}
 	return slices.ContainsFunc(c.array.nearby[c.index/nearbyChannels], gave) || slices.ContainsFunc(c.array.placements, gave)
 }
 

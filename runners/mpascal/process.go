@@ -3,7 +3,6 @@ package mpascal
 import (
 	"errors"
 	"fmt"
-	"iter"
 
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/runners/internal/plain"
@@ -31,11 +30,9 @@ type Process struct {
 	isMain  bool
 	lineage
 
-	// body is what is yet to be run, in a coroutine that is made only then.
-	body   func(*Process)
-	next   func() (struct{}, bool)
-	cancel func()
-	yield  func(struct{}) bool
+	// body is what is yet to be run. The process gets a coroutine only then.
+	body      func(*Process)
+	coroutine *coroutine
 	// waitsFor and channel say what a waiting process needs.
 	waitsFor event
 	channel  *channel
@@ -157,19 +154,10 @@ func (m *Program) start(p *Process, body func(*Process)) {
 	m.ready.Push(p)
 }
 
-func (p *Process) resume() {
-	if p.body != nil {
-		p.next, p.cancel = iter.Pull(p.live)
-	}
-	if _, waits := p.next(); !waits {
-		p.next, p.cancel, p.yield = nil, nil, nil
-	}
-}
-
-func (p *Process) live(yield func(struct{}) bool) {
+func (p *Process) live() {
 	defer p.rescue()
 	body := p.body
-	p.body, p.yield = nil, yield
+	p.body = nil
 	if body(p); p.body != nil {
 		return
 	}
@@ -244,7 +232,7 @@ func (p *Process) Park(rest func(*Process)) { p.body = rest }
 func (p *Process) giveWay() {
 	if ready := &p.program.ready; *ready.Front() == p {
 		ready.Pop()
-	} else if !p.yield(struct{}{}) {
+	} else if !p.coroutine.yield(struct{}{}) {
 		panic(cancelled{})
 	}
 }

@@ -20,11 +20,34 @@ func (m *Program) rouse(w waiter, happened event) {
 	}
 }
 
-// A sharedChannel has its items end to end in items[read:].
+// A sharedChannel has its items end to end: first in the full chunks, and then in the last. So many bytes of the
+// first of them have been read.
 type sharedChannel struct {
-	items   []byte
+	full    fifo.Queue[[]byte]
+	last    []byte
 	read    int
+	items   int
 	readers fifo.Queue[waiter]
+}
+
+func (c *sharedChannel) push(item []byte) {
+	const chunk = 1 << 16
+	if len(c.last) >= chunk {
+		c.full.Push(c.last)
+		c.last = make([]byte, 0, len(c.last))
+	}
+	c.last, c.items = append(c.last, item...), c.items+1
+}
+
+func (c *sharedChannel) pop(into []byte) {
+	if c.items--; c.full.Len() == 0 {
+		if c.read += copy(into, c.last[c.read:]); c.items == 0 {
+			c.last, c.read = c.last[:0], 0
+		}
+	} else if c.read += copy(into, (*c.full.Front())[c.read:]); c.read == len(*c.full.Front()) {
+		c.full.Pop()
+		c.read = 0
+	}
 }
 
 func (c *common) channel(number Number) *sharedChannel {
@@ -43,9 +66,9 @@ func (c *common) channel(number Number) *sharedChannel {
 func (c *common) write(p *Process, number Number, item []byte) {
 	c.mutex.Lock()
 	channel := c.channel(number)
-	channel.items = append(channel.items, item...)
+	channel.push(item)
 	c.unread += len(item)
-	full, waiting := c.unread > p.program.Limits.Unread, (len(channel.items)-channel.read)/len(item)
+	full, waiting := c.unread > p.program.Limits.Unread, channel.items
 	var reader waiter
 	if channel.readers.Len() > 0 {
 		reader = channel.readers.Pop()
@@ -64,17 +87,14 @@ func (c *common) tryRead(p *Process, number Number, into []byte) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	channel := c.channel(number)
-	if len(channel.items) == 0 {
+	if channel.items == 0 {
 		channel.readers.Push(waiter{p.id, p.Self()})
 		p.waitsFor = value
 		return false
 	}
-	channel.read += copy(into, channel.items[channel.read:])
+	channel.pop(into)
 	c.unread -= len(into)
-	if unread := channel.items[channel.read:]; len(unread) <= channel.read {
-		channel.items, channel.read = channel.items[:copy(channel.items, unread)], 0
-	}
-	if len(channel.items) == 0 && channel.readers.Len() == 0 {
+	if channel.items == 0 && channel.readers.Len() == 0 {
 		const mostSpare = 64
 		if delete(c.channels, number); len(c.spare) < mostSpare {
 			c.spare = append(c.spare, channel)
@@ -87,7 +107,7 @@ func (c *common) hasItem(number Number) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	channel := c.channels[number]
-	return channel != nil && len(channel.items) > 0
+	return channel != nil && channel.items > 0
 }
 
 // A sharedLock is a closed spinlock.

@@ -11,12 +11,15 @@ func (c *Compiler) while(s *ir.While) Step {
 	if s.Cond != nil {
 		test = c.Test(s.Cond)
 	}
-	body, cost := c.block(s.Body), int64(s.Cost)
+	body, cost, profile := c.block(s.Body), int64(s.Cost), c.Instance.options.Profile
 	var repeat func(f Frame, skip bool) Jump
 	repeat = func(f Frame, skip bool) Jump {
 		for t := f.Thread(); ; skip = false {
 			if !skip {
-				if t.Charge(s.Line, cost); !test(f) {
+				if profile {
+					t.attribute(s.Line, cost)
+				}
+				if t.spendAt(s.Line, cost); !test(f) {
 					return 0
 				}
 			}

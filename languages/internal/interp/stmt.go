@@ -66,6 +66,9 @@ func (c *Compiler) assignment(s *ir.Assign) Step {
 	case ir.Real64:
 		return store[float64](c, s)
 	}
+	if step := c.storeSum(s); step != nil {
+		return step
+	}
 	return store[int64](c, s)
 }
 
@@ -89,6 +92,34 @@ func store[T number](c *Compiler, s *ir.Assign) Step {
 			panic(realOverflow(s.Line))
 		}
 		*At[T](address) = v
+		return 0
+	}
+}
+
+// storeSum makes one closure of the commonest assignment, a checked sum into a variable. It returns nil for another.
+func (c *Compiler) storeSum(s *ir.Assign) Step {
+	to, isSlot := c.slotOf(s.To)
+	sum, isBinary := s.Value.(*ir.Binary)
+	if !isSlot || !isBinary || !c.Program.Checked || sum.Op != ir.Add && sum.Op != ir.Sub {
+		return nil
+	}
+	x, y := value[int64](c, sum.X), value[int64](c, sum.Y)
+	if sum.Op == ir.Add {
+		return func(f Frame) Jump {
+			a, b := x.get(f), y.get(f)
+			if (a^(a+b))&(b^(a+b)) < 0 {
+				panic(overflow(s.Line, a, "+", b))
+			}
+			*At[int64](to.address(f)) = a + b
+			return 0
+		}
+	}
+	return func(f Frame) Jump {
+		a, b := x.get(f), y.get(f)
+		if (a^b)&(a^(a-b)) < 0 {
+			panic(overflow(s.Line, a, "-", b))
+		}
+		*At[int64](to.address(f)) = a - b
 		return 0
 	}
 }

@@ -51,6 +51,8 @@ type Settings struct {
 type Account struct {
 	// Sequential is its share of the sequential time. Parallel is known on processor 0.
 	Sequential, Parallel float64
+	// Cores is, in real time, how long its operating-system process had a core. One of that process's ranks gives it.
+	Cores float64
 	// Unit is the time, on the transport's clock, of one of those units.
 	Unit float64
 	Used bool
@@ -106,7 +108,7 @@ func Prepare(
 		memory = mp.Shared
 	}
 	m.Source, m.Limits.Processes = name, MaxProcesses
-	w, _ := mp.Share(m, memory, func() *world { return newWorld(lower(), settings) })
+	w, together := mp.Share(m, memory, func() *world { return newWorld(lower(), settings) })
 	r := &processor{world: w, Settings: settings, console: console, name: name, ep: ep, self: ep.Rank(), slowness: 1}
 	if r.console.Err == nil {
 		r.console.Err = io.Discard
@@ -120,7 +122,12 @@ func Prepare(
 	}
 	r.declare(m)
 	r.locateGlobals()
-	return func() Account {
+	return func() (account Account) {
+		if !r.virtual && (r.self == 0 || !together) {
+			defer func(before time.Duration) {
+				account.Cores = (processorTime() - before).Seconds() / account.Unit
+			}(processorTime())
+		}
 		r.start = ep.Now()
 		m.Run(func(main *mp.Process) {
 			r.run(main, 0, func(p *process) {
