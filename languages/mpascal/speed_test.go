@@ -87,22 +87,23 @@ func BenchmarkArrayLoops(b *testing.B) {
 	}
 }
 
-// BenchmarkTwoCores runs two processes on one real processor, and on as many as they like, by turns.
+// BenchmarkTwoCores runs two processes on one real processor, on two, and on the default machine, by turns.
 func BenchmarkTwoCores(b *testing.B) {
-	const n = 10_000_000
+	const n = 20_000_000
 	x := 0
 	for i := range n {
 		x = (x + i) & 1023
 	}
-	var seconds [2]float64
+	var seconds [3]float64
 	for b.Loop() {
-		for i, processors := range []string{"1", "512"} {
+		for i, processors := range []string{"1", "2", "512"} {
 			t := ofFile(b, "testdata/speed/cores.mp", "n", strconv.Itoa(n), "p", processors)
 			t.Transport = "goroutine"
 			seconds[i] += timed(b, t, fmt.Sprintln(2*x))
 		}
 	}
-	b.ReportMetric(seconds[0]/seconds[1], "speed-up")
+	b.ReportMetric(seconds[0]/seconds[1], "speed-up-on-2")
+	b.ReportMetric(seconds[0]/seconds[2], "speed-up-on-512")
 }
 
 // BenchmarkProcesses reports the peak memory of the whole test binary, so it is best run alone.

@@ -154,6 +154,6 @@ func (b *brood) send(m *Program) {
 func (m *Program) create(h *header, body []byte) {
 	procedure := declaredAt(m, m.procedures, h.number)
 	p := &Process{id: h.process, name: procedure.name, Line: int(h.rank)}
-	p.lineage, body = plain.Take[lineage](body)
+	p.lineage, body = *plain.At[lineage](body), body[plain.Size[lineage]():]
 	m.start(p, procedure.bind(body, int(h.index)))
 }

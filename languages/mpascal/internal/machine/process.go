@@ -32,7 +32,8 @@ type process struct {
 	*processor
 	runner *mp.Process
 	thread *interp.Thread
-	isMain bool
+	// ending says that its statements are done.
+	isMain, ending bool
 	// uncounted is set by %SEQOFF.
 	uncounted bool
 	// sliced is the operations in the present time slice, and calm those since the process last communicated.
@@ -59,21 +60,27 @@ func (r *processor) run(runner *mp.Process, ticket int64, body func(*process)) {
 	if r.races != nil {
 		p.history = r.races.begin(ticket, runner.String())
 	}
-	p.proceed(func() {
-		p.resume()
-		if body(p); p.thread.IsSuspended() {
-			p.thread.Later(p.end)
-		} else {
-			p.end()
-		}
-	})
+	defer p.rescue()
+	p.resume()
+	body(p)
+	p.endOrPark()
 }
 
-// proceed runs the process until it ends, or is suspended and so gives up its stack.
-func (p *process) proceed(run func()) {
+// proceed goes on with a process that was suspended.
+func (p *process) proceed(*mp.Process) {
 	defer p.rescue()
-	if run(); p.thread.IsSuspended() {
-		p.runner.Park(func(*mp.Process) { p.proceed(p.thread.Resume) })
+	p.thread.Resume()
+	p.endOrPark()
+}
+
+// endOrPark follows the running of the thread. A process that is suspended gives up its stack.
+func (p *process) endOrPark() {
+	if !p.thread.IsSuspended() && !p.ending {
+		p.ending = true
+		p.end()
+	}
+	if p.thread.IsSuspended() {
+		p.runner.Park(p.proceed)
 	}
 }
 
