@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"strings"
 	"sync"
@@ -135,7 +134,8 @@ func (f *mpascalFlags) network(command *cobra.Command, program *mpascal.Program)
 			p++
 		}
 		if p != program.Processors {
-			warn(command, fmt.Sprintf("no %s has the program's %d processors, so it gets %d", topology, program.Processors, p))
+			warn(command, fmt.Sprintf("no %s has the program's %d processors, so it gets %d", topology,
+				program.Processors, p))
 		}
 	}
 	if topology == models.Shared && p > 1 && !f.isSimulated() && f.transport != "goroutine" {
@@ -155,13 +155,15 @@ func (f *mpascalFlags) namesOtherModel(command *cobra.Command) bool {
 func (f *mpascalFlags) isSimulated() bool { return f.transport == "sim" }
 
 func (f *mpascalFlags) settings(command *cobra.Command, topology models.Topology) (mpascal.Settings, error) {
-	s := mpascal.Settings{Shared: topology == models.Shared, Profile: f.profile != "", Races: f.races, Timeout: f.timeout}
+	s := mpascal.Settings{Shared: topology == models.Shared, Profile: f.profile != "", Races: f.races,
+		Timeout: f.timeout}
 	if command.Flags().Changed("variation") {
 		s.Variation = &f.variation
 	}
 	switch {
 	case (s.Races || s.Variation != nil) && !f.isSimulated():
-		return s, usage.Errorf("--races and --variation apply only in virtual time: leave --transport %s out", f.transport)
+		return s, usage.Errorf("--races and --variation apply only in virtual time: leave --transport %s out",
+			f.transport)
 	case s.Races && !s.Shared:
 		return s, usage.Errorf("--races applies to nothing on a multicomputer, whose processors share no variables: " +
 			"try --variation 1, which changes the order of its messages")
@@ -210,6 +212,7 @@ func (r mpascalReport) print(out io.Writer, unit string) {
 	if r.Speedup != nil {
 		speedup = fmt.Sprintf("%.2f", *r.Speedup)
 	}
-	fmt.Fprintf(out, "\nsequential time: %.0f %s\nparallel time:   %.0f %[2]s\nspeed-up:        %[4]s\nprocessors used: %d\n",
-		math.Round(r.Sequential), unit, math.Round(r.Parallel), speedup, r.Processors)
+	fmt.Fprintf(out, "\nsequential time: %.0f %s\n", r.Sequential, unit)
+	fmt.Fprintf(out, "parallel time:   %.0f %s\n", r.Parallel, unit)
+	fmt.Fprintf(out, "speed-up:        %s\nprocessors used: %d\n", speedup, r.Processors)
 }

@@ -51,7 +51,8 @@ func (f *sourceFlags) register(command *cobra.Command, transport string) {
 }
 
 func (f *sourceFlags) registerSet(command *cobra.Command) {
-	command.Flags().StringArrayVar(&f.set, "set", nil, "give a constant another value, as `NAME=VALUE`; may be repeated")
+	command.Flags().StringArrayVar(&f.set, "set", nil,
+		"give a constant another value, as `NAME=VALUE`; may be repeated")
 }
 
 // source reads the program that the arguments name, and checks the flags that need no more than that.
@@ -76,7 +77,8 @@ func (f *sourceFlags) source(command *cobra.Command, args []string) (languages.S
 	for _, setting := range f.set {
 		name, value, found := strings.Cut(setting, "=")
 		if !found || strings.Contains(value, ",") && value != "','" {
-			return source, usage.Errorf("--set %s is not NAME=VALUE: gong bench --program takes lists", excerpt.Of(setting))
+			return source, usage.Errorf("--set %s is not NAME=VALUE: gong bench --program takes lists",
+				excerpt.Of(setting))
 		}
 		source.Set[strings.ToLower(strings.TrimSpace(name))] = strings.TrimSpace(value)
 	}
@@ -127,7 +129,8 @@ func (f *sourceFlags) options(command *cobra.Command, runner string, p int) (lau
 
 // runSource runs a job on workers of its own. A run-time error begins with its file and line.
 func runSource[P, R any](
-	ctx context.Context, job launch.Job[P, R], transport string, options launch.Options, source languages.Source, params P,
+	ctx context.Context, job launch.Job[P, R], transport string, options launch.Options,
+	source languages.Source, params P,
 ) (launch.Outcome[R], error) {
 	if err := launch.Check(transport, options); err != nil {
 		return launch.Outcome[R]{}, err

@@ -85,7 +85,8 @@ func expect(subject languages.Subject, p int, input []byte) (e expectation, err 
 func simulate(subject languages.Subject, p int, input []byte, falseClock bool) (lines []string, err error) {
 	outputs := make([]strings.Builder, p)
 	_, err = sim.Run(context.Background(), p, nil, "", func(ep transport.Endpoint) {
-		subject.Prepare(ep, languages.Console{In: bytes.NewReader(input), Out: &outputs[ep.Rank()], FalseClock: falseClock})()
+		subject.Prepare(ep, languages.Console{In: bytes.NewReader(input), Out: &outputs[ep.Rank()],
+			FalseClock: falseClock})()
 	})
 	if err != nil {
 		return nil, fmt.Errorf("the reference run on sim failed: %w", err)

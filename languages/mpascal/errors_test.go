@@ -88,7 +88,8 @@ func TestRaces(t *testing.T) {
 
 func TestCaret(t *testing.T) {
 	_, err := mpascal.Compile(ofText("PROGRAM p;\nBEGIN\n\tWRITE('π', oops)\nEND.").Source)
-	if want := "t.mp:3:13: oops is not declared\n        WRITE('π', oops)\n                   ^"; fmt.Sprint(err) != want {
+	const want = "t.mp:3:13: oops is not declared\n        WRITE('π', oops)\n                   ^"
+	if fmt.Sprint(err) != want {
 		t.Errorf("got\n%v\nwant\n%s", err, want)
 	}
 }
@@ -100,7 +101,8 @@ func TestDeepNestingIsRefused(t *testing.T) {
 		strings.Repeat("BEGIN ", deep), "TYPE t = " + strings.Repeat("CHANNEL OF ", deep),
 		strings.Repeat("PROCEDURE p;", deep), "BEGIN x" + strings.Repeat("^", deep),
 	} {
-		if _, err := mpascal.Compile(ofText("PROGRAM p; " + text).Source); !strings.Contains(fmt.Sprint(err), "1000 deep") {
+		_, err := mpascal.Compile(ofText("PROGRAM p; " + text).Source)
+		if !strings.Contains(fmt.Sprint(err), "1000 deep") {
 			t.Errorf("%.30s gives %.200v", text, err)
 		}
 	}
@@ -114,7 +116,8 @@ func TestSet(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	for name, value := range map[string]string{"n": "1.5", "x": "'a'", "m": "1 +", "b": "maybe", "unknown": "1"} {
-		_, err := mpascal.Compile(languages.Source{Name: "t.mp", Bytes: []byte(text), Set: map[string]string{name: value}})
+		_, err := mpascal.Compile(languages.Source{Name: "t.mp", Bytes: []byte(text),
+			Set: map[string]string{name: value}})
 		if !usage.Is(err) || !strings.HasPrefix(err.Error(), "--set "+name) {
 			t.Errorf("%s=%s gives %v", name, value, err)
 		}

@@ -40,7 +40,8 @@ func survive(t *testing.T, text string) (compiled bool) {
 	if trial.Input, trial.Settings.Timeout = "3 1 2 3", 10*time.Millisecond; program.Processors > 512 {
 		return true
 	}
-	if _, err := trial.try(t); err != nil && (!strings.HasPrefix(err.Error(), "t.mp:") || strings.Contains(err.Error(), "panic")) {
+	if _, err := trial.try(t); err != nil && (!strings.HasPrefix(err.Error(), "t.mp:") ||
+		strings.Contains(err.Error(), "panic")) {
 		t.Fatalf("%v\n%s", err, text)
 	}
 	return true
@@ -53,7 +54,8 @@ func FuzzPrograms(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) { survive(t, text) })
 }
 
-// TestMutants drops, repeats and replaces tokens. A name often replaces a name, so that many mutants get past the parser.
+// TestMutants drops, repeats and replaces tokens. A name often replaces a name, so that many mutants get past the
+// parser.
 func TestMutants(t *testing.T) {
 	const mutants = 1500
 	random, compiled := rand.New(rand.NewPCG(1, 1)), 0

@@ -144,9 +144,11 @@ func TestAgreesWithFreePascal(t *testing.T) {
 	}
 	eachFile(t, "testdata/sequential/*.mp", func(t *testing.T, path string) {
 		trial, folder := ofFile(t, path), t.TempDir()
-		const settings = "{$MODE TP}{$B+}{$MINFPCONSTPREC 64}{$MACRO ON}{$DEFINE INTEGER := INT64}{$DEFINE REAL := DOUBLE}"
+		const settings = "{$MODE TP}{$B+}{$MINFPCONSTPREC 64}" +
+			"{$MACRO ON}{$DEFINE INTEGER := INT64}{$DEFINE REAL := DOUBLE}"
 		must(t, os.WriteFile(filepath.Join(folder, "p.pas"), append([]byte(settings), trial.Source.Bytes...), 0o666))
-		if log, err := exec.CommandContext(t.Context(), "fpc", filepath.Join(folder, "p.pas")).CombinedOutput(); err != nil {
+		if log, err := exec.CommandContext(t.Context(), "fpc",
+			filepath.Join(folder, "p.pas")).CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, log)
 		}
 		oracle := exec.CommandContext(t.Context(), filepath.Join(folder, "p"))

@@ -15,7 +15,8 @@ import (
 	"github.com/gongbench/gong/transport/launch"
 )
 
-// A trial is one run. Only main writes in the programs that run on several workers, so the ranks' outputs can be joined.
+// A trial is one run. Only main writes in the programs that run on several workers, so the ranks' outputs can be
+// joined.
 type trial struct {
 	Source    languages.Source
 	Input     string
@@ -31,7 +32,8 @@ type printed struct {
 
 func (t trial) on(ep transport.Endpoint, program *mpascal.Program) printed {
 	var out, warnings bytes.Buffer
-	account := program.Prepare(ep, t.Settings, languages.Console{In: strings.NewReader(t.Input), Out: &out, Err: &warnings})()
+	account := program.Prepare(ep, t.Settings,
+		languages.Console{In: strings.NewReader(t.Input), Out: &out, Err: &warnings})()
 	return printed{out.String(), warnings.String(), account}
 }
 

@@ -52,7 +52,8 @@ func TestParallelTime(t *testing.T) {
 		{"LINE(2)", "FORK (@1) Take(a, x)", 1 + 5 + creation + (1+2)*delay + call + termination + delay, 2},
 		{"LINE(2)", "FORK (@1) Give(x)", 2 + creation + delay + call + 3 + termination + delay, 2},
 	} {
-		if r := inProgram(c.architecture, c.statements).run(t); r.Parallel != opening+c.time || r.Processors != c.processors {
+		if r := inProgram(c.architecture, c.statements).run(t); r.Parallel != opening+c.time ||
+			r.Processors != c.processors {
 			t.Errorf("%s on %s takes %v on %d processors, want %v on %d",
 				c.statements, c.architecture, r.Parallel-opening, r.Processors, c.time, c.processors)
 		}
@@ -68,7 +69,8 @@ func TestOverheadsAreChargedOnce(t *testing.T) {
 		}
 	}
 	// The machine charges a read when its message arrives, and so gives the same or a little less.
-	if got := trial.run(t); got.Sequential != plain.Sequential || got.Parallel > plain.Parallel || trial.Machine == nil {
+	if got := trial.run(t); got.Sequential != plain.Sequential || got.Parallel > plain.Parallel ||
+		trial.Machine == nil {
 		t.Errorf("the preset gives %+v, and no machine %+v", got.Summary, plain.Summary)
 	}
 }
@@ -104,7 +106,8 @@ func TestVariationExposesALostUpdate(t *testing.T) {
 }
 
 func TestAJoinTooManyWarnsOnce(t *testing.T) {
-	if r := inProgram("LINE(2)", "JOIN; JOIN; WRITE(1)").run(t); r.out != "1" || strings.Count(r.warnings, "t.mp:7: warning") != 1 {
+	if r := inProgram("LINE(2)", "JOIN; JOIN; WRITE(1)").run(t); r.out != "1" ||
+		strings.Count(r.warnings, "t.mp:7: warning") != 1 {
 		t.Errorf("the program prints %q and %q", r.out, r.warnings)
 	}
 }
@@ -119,6 +122,7 @@ func TestProfileAddsUp(t *testing.T) {
 	}
 	// A FORALL's own creations are no sequential work: each has an @, a PORT and the creation itself.
 	if want := r.Sequential + 8*(1+3+5); total != want || r.Parallel != plain.Parallel {
-		t.Errorf("the lines have %v operations, want %v; the time is %v, want %v", total, want, r.Parallel, plain.Parallel)
+		t.Errorf("the lines have %v operations, want %v; the time is %v, want %v", total, want, r.Parallel,
+			plain.Parallel)
 	}
 }

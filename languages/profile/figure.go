@@ -106,7 +106,8 @@ func (m loadMap) Plot(canvas draw.Canvas, chart *plot.Plot) {
 	x, y := chart.Transforms(&canvas)
 	for row, l := range m.loads {
 		shadeOf := func(i int) float64 { return math.Ceil(shades*l.share(i, m.end)-1e-6) / shades }
-		for first, next := 0, 0; first < len(l.Busy); first = next {
+		var next int
+		for first := 0; first < len(l.Busy); first = next {
 			shade := shadeOf(first)
 			for next = first + 1; next < len(l.Busy) && shadeOf(next) == shade; {
 				next++

@@ -11,13 +11,15 @@ import (
 func (p *Profile) WritePprof(w io.Writer) error {
 	out := &pprof.Profile{
 		SampleType: []*pprof.ValueType{{Type: "operations", Unit: "count"}},
-		Mapping:    []*pprof.Mapping{{ID: 1, File: p.Name, HasFunctions: true, HasFilenames: true, HasLineNumbers: true}},
+		Mapping: []*pprof.Mapping{{ID: 1, File: p.Name, HasFunctions: true, HasFilenames: true,
+			HasLineNumbers: true}},
 	}
 	functions := map[string]*pprof.Function{}
 	for _, line := range p.Lines() {
 		function := functions[line.Routine]
 		if function == nil {
-			function = &pprof.Function{ID: uint64(len(functions) + 1), Name: cmp.Or(line.Routine, "main"), Filename: p.Name}
+			function = &pprof.Function{ID: uint64(len(functions) + 1), Name: cmp.Or(line.Routine, "main"),
+				Filename: p.Name}
 			functions[line.Routine], out.Function = function, append(out.Function, function)
 		}
 		location := &pprof.Location{
@@ -25,7 +27,8 @@ func (p *Profile) WritePprof(w io.Writer) error {
 			Line: []pprof.Line{{Function: function, Line: int64(line.Number)}},
 		}
 		out.Location = append(out.Location, location)
-		out.Sample = append(out.Sample, &pprof.Sample{Location: []*pprof.Location{location}, Value: []int64{line.Operations}})
+		out.Sample = append(out.Sample, &pprof.Sample{Location: []*pprof.Location{location},
+			Value: []int64{line.Operations}})
 	}
 	return out.Write(w)
 }

@@ -25,7 +25,8 @@ func (n *Network) Port(rank int) Ports { return n.inchan.Slice(rank*n.ranks, (ra
 
 // AllReduce leaves every member of the team with the same reduction of all members' values.
 // Like the other collective operations, it involves the team alone.
-func AllReduce[T any](p *Process, n *Network, team schedule.Team, algorithm schedule.Algorithm, values []T, operator schedule.Operator[T]) {
+func AllReduce[T any](p *Process, n *Network, team schedule.Team, algorithm schedule.Algorithm, values []T,
+	operator schedule.Operator[T]) {
 	p.check(collective.AllReduce(join[T](p, n, team), &n.wire, algorithm, values, operator))
 }
 

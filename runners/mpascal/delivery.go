@@ -19,7 +19,8 @@ func (p *Process) write(s span, data []byte) {
 	h := header{kind: writing, number: uint16(s.array - 1), index: uint32(s.first), process: p.id, rank: uint32(m.rank)}
 	if len(data) >= transport.LongBody && c.clock != 0 && c.rank != m.rank && !c.array.synchronous {
 		m.long, m.long.clock = h, c.clock
-		transport.SendFrom(m.ep, c.rank, transport.Bytes(plain.One(&m.long)), plain.Long(data), transport.Load{Words: transport.Words(len(data))})
+		transport.SendFrom(m.ep, c.rank, transport.Bytes(plain.One(&m.long)), plain.Long(data),
+			transport.Load{Words: transport.Words(len(data))})
 		return
 	}
 	write := m.newMessage(h, len(data))
@@ -111,7 +112,8 @@ func (m *Program) remove(c *channel) []byte {
 	m.unread -= footprint(write)
 	c.consumed = 0
 	if h := plain.At[header](write); c.array.synchronous {
-		m.send(int(h.rank), header{kind: acknowledging, process: h.process}, nil, transport.Load{Kind: transport.Signal})
+		m.send(int(h.rank), header{kind: acknowledging, process: h.process}, nil,
+			transport.Load{Kind: transport.Signal})
 	}
 	return write
 }
@@ -144,7 +146,8 @@ func (p *Process) catch(c *channel, s span, into []byte) (caught bool) {
 			break
 		}
 		h, body := plain.At[header](message.Bytes), message.Bytes[headerSize:]
-		if caught = h.kind == writing && int(h.number) == s.array-1 && int(h.index) == s.first && len(body) == len(into); caught {
+		if caught = h.kind == writing && int(h.number) == s.array-1 && int(h.index) == s.first &&
+			len(body) == len(into); caught {
 			copy(into, body)
 			m.ep.Release(message.Bytes)
 		} else {
@@ -157,7 +160,8 @@ func (p *Process) catch(c *channel, s span, into []byte) (caught bool) {
 
 func (m *Program) land(s span, into []byte) (transport.Message, bool) {
 	m.long = header{kind: writing, number: uint16(s.array - 1), index: uint32(s.first)}
-	m.landing = transport.Landing{Prefix: transport.Bytes(plain.One(&m.long))[:addressSize], Head: headerSize, Body: plain.Long(into)}
+	m.landing = transport.Landing{Prefix: transport.Bytes(plain.One(&m.long))[:addressSize], Head: headerSize,
+		Body: plain.Long(into)}
 	return transport.ReceiveInto(m.ep, &m.landing)
 }
 

@@ -111,7 +111,8 @@ func (pool *Pool) isMaker(p *Process, index int) bool {
 	if index < pool.global || pool.home(index) != p.Self() {
 		return index < pool.global && p.isMain
 	}
-	at, found := slices.BinarySearchFunc(pool.makers, index, func(m maker, i int) int { return cmp.Compare(m.first, i) })
+	at, found := slices.BinarySearchFunc(pool.makers, index,
+		func(m maker, i int) int { return cmp.Compare(m.first, i) })
 	if !found {
 		at--
 	}
@@ -195,12 +196,12 @@ func (pool *Pool) port(p *Process, number Number) *channel {
 func (pool *Pool) claim(p *Process, c *channel, number Number) {
 	m := pool.program
 	if c.array == pool.movable && pool.wasPort(p, c) {
-		p.Abort(fmt.Errorf("a second owner of a port: %s is its port, but has since been made that of another process, "+
-			"on processor %d", p.subject(c), c.rank))
+		p.Abort(fmt.Errorf("a second owner of a port: %s is its port, "+
+			"but has since been made that of another process, on processor %d", p.subject(c), c.rank))
 	}
 	if !pool.isMaker(p, c.index) || m.alive[c.reader] != nil {
-		p.Abort(fmt.Errorf("it reads the channel %s, which is not its port: name it in the PORT that creates the process",
-			p.subject(c)))
+		p.Abort(fmt.Errorf("it reads the channel %s, which is not its port: "+
+			"name it in the PORT that creates the process", p.subject(c)))
 	}
 	if c.array == pool.fixed {
 		c.reader = p.id
@@ -221,7 +222,8 @@ func (pool *Pool) wasPort(p *Process, c *channel) bool {
 	gave := func(at placement) bool {
 		return at.covers(c.index) && !at.claimed && at.houseOf(c.index).reader == p.id
 	}
-	return slices.ContainsFunc(c.array.nearby[c.index/nearbyChannels], gave) || slices.ContainsFunc(c.array.placements, gave)
+	return slices.ContainsFunc(c.array.nearby[c.index/nearbyChannels], gave) ||
+		slices.ContainsFunc(c.array.placements, gave)
 }
 
 func (m *Program) tooManyUnread(items int) error {

@@ -190,7 +190,8 @@ func (p *Process) terminate() {
 		m.stop()
 		return
 	}
-	m.send(p.parentRank, header{kind: terminating, process: p.parent, index: p.origin}, nil, transport.Load{Kind: transport.Termination})
+	m.send(p.parentRank, header{kind: terminating, process: p.parent, index: p.origin}, nil,
+		transport.Load{Kind: transport.Termination})
 }
 
 // bury notes a child's end.

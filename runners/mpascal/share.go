@@ -15,8 +15,8 @@ type Memory uint8
 const (
 	// Distributed is a multicomputer: ranks only exchange messages.
 	Distributed Memory = iota
-	// Shared needs all ranks in one operating-system process. A Pool then has spinlocks, any process may read any of its
-	// channels, and NextRank chooses by load.
+	// Shared needs all ranks in one operating-system process. A Pool then has spinlocks, any process may read any of
+	// its channels, and NextRank chooses by load.
 	Shared
 )
 

@@ -1,4 +1,5 @@
-// Package interp runs the intermediate form. It compiles each node once to a Go closure, which calls those of its parts.
+// Package interp runs the intermediate form. It compiles each node once to a Go closure, which calls those of its
+// parts.
 //
 // A language's own nodes implement Statement, IntExpr or RealExpr, and compile their parts with the Compiler.
 package interp

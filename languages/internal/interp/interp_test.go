@@ -15,7 +15,8 @@ type meter struct{ operations int64 }
 func (m *meter) Refuel(t *interp.Thread) { m.operations += t.Settle(1000) }
 
 // run returns the routine's Int64 result and the operations charged, or the fault.
-func run(program *ir.Program, main *ir.Routine, options interp.Options) (result, operations int64, fault *interp.Fault) {
+func run(program *ir.Program, main *ir.Routine, options interp.Options) (result, operations int64,
+	fault *interp.Fault) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			fault = cause.(*interp.Fault)

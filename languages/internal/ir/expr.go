@@ -33,7 +33,8 @@ type Element struct {
 }
 
 // A Subscript is checked against its bounds. Index is an Int32 or an Int64, and the other three are integers without
-// side effects: constants or variables are fastest. Stride is in bytes. High is nil for Fortran's *, which needs a Limit.
+// side effects: constants or variables are fastest. Stride is in bytes. High is nil for Fortran's *, which needs a
+// Limit.
 type Subscript struct{ Index, Low, High, Stride Expr }
 
 // AddressOf is the address of a place.
@@ -80,7 +81,8 @@ const (
 	GreaterEqual
 )
 
-// The operators of Unary. Those from Sqrt on take reals. Round takes halves away from zero, and like Trunc gives a real.
+// The operators of Unary. Those from Sqrt on take reals. Round takes halves away from zero, and like Trunc gives a
+// real.
 const (
 	Neg Op = iota + GreaterEqual + 1
 	Not

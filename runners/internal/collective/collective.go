@@ -36,7 +36,8 @@ func (m *Member) Join(team schedule.Team, ep transport.Endpoint) (err error) {
 }
 
 // AllReduce leaves every member with the same reduction of all members' values.
-func AllReduce[T any](m *Member, wire Wire, algorithm schedule.Algorithm, values []T, operator schedule.Operator[T]) error {
+func AllReduce[T any](m *Member, wire Wire, algorithm schedule.Algorithm, values []T,
+	operator schedule.Operator[T]) error {
 	if err := m.Plan.AllReduce(algorithm, m.Index, m.Team.Size, len(values)); err != nil {
 		return err
 	}
@@ -86,7 +87,8 @@ func receive[T any](m *Member, wire Wire, round *schedule.Round, values []T, ope
 		theirs, mine := transport.Values[T](wire.Collect(from)), values[t.Offset:][:t.Length]
 		switch {
 		case len(theirs) != len(mine):
-			return fmt.Errorf("rank %d sent %d values where %d were due: all ranks must pass as many", from, len(theirs), len(mine))
+			return fmt.Errorf("rank %d sent %d values where %d were due: all ranks must pass as many", from,
+				len(theirs), len(mine))
 		case !round.Combine:
 			copy(mine, theirs)
 		case t.Peer > m.Index:

@@ -11,7 +11,8 @@ import (
 // The standard encodings would silently drop unexported fields.
 func CheckDeep[T any]() error {
 	if t := reflect.TypeFor[T](); !isDeep(t, 0) {
-		return fmt.Errorf("values of type %v cannot travel between ranks: they hold a pointer, map, function, channel or interface", t)
+		return fmt.Errorf("values of type %v cannot travel between ranks: "+
+			"they hold a pointer, map, function, channel or interface", t)
 	}
 	return nil
 }

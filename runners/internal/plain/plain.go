@@ -10,7 +10,8 @@ import (
 // Check refuses a type whose bytes would mean nothing on another rank.
 func Check[T any]() error {
 	if t := reflect.TypeFor[T](); !is(t) || t.Size() == 0 {
-		return fmt.Errorf("values of type %v cannot travel between ranks: use numbers, booleans, and arrays or structs of them", t)
+		return fmt.Errorf("values of type %v cannot travel between ranks: "+
+			"use numbers, booleans, and arrays or structs of them", t)
 	}
 	return nil
 }
@@ -45,8 +46,8 @@ func At[T any](bytes []byte) *T {
 // One returns a variable as a slice of one value.
 func One[T any](variable *T) []T { return unsafe.Slice(variable, 1) }
 
-// Long hides bytes from escape analysis, so that handing long ones to a transport does not move every short one that the
-// same code handles to the heap. They must be more than the 128 KiB that the compiler ever puts on a stack.
+// Long hides bytes from escape analysis, so that handing long ones to a transport does not move every short one that
+// the same code handles to the heap. They must be more than the 128 KiB that the compiler ever puts on a stack.
 func Long(bytes []byte) []byte {
 	address := uintptr(unsafe.Pointer(unsafe.SliceData(bytes)))
 	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), len(bytes))

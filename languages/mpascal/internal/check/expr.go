@@ -135,7 +135,7 @@ func (c *checker) part(e syntax.Expr, kind Kind, need string) *Type {
 
 func (c *checker) whole(e syntax.Expr, t *Type) *Type {
 	if t.Kind == Channel {
-		return c.fail(e, "a channel cannot be selected into, since its items move whole: read one into a variable first")
+		return c.fail(e, "a channel cannot be selected into: read a whole item into a variable first")
 	}
 	return t
 }

@@ -132,7 +132,8 @@ func (c *checker) counter(name *syntax.Name, from, to syntax.Expr, of string) *V
 	case v.Role == Index:
 		v = c.newVariable(name, c.target(name, "counted again"))
 	case !v.Type.isOrdinal() && v.Type != invalid:
-		v = c.newVariable(name, c.fail(name, "the variable of a %s must be INTEGER, CHAR or BOOLEAN, not %v", of, v.Type))
+		v = c.newVariable(name, c.fail(name, "the variable of a %s must be INTEGER, CHAR or BOOLEAN, not %v", of,
+			v.Type))
 	}
 	c.want(from, v.Type, "a bound of this "+of)
 	c.want(to, v.Type, "a bound of this "+of)

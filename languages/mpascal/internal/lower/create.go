@@ -75,7 +75,8 @@ func (l *lowerer) pack(out *machine.Create, unit *check.Unit, args []ir.Expr) {
 	for i, param := range callee.routine.Params {
 		to := out.Record.Part("", param.Of, offset)
 		if param.Of == ir.Block {
-			out.Prepare = append(out.Prepare, &ir.Copy{At: l.free(), To: addressOf(to), From: args[i], Bytes: param.Bytes})
+			out.Prepare = append(out.Prepare, &ir.Copy{At: l.free(), To: addressOf(to), From: args[i],
+				Bytes: param.Bytes})
 		} else {
 			out.Prepare = append(out.Prepare, l.set(to, args[i]))
 		}

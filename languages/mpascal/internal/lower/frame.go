@@ -105,7 +105,8 @@ func (l *lowerer) makeChannels(variables []*check.Variable) (list []ir.Stmt) {
 		if v.Type.Synchronises() {
 			first := l.temporary(ir.Address)
 			l.frame.slots[v] = &slot{channels: first}
-			list = append(list, l.set(first, &machine.Make{Words: v.Type.Bytes / check.WordBytes, Movable: l.isMovable(v)}))
+			list = append(list, l.set(first, &machine.Make{Words: v.Type.Bytes / check.WordBytes,
+				Movable: l.isMovable(v)}))
 		}
 	}
 	return list

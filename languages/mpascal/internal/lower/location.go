@@ -188,7 +188,8 @@ func (l *lowerer) store(loc location, value ir.Expr) []ir.Stmt {
 		item := l.inMemory(t, value)
 		return []ir.Stmt{&machine.Transfer{At: at, Channel: loc.channel(), Writes: true, Item: item, Bytes: t.Bytes}}
 	case loc.remote && loc.isParam():
-		return []ir.Stmt{&machine.Store{At: at, To: addressOf(loc.raw(ir.Block)), From: l.inMemory(t, value), Bytes: t.Bytes}}
+		return []ir.Stmt{&machine.Store{At: at, To: addressOf(loc.raw(ir.Block)), From: l.inMemory(t, value),
+			Bytes: t.Bytes}}
 	case l.settings.Races || l.settings.Variation != nil && l.settings.Shared && !l.isPrivate(loc):
 		return l.storeInSteps(at, loc, value)
 	default:

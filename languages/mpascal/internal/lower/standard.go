@@ -56,7 +56,8 @@ func (l *lowerer) standardFunction(name check.Builtin, args []syntax.Expr) ir.Ex
 }
 
 func character(code ir.Expr) ir.Expr {
-	return &machine.Bounded{X: code, High: math.MaxUint8, Message: "bad CHR: a character's code is from 0 to 255, not %d"}
+	return &machine.Bounded{X: code, High: math.MaxUint8,
+		Message: "bad CHR: a character's code is from 0 to 255, not %d"}
 }
 
 func neighbour(op ir.Op, x ir.Expr, t *check.Type) ir.Expr {

@@ -58,7 +58,8 @@ func (l *lowerer) afterReads(s syntax.Stmt) []ir.Stmt {
 	case *syntax.Repeat:
 		body := l.statements(s.List)
 		l.start(s.Cond)
-		return []ir.Stmt{&ir.While{Cond: &ir.Unary{Op: ir.Not, X: l.value(s.Cond)}, At: l.charge(1), TestLast: true, Body: body}}
+		return []ir.Stmt{&ir.While{Cond: &ir.Unary{Op: ir.Not, X: l.value(s.Cond)}, At: l.charge(1), TestLast: true,
+			Body: body}}
 	case *syntax.For:
 		return l.loop(s)
 	case *syntax.With:
@@ -75,7 +76,8 @@ func jump(line int) ir.Stmt { return &ir.Eval{At: ir.At{Line: line, Cost: 1}} }
 func (l *lowerer) block(s *syntax.Block) []ir.Stmt {
 	if unit := l.Units[s]; unit != nil {
 		at := l.free()
-		call := &ir.Call{Args: l.carriedArguments(), Routine: l.inner(unit, func() []ir.Stmt { return l.statement(s.Body) })}
+		call := &ir.Call{Args: l.carriedArguments(),
+			Routine: l.inner(unit, func() []ir.Stmt { return l.statement(s.Body) })}
 		return []ir.Stmt{&ir.Eval{At: at, X: call}}
 	}
 	list := l.makeChannels(l.Locals[s])

@@ -68,7 +68,8 @@ func (h *heap) take(bytes int) uint32 {
 		h.chunks = append(h.chunks, interp.NewMemory(h.free))
 	}
 	h.free -= bytes + wordBytes
-	*h.cell(uint32(h.cells)) = cell{address: h.chunks[len(h.chunks)-1].Start() + int64(h.free+wordBytes), bytes: int32(bytes)}
+	*h.cell(uint32(h.cells)) = cell{address: h.chunks[len(h.chunks)-1].Start() + int64(h.free+wordBytes),
+		bytes: int32(bytes)}
 	return uint32(h.cells)
 }
 
@@ -108,7 +109,8 @@ func (e *New) CompileInt(compiler *interp.Compiler) func(interp.Frame) int64 {
 		p := processOf(f)
 		number := p.heap.take(e.Bytes)
 		if number == 0 {
-			interp.Fail(line, "out of memory: NEW has taken more than %d MiB; DISPOSE of what is no longer used", MaxHeap>>20)
+			interp.Fail(line, "out of memory: NEW has taken more than %d MiB; DISPOSE of what is no longer used",
+				MaxHeap>>20)
 		}
 		c := p.heap.cell(number)
 		c.uses = (c.uses + 1) & usesMask

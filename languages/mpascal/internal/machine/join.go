@@ -19,8 +19,8 @@ func (s *Join) Compile(*interp.Compiler) interp.Step {
 		p := processOf(f)
 		if p.pause(s.Line); p.runner.Unjoined() == 0 {
 			p.warned.Do(func() {
-				fmt.Fprintf(p.console.Err, "%s:%d: warning: a JOIN with no forked child left to wait for does nothing here, "+
-					"but waits for ever in the original\n", p.name, s.Line)
+				fmt.Fprintf(p.console.Err, "%s:%d: warning: a JOIN with no forked child left to wait for "+
+					"does nothing here, but waits for ever in the original\n", p.name, s.Line)
 			})
 		} else if !p.tryJoin() {
 			return p.await(s.Suspends, p.tryJoin, func() interp.Jump { p.resume(); return 0 })

@@ -141,7 +141,8 @@ func Prepare(
 
 func newWorld(program *Program, settings Settings) *world {
 	w := &world{Program: program, deadline: time.Now().Add(settings.Timeout)}
-	w.instance = interp.Compile(&program.Program, interp.Options{Profile: settings.Profile, Vectorise: interp.Vectorise})
+	w.instance = interp.Compile(&program.Program,
+		interp.Options{Profile: settings.Profile, Vectorise: interp.Vectorise})
 	if settings.Races {
 		w.races = newDetector()
 	}

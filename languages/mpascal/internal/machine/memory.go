@@ -81,7 +81,7 @@ func (e *Local) CompileInt(c *interp.Compiler) func(interp.Frame) int64 {
 
 func (e *Local) refuse(line, home int) {
 	if e.IsParam {
-		interp.Fail(line, "reading a remote VAR: %s stands for a variable on processor %d, and can only be assigned here",
+		interp.Fail(line, "reading a remote VAR: %s is on processor %d, so it can only be assigned here",
 			e.Name, home)
 	}
 	interp.Fail(line, "nonlocal variable: it %s %s, which is on processor %d; use an argument or a channel",

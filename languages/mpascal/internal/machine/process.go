@@ -196,7 +196,8 @@ func (p *process) settle(line int) {
 	const lookEvery, costOfLook = 1 << 16, 1 << 8
 	if p.unchecked += operations + costOfLook; p.unchecked > lookEvery && p.Timeout > 0 {
 		if p.unchecked = 0; time.Now().After(p.deadline) {
-			p.runner.Abort(fmt.Errorf("timed out after %v: does this loop ever end? If it does, raise --timeout", p.Timeout))
+			p.runner.Abort(fmt.Errorf("timed out after %v: does this loop ever end? If it does, raise --timeout",
+				p.Timeout))
 		}
 	}
 }

@@ -135,7 +135,8 @@ func (e *Watch) report(p *process, line int, rival *access, wrote bool) {
 	p.account.Races++
 	verbs := map[bool]string{false: "reads", true: "writes"}
 	p.flush()
-	fmt.Fprintf(p.console.Err, "%s:%d: race on %s: %s %s it here\n%s:%d:   and %s %s it here, with nothing to order them\n",
+	fmt.Fprintf(p.console.Err, "%s:%d: race on %s: %s %s it here\n"+
+		"%s:%d:   and %s %s it here, with nothing to order them\n",
 		p.name, line, e.Name, *p.history.name, verbs[e.Writes], p.name, rival.line, *rival.by, verbs[wrote])
 }
 

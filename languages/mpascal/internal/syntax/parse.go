@@ -100,7 +100,8 @@ func (p *parser) accept(kind string) bool {
 func (p *parser) expect(kind string) {
 	switch {
 	case p.accept(kind):
-	case kind == ":=" && p.is("="), kind == "=" && p.is(":="), kind == "DO" && p.is("THEN"), kind == "THEN" && p.is("DO"):
+	case kind == ":=" && p.is("="), kind == "=" && p.is(":="),
+		kind == "DO" && p.is("THEN"), kind == "THEN" && p.is("DO"):
 		p.errors.Add(p.token.Pos(), "expected %s, but found %v", quoted(kind), p.token)
 		p.next()
 	default:
