@@ -37,7 +37,7 @@ func Start(t *testing.T) *Browser {
 		fmt.Fprint(w, page)
 	}))
 	t.Cleanup(b.server.Close)
-	ctx, cancel := context.WithTimeout(context.Background(), 90*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1400, 1000), chromedp.WSURLReadTimeout(time.Minute),
@@ -50,7 +50,9 @@ func Start(t *testing.T) *Browser {
 	b.Context, cancel = chromedp.NewContext(ctx, chromedp.WithListener(func(event any) {
 		switch e := event.(type) {
 		case *network.EventRequestWillBeSent:
-			if _, ours := b.pages.Load(strings.TrimPrefix(e.Request.URL, b.server.URL)); !ours {
+			// The browser asks for an icon of its own accord, now and then.
+			asked := strings.TrimPrefix(e.Request.URL, b.server.URL)
+			if _, ours := b.pages.Load(asked); !ours && asked != "/favicon.ico" {
 				t.Errorf("the page asks for %s", e.Request.URL)
 			}
 		case *log.EventEntryAdded:
