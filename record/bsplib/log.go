@@ -17,14 +17,14 @@ const (
 	totalsRecord
 )
 
-type note struct{ work, entered, left, out, in, requests int64 }
+type note struct{ work, entered, left, out, in, _ int64 }
 
 type traffic struct{ superstep, from, to, words, fetch, requests int64 }
 
 type totals struct {
-	ranks, cores, elapsed, supersteps          int64
-	work, sharedWork, h, requests, withTraffic int64
-	emptySync, fullSync, probedH               int64
+	ranks, cores, elapsed, supersteps int64
+	work, sharedWork, h, _, _         int64
+	emptySync, fullSync, probedH      int64
 }
 
 var (
