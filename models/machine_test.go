@@ -4,7 +4,6 @@ import (
 	"math"
 	"testing"
 
-	"github.com/gongbench/gong/internal/usage"
 	"github.com/gongbench/gong/models"
 )
 
@@ -73,7 +72,7 @@ func TestCheck(t *testing.T) {
 		"unknown shape":  {Link: &models.Link{Topology: "star"}},
 		"unsorted curve": {Steps: map[string]models.Curve{"add": {{From: 2}, {From: 1}}}},
 	} {
-		if err := m.Check(); !usage.Is(err) {
+		if err := m.Check(); !models.IsInputError(err) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/gongbench/gong/internal/usage"
 )
 
 func routeBetween(t Topology, p, from, to int) []int {
@@ -64,7 +62,7 @@ func TestTopologyRefusals(t *testing.T) {
 		"8 and 16": Hypercube.Check(12), "9 and 16": Torus.Check(15), "1 and 4": Mesh2.Check(2),
 		"1000 and 1331": Mesh3.Check(1001), "choose from shared, ": Topology("star").Check(4), "at least 1": Hypercube.Check(0),
 	} {
-		if !usage.Is(err) || !strings.Contains(err.Error(), want) {
+		if !IsInputError(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a refusal with %q", err, want)
 		}
 	}

@@ -24,7 +24,8 @@ const (
 )
 
 func logGOPSimRows() []row {
-	return []row{{name: "GOAL barrier, 32,768 ranks", peerName: "LogGOPSim", target: 0.1, gong: goalOnGong, peer: goalOnPeer}}
+	return []row{{name: "GOAL barrier, 32,768 ranks", peerName: "LogGOPSim", target: 0.1, gong: goalOnGong,
+		peer: goalOnPeer}}
 }
 
 // barrierSchedule writes the schedule as Schedgen would, unless it is there already.

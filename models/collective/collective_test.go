@@ -29,7 +29,8 @@ type letter struct {
 }
 
 // perform runs a collective among some world ranks, and fails unless every message is received.
-func perform(t *testing.T, selector *collective.Selector, ranks []int32, call func(place int) collective.Call) []member {
+func perform(t *testing.T, selector *collective.Selector, ranks []int32,
+	call func(place int) collective.Call) []member {
 	t.Helper()
 	members, mail := make([]member, len(ranks)), map[[2]int32][]letter{}
 	for i := range members {
@@ -136,7 +137,8 @@ func checkAlgorithm(t *testing.T, kind collective.Kind, algorithm string, size i
 	}
 	counts := slices.Repeat([]int64{block}, size)
 	members := perform(t, selector, ranks, func(place int) collective.Call {
-		call := collective.Call{Kind: kind, Rank: place, Root: root, Bytes: block, Counts: counts, ReceiveCounts: counts}
+		call := collective.Call{Kind: kind, Rank: place, Root: root, Bytes: block, Counts: counts,
+			ReceiveCounts: counts}
 		if subset {
 			call.Members = ranks
 		}
@@ -144,7 +146,8 @@ func checkAlgorithm(t *testing.T, kind collective.Kind, algorithm string, size i
 	})
 	for place, m := range members {
 		if knows, bytes := needs(kind, size, place, root); m.knows&knows != knows || m.received < bytes {
-			t.Errorf("member %d of %d heard of %b in %d bytes, but needs %b and %d", place, size, m.knows, m.received, knows, bytes)
+			t.Errorf("member %d of %d heard of %b in %d bytes, but needs %b and %d", place, size, m.knows, m.received,
+				knows, bytes)
 		}
 	}
 }
@@ -207,7 +210,8 @@ func TestOverrides(t *testing.T) {
 	for choice, want := range map[string]string{
 		"quick": "unknown algorithm", "sum=ring": "unknown collective", "bcast=bruck": "bcast has no algorithm",
 	} {
-		if _, err := collective.ParseOverrides([]string{choice}); !models.IsInputError(err) || !strings.Contains(err.Error(), want) {
+		if _, err := collective.ParseOverrides([]string{choice}); !models.IsInputError(err) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", choice, err, want)
 		}
 	}

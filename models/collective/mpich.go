@@ -3,7 +3,7 @@ package collective
 // mpich follows MPICH's selection files: maint/tuning/coll/ch4/generic.json says when an operation is composed node by
 // node, and mpir/generic.json chooses the rest.
 func mpich(q query) choice {
-	if q.hierarchical && q.kind.has(nodeAware) && !(q.kind == Broadcast && mpichBroadcastIsFlat(q)) {
+	if q.hierarchical && q.kind.has(nodeAware) && (q.kind != Broadcast || !mpichBroadcastIsFlat(q)) {
 		return choice{algorithm: nodeAware}
 	}
 	// Recursive halving needs an element for each rank.

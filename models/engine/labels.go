@@ -15,7 +15,8 @@ type labels struct {
 
 var kindNames = [...]string{
 	Compute: "compute", Timed: "compute", Unmodelled: "not modelled", Pause: "pause", Send: "send", Receive: "receive",
-	Probe: "probe", Wait: "wait", Collective: "collective", Barrier: "barrier", RegionStart: "start", RegionStop: "stop",
+	Probe: "probe", Wait: "wait", Collective: "collective", Barrier: "barrier", RegionStart: "start",
+	RegionStop: "stop",
 }
 
 func (l *labels) name(label int32) string {

@@ -128,5 +128,6 @@ func (n *logGPNetwork) move(event Event[action]) {
 func (n *logGPNetwork) receive(*message) Time { return 0 }
 
 func (n *logGPNetwork) barrier(last *processor) (Time, cause) {
-	return last.clock.after(n.scale.Ticks(n.machine.LogGP.BarrierTime(n.ranks))), cause{departure: never, trail: last.trail}
+	return last.clock.after(n.scale.Ticks(n.machine.LogGP.BarrierTime(n.ranks))),
+		cause{departure: never, trail: last.trail}
 }

@@ -29,7 +29,10 @@ func TestEventsComeInOrder(t *testing.T) {
 					e := event{At: engine.Time(at), Order: uint64(i * 37 % 211), What: i}
 					q.Push(e)
 					pending = append(pending, e)
-					slices.SortFunc(pending, func(a, b event) int { return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Order, b.Order)) })
+					slices.SortFunc(pending, func(a,
+						b event) int {
+						return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Order, b.Order))
+					})
 				} else if len(pending) > 0 {
 					if got := q.Pop(); got != pending[0] {
 						r.Fatalf("%T gave %v, want %v", q, got, pending[0])

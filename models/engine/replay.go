@@ -20,7 +20,8 @@ func Replay(ctx context.Context, config Config, program Program) (result Result,
 		return result, err
 	}
 	library := cmp.Or(config.Library, config.Machine.Library, collective.DefaultLibrary)
-	selector, err := collective.NewSelector(library, config.Algorithms, config.P, config.Machine.RanksPerNode(config.Model))
+	selector, err := collective.NewSelector(library, config.Algorithms, config.P,
+		config.Machine.RanksPerNode(config.Model))
 	if err != nil {
 		return result, err
 	}
@@ -52,7 +53,8 @@ func Replay(ctx context.Context, config Config, program Program) (result Result,
 		return result, models.InputErrorf("the program cannot finish: %w", err)
 	}
 	for _, use := range selector.Uses() {
-		result.Choices = append(result.Choices, Choice{use.Kind.String(), use.Algorithm, use.Calls, use.MinBytes, use.MaxBytes})
+		result.Choices = append(result.Choices, Choice{use.Kind.String(), use.Algorithm, use.Calls, use.MinBytes,
+			use.MaxBytes})
 		result.Library = library
 	}
 	return result, nil

@@ -87,7 +87,8 @@ func TestPointToPoint(t *testing.T) {
 			[]ops{{send(1, 88, 0)}, {started(receive(0, 0), 1), work(100), wait(1)}}, []float64{13, 103},
 		},
 		"a send that is awaited later": {
-			[]ops{{started(send(1, 88, 0), 7), work(50), wait(7), wait(7)}, {work(20), receive(0, 0)}}, []float64{63, 46},
+			[]ops{{started(send(1, 88, 0), 7), work(50), wait(7), wait(7)}, {work(20), receive(0, 0)}},
+			[]float64{63, 46},
 		},
 		"tags choose": {
 			[]ops{{send(1, 8, 1), work(100), send(1, 8, 2)}, {receive(0, 2), receive(0, 1)}}, []float64{106, 122},
@@ -120,7 +121,8 @@ func bothMatchings(ranks []ops) [2]engine.Program {
 
 func TestAnySourceTakesTheFirstToArrive(t *testing.T) {
 	program := programOf(
-		ops{receive(engine.Any, 0), work(1000), receive(1, 0)}, ops{work(100), send(0, 8, 0)}, ops{work(50), send(0, 8, 0)})
+		ops{receive(engine.Any, 0), work(1000), receive(1, 0)}, ops{work(100), send(0, 8, 0)},
+		ops{work(50), send(0, 8, 0)})
 	program.AnySource = true
 	if got := replay(t, engine.Config{}, program).Time; got != 50+16+1000+3 {
 		t.Errorf("took %v, want 1069", got)
@@ -149,7 +151,8 @@ func TestCardsQueueOnlyWhatOverlaps(t *testing.T) {
 		config := engine.Config{Machine: machine, Model: model}
 		lone, all := replay(t, config, shift(1, 0)).Time, replay(t, config, shift(perNode, 0)).Time
 		if lone != formula || math.Abs(all/lone-perNode) > 0.1 {
-			t.Errorf("%s: one sender takes %v, and %v by formula; %d take %.2f times as long", model, lone, formula, perNode, all/lone)
+			t.Errorf("%s: one sender takes %v, and %v by formula; %d take %.2f times as long", model, lone, formula,
+				perNode, all/lone)
 		}
 		if apart := replay(t, config, shift(perNode, lone)).Time; model != "bsp" && apart != perNode*lone {
 			t.Errorf("%s: senders that take turns need %v, want %v", model, apart, perNode*lone)
@@ -204,7 +207,8 @@ func TestSuperstepsEndWhenEveryRankWaits(t *testing.T) {
 		ops{receive(0, 0), work(30)},
 		ops{work(20), receive(0, 0), work(10), send(0, 8, 0)})
 	got := replay(t, engine.Config{Model: "bsp"}, program)
-	if want := (engine.Supersteps{W: 135, WorkTime: 135, H: 16, S: 2}); *got.Supersteps != want || got.Time != 135+2*16+2*50 {
+	if want := (engine.Supersteps{W: 135, WorkTime: 135, H: 16, S: 2}); *got.Supersteps != want ||
+		got.Time != 135+2*16+2*50 {
 		t.Errorf("got %v and %+v, want 267 and %+v", got.Time, *got.Supersteps, want)
 	}
 }
@@ -254,7 +258,8 @@ func TestEveryCollectiveEndsUnderEveryModel(t *testing.T) {
 // Rank 0 needs rank 3's message before it waits for the barrier, and rank 3 sends that only after its own wait.
 func TestNonBlockingCollectivesProgressInOtherCalls(t *testing.T) {
 	start := started(join(collective.Barrier, 0), 1)
-	program := programOf(ops{start, receive(3, 0), wait(1)}, ops{start, wait(1)}, ops{start}, ops{start, wait(1), send(0, 8, 0)})
+	program := programOf(ops{start, receive(3, 0), wait(1)}, ops{start, wait(1)}, ops{start},
+		ops{start, wait(1), send(0, 8, 0)})
 	config := engine.Config{Algorithms: map[string]string{"barrier": "recursive-doubling"}}
 	if got := replay(t, config, program).Finish; !slices.Equal(got, []float64{46, 30, 30, 33}) {
 		t.Errorf("got %v", got)
@@ -331,10 +336,12 @@ func TestMatchingAtTheSendChangesNothing(t *testing.T) {
 		ranks := randomProgram(r)
 		for rank := range ranks {
 			// A collective in the background goes on whenever the rank looks at its messages.
-			ranks[rank] = slices.DeleteFunc(ranks[rank], func(op engine.Op) bool { return op.Collective != nil && op.Request != 0 })
+			ranks[rank] = slices.DeleteFunc(ranks[rank],
+				func(op engine.Op) bool { return op.Collective != nil && op.Request != 0 })
 		}
 		programs := bothMatchings(ranks)
-		if a, b := replay(t, engine.Config{}, programs[0]), replay(t, engine.Config{}, programs[1]); !slices.Equal(a.Finish, b.Finish) {
+		if a, b := replay(t, engine.Config{}, programs[0]),
+			replay(t, engine.Config{}, programs[1]); !slices.Equal(a.Finish, b.Finish) {
 			r.Errorf("got %v and %v", a.Finish, b.Finish)
 		}
 	})
@@ -346,7 +353,8 @@ func TestTheCriticalPathFollowsTheLateSender(t *testing.T) {
 		return op
 	}
 	program := programOf(
-		ops{labelled(work(90), 1), labelled(receive(1, 0), 2)}, ops{labelled(work(100), 3), send(0, 8, 0), labelled(work(1), 1)})
+		ops{labelled(work(90), 1), labelled(receive(1, 0), 2)},
+		ops{labelled(work(100), 3), send(0, 8, 0), labelled(work(1), 1)})
 	program.Label = func(label int32) string { return fmt.Sprint("site ", label) }
 	got := replay(t, engine.Config{Explain: true}, program)
 	want := []engine.Stretch{
@@ -377,7 +385,8 @@ func TestFaultsAreNamed(t *testing.T) {
 	site.Label = 3
 	for want, ranks := range map[string][]ops{
 		"rank 0 waits for a message from rank 1 with tag 5, at label 3\n  rank 1 has ended": {{site}, nil},
-		"rank 1 waits for rank 0 to receive its message":                                    {{send(1, 99, 0)}, {send(0, 99, 0)}},
+		"rank 1 waits for rank 0 to receive its message": {{send(1, 99, 0)},
+			{send(0, 99, 0)}},
 		"rank 0 waits in allreduce for rank 1\n  rank 1 waits in barrier for rank 0": {
 			{join(collective.Allreduce, 8)}, {join(collective.Barrier, 0)},
 		},
@@ -407,7 +416,8 @@ func (s brokenSource) Close() error        { *s.closed++; return nil }
 func TestASourcesErrorEndsTheReplay(t *testing.T) {
 	closed := 0
 	program := engine.Program{Ranks: 3, Open: func(int) (engine.Source, error) { return brokenSource{&closed}, nil }}
-	if _, err := engine.Replay(t.Context(), engine.Config{Machine: testMachine()}, program); !errors.Is(err, io.ErrUnexpectedEOF) || closed != 3 {
+	if _, err := engine.Replay(t.Context(), engine.Config{Machine: testMachine()}, program); !errors.Is(err,
+		io.ErrUnexpectedEOF) || closed != 3 {
 		t.Errorf("got %v with %d sources closed", err, closed)
 	}
 }
@@ -443,7 +453,8 @@ func (r *repeated) Next(op *engine.Op) error {
 func TestMemoryDoesNotGrowWithLength(t *testing.T) {
 	stream := func(rounds int) engine.Program {
 		return engine.Program{Ranks: 2, Open: func(rank int) (engine.Source, error) {
-			return &repeated{round: [2]ops{{work(9), send(1, 8, 0)}, {receive(0, 0), work(1)}}[rank], left: 2 * rounds}, nil
+			return &repeated{round: [2]ops{{work(9), send(1, 8, 0)}, {receive(0, 0), work(1)}}[rank],
+				left: 2 * rounds}, nil
 		}}
 	}
 	for name, program := range map[string]engine.Program{"halo": halo(4, 20_000), "stream": stream(100_000)} {

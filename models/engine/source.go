@@ -128,7 +128,6 @@ func (b *batches) Next(op *Op) error {
 
 // OneCollective returns the program in which p ranks make the same call on the whole world.
 func OneCollective(p int, call collective.Call) Program {
-	return Program{Ranks: p, Open: func(int) (Source, error) {
-		return Batches(1, func(_ int, ops []Op) []Op { return append(ops, Op{Kind: Collective, Collective: &call}) }), nil
-	}}
+	fill := func(_ int, ops []Op) []Op { return append(ops, Op{Kind: Collective, Collective: &call}) }
+	return Program{Ranks: p, Open: func(int) (Source, error) { return Batches(1, fill), nil }}
 }

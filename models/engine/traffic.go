@@ -46,7 +46,8 @@ func (t *linkTraffic) busiest() (most *Traffic) {
 		from, to := int(link[0]), int(link[1])
 		if most == nil || cmp.Or(cmp.Compare(carried.bytes, most.Bytes), cmp.Compare(carried.messages, most.Messages),
 			cmp.Compare(most.From, from), cmp.Compare(most.To, to)) > 0 {
-			most = &Traffic{From: from, To: to, Nodes: t.ranksPerNode > 0, Messages: carried.messages, Bytes: carried.bytes}
+			most = &Traffic{From: from, To: to, Nodes: t.ranksPerNode > 0, Messages: carried.messages,
+				Bytes: carried.bytes}
 		}
 	}
 	return most

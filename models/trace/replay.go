@@ -16,8 +16,8 @@ func (t *Trace) Replay(ctx context.Context, config engine.Config) (engine.Result
 		return engine.Result{}, err
 	}
 	if config.Machine != nil && t.Abstract != config.Machine.Abstract && t.pauses() {
-		return engine.Result{}, models.InputErrorf("the trace paces its sends in another unit of time than the machine's: " +
-			"give both real times or both abstract ones")
+		return engine.Result{}, models.InputErrorf("the trace paces its sends in another unit of time " +
+			"than the machine's: give both real times or both abstract ones")
 	}
 	marks := &marks{numbers: map[string]int32{}}
 	timed := config.Machine != nil && !config.Machine.Abstract && config.Machine.Rate == 0 && !t.Abstract
@@ -42,7 +42,8 @@ func (t *Trace) Price(ctx context.Context, machine *models.Machine, model string
 
 // Predict is Price, but also returns the trace with the predicted timestamps in place of the measured ones.
 func (t *Trace) Predict(ctx context.Context, machine *models.Machine, model string) (*Trace, models.Simulation, error) {
-	predicted := &Trace{Label: t.Label, Runner: t.Runner, Transport: "sim", Abstract: machine.Abstract, Rate: machine.Rate}
+	predicted := &Trace{Label: t.Label, Runner: t.Runner, Transport: "sim", Abstract: machine.Abstract,
+		Rate: machine.Rate}
 	for _, events := range t.Ranks {
 		predicted.Ranks = append(predicted.Ranks, slices.Clone(events))
 	}

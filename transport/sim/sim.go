@@ -73,7 +73,8 @@ func deadlockError(stuck *engine.Deadlock) error {
 	}
 	err := new(deadlock.Error)
 	for rank, state := range stuck.States {
-		err.Ranks = append(err.Ranks, deadlock.Rank{Rank: rank, State: states[state], Explanation: stuck.Explanations[rank]})
+		err.Ranks = append(err.Ranks, deadlock.Rank{Rank: rank, State: states[state],
+			Explanation: stuck.Explanations[rank]})
 	}
 	return err
 }
