@@ -75,7 +75,7 @@ func (o *benchOptions) run(command *cobra.Command) error {
 	warn(command, o.warnings...)
 	warnOfShortDelays(command, suite.Experiments...)
 	path, err := o.resultFile()
-	if err == nil && !(o.dryRun && o.probe) {
+	if err == nil && (!o.dryRun || !o.probe) {
 		suite.Saved, err = o.forecast(command, suite, path)
 	}
 	switch {

@@ -141,7 +141,7 @@ func (o *probeOptions) plan(command *cobra.Command) (plan bench.ProbePlan, err e
 	case !given:
 		plan.Launches, plan.Patience = bench.QuickLaunches, bench.DefaultPatience
 	}
-	known := runners.Names(o.app.kernels...)
+	known := runners.Names(o.kernels...)
 	if plan.Runners == nil {
 		plan.Runners = known
 	}
