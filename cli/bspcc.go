@@ -18,9 +18,11 @@ func (a *app) bspccCommand() *cobra.Command {
 		Use:     "bspcc [--size-t] [--c++] [--show] COMPILER-ARGUMENTS",
 		Aliases: []string{"bspcxx", "bspc++"},
 		Short:   "Compile a C or C++ program that uses BSPlib",
-		Long: "Run your C or C++ compiler with bsp.h and the BSPlib runtime added. The compiler is cc or c++, unless\n" +
+		Long: "Run your C or C++ compiler with bsp.h and the BSPlib runtime added. The compiler is cc or c++, " +
+			"unless\n" +
 			"$GONG_CC or $GONG_CXX names another. Every argument goes to it, except these:\n\n" +
-			"  --size-t   make sizes size_t and pids unsigned, as in MulticoreBSP (default: int, as in the standard)\n" +
+			"  --size-t   make sizes size_t and pids unsigned, as in MulticoreBSP (default: int, as in the " +
+			"standard)\n" +
 			"  --c++      use the C++ compiler whatever the files are, as gong bspcxx does\n" +
 			"  --show     print the compiler's command line and do not run it",
 		Example:            "  gong bspcc -O2 inprod.c -o inprod -lm\n  make CC='gong bspcc'",
@@ -34,7 +36,8 @@ func (a *app) bspccCommand() *cobra.Command {
 			if take("--help") || take("-h") {
 				return command.Help()
 			}
-			compilation := bsplib.Compilation{SizeT: take("--size-t"), CPlusPlus: take("--c++") || command.CalledAs() != "bspcc"}
+			compilation := bsplib.Compilation{SizeT: take("--size-t"), CPlusPlus: take("--c++") ||
+				command.CalledAs() != "bspcc"}
 			show := take("--show")
 			if compilation.Args = args; len(args) == 0 && !show {
 				return usage.Errorf("name a program to compile, as in: gong bspcc -O2 inprod.c -o inprod")

@@ -32,7 +32,8 @@ func (a *app) bsprunCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "bsprun [--p N] -- PROGRAM [ARGS]",
 		Short: "Run a BSPlib program from gong bspcc, and set its time beside W + H·g + S·l",
-		Long: "Run a program that gong bspcc has built. Standard input and output are the program's, and the summary goes to\n" +
+		Long: "Run a program that gong bspcc has built. Standard input and output are the program's, and the " +
+			"summary goes to\n" +
 			"standard error. To run on several hosts, let mpirun or srun start this command.",
 		Example: "  gong bsprun --p 8 --profile --trace run.trace -- ./inprod\n" +
 			"  predict --trace run.trace --machine cray-t3e\n" +
@@ -91,7 +92,8 @@ func (f *bsprunFlags) settle(command *cobra.Command, args []string) error {
 	case len(args) == 0:
 		return usage.Errorf("name the program, as in: gong bsprun --p 4 -- ./inprod")
 	case !slices.Contains(bsprunTransports, f.Transport):
-		return usage.Errorf("a C program's ranks are processes, so --transport must be one of %s", joinNames(bsprunTransports))
+		return usage.Errorf("a C program's ranks are processes, so --transport must be one of %s",
+			joinNames(bsprunTransports))
 	case sameFile(f.trace, args[0]) || sameFile(f.report, args[0]):
 		return usage.Errorf("--trace or --report would overwrite the program %s: choose another name", args[0])
 	}

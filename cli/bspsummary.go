@@ -52,19 +52,22 @@ func writeBSPSummary(out io.Writer, a *bsplib.Account, transport string, rate fl
 		seconds(a.Predicted()), seconds(a.SharedWork), seconds(float64(a.H)*a.G), seconds(float64(a.S)*a.L))
 	fmt.Fprintf(out, "Measured   %s\n", seconds(a.Seconds))
 	if a.Ranks > a.Cores {
-		fmt.Fprintf(out, "The ranks shared %d cores. W is their CPU time, and the prediction has them take turns.\n", a.Cores)
+		fmt.Fprintf(out, "The ranks shared %d cores. W is their CPU time, and the prediction has them take turns.\n",
+			a.Cores)
 	}
 	if !profile {
 		return nil
 	}
 	lines := costTable("Supersteps by the line that ends them", "supersteps", a.Lines,
 		func(_ int, c bsplib.Cost) table.Cell { return table.Count(c.Supersteps) })
-	lines.Notes = []string{"Work and h are the busiest rank's, and h is in words of 8 bytes. Imbalance is busiest ÷ mean."}
+	lines.Notes = []string{"Work and h are the busiest rank's, and h is in words of 8 bytes. Imbalance is " +
+		"busiest ÷ mean."}
 	shown := a.Supersteps[:min(len(a.Supersteps), mostShownSupersteps)]
 	each := costTable("Superstep by superstep", "superstep", shown,
 		func(i int, _ bsplib.Cost) table.Cell { return table.Count(i) })
 	if len(shown) < len(a.Supersteps) {
-		each.Notes = []string{fmt.Sprintf("These are the first %d; --report saves up to %d.", len(shown), bsplib.MaxListed)}
+		each.Notes = []string{fmt.Sprintf("These are the first %d; --report saves up to %d.", len(shown),
+			bsplib.MaxListed)}
 	}
 	fmt.Fprintln(out)
 	return table.Write(out, table.Plain, lines, each)

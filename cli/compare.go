@@ -88,7 +88,8 @@ func checkShared(c report.Comparison, paths []string) error {
 		}
 		return "has no samples"
 	}
-	return usage.Errorf("the files share no cell with a time: %s %s, and %s %s; run gong bench with the same cell flags "+
+	return usage.Errorf("the files share no cell with a time: %s %s, and %s %s; run gong bench with the same "+
+		"cell flags "+
 		"each time", paths[0], holds(c.Old), paths[1], holds(c.New))
 }
 
@@ -101,8 +102,9 @@ func judge(command *cobra.Command, cells []results.Difference) error {
 		}
 	}
 	if needs != nil {
-		warn(command, fmt.Sprintf("cannot tell whether %d of %d cells changed: their samples are too few for their noise; "+
-			"about --samples %d in each run would tell", len(needs), len(cells), slices.Max(needs)))
+		warn(command,
+			fmt.Sprintf("cannot tell whether %d of %d cells changed: their samples are too few for their noise; "+
+				"about --samples %d in each run would tell", len(needs), len(cells), slices.Max(needs)))
 	}
 	regressions := slices.DeleteFunc(slices.Clone(cells), func(d results.Difference) bool { return !d.Regression })
 	if len(regressions) == 0 {

@@ -115,7 +115,8 @@ func (o *reportOptions) check() error {
 	case o.pivots() && o.digest:
 		return usage.Errorf("--digest has a shape of its own: leave out --rows, --columns and --metric")
 	case o.pivots() && !tabular:
-		return usage.Errorf("--rows, --columns and --metric do not apply to %s: they shape text, csv, markdown and latex",
+		return usage.Errorf("--rows, --columns and --metric do not apply to %s: they shape text, csv, markdown "+
+			"and latex",
 			o.format)
 	case o.digest && (!tabular || o.format.name == "csv"):
 		return usage.Errorf("--digest does not apply to %s, which has every cell", o.format)

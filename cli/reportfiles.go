@@ -55,7 +55,8 @@ func saveFigures(command *cobra.Command, folder string, formats []string, figure
 		}
 	}
 	if len(figures) > 0 {
-		fmt.Fprintf(command.ErrOrStderr(), "Figures in %s: %d, as %s\n", folder, len(figures), strings.Join(formats, ", "))
+		fmt.Fprintf(command.ErrOrStderr(), "Figures in %s: %d, as %s\n", folder, len(figures),
+			strings.Join(formats, ", "))
 	}
 	return nil
 }

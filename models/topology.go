@@ -31,7 +31,8 @@ func Topologies() []Topology {
 // Check refuses an unknown topology, and a p that does not fit its shape.
 func (t Topology) Check(p int) error {
 	if t != "" && !slices.Contains(Topologies(), t) {
-		return InputErrorf("unknown topology %q: choose from %s", t, strings.ReplaceAll(strings.Trim(fmt.Sprint(Topologies()), "[]"), " ", ", "))
+		return InputErrorf("unknown topology %q: choose from %s", t,
+			strings.ReplaceAll(strings.Trim(fmt.Sprint(Topologies()), "[]"), " ", ", "))
 	}
 	if p < 1 {
 		return InputErrorf("p = %d: a network has at least 1 rank", p)

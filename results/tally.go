@@ -106,7 +106,8 @@ func (c *Check) fill(r *Result) {
 
 func (t *tally) fillPredictions(r *Result) {
 	for i, name := range predictionNames {
-		known := slices.DeleteFunc(slices.Clone(t.estimates), func(e estimate) bool { return math.IsNaN(e.predicted[i]) })
+		known := slices.DeleteFunc(slices.Clone(t.estimates),
+			func(e estimate) bool { return math.IsNaN(e.predicted[i]) })
 		if len(known) == 0 {
 			continue
 		}

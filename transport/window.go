@@ -3,7 +3,8 @@ package transport
 import "unsafe"
 
 // A Window endpoint can copy straight between this rank's memory and another's, which spares BSP's hp transfers every
-// buffer. The other rank must have sent the Address, and must keep that memory alive and untouched until a later barrier.
+// buffer. The other rank must have sent the Address, and must keep that memory alive and untouched until a
+// later barrier.
 type Window interface {
 	// Reaches reports whether the other two methods work between this rank and that one.
 	Reaches(rank int) bool

@@ -22,8 +22,9 @@ func denseRows() []row {
 	peer := &hpl{n: n}
 	lu := func(runner, variant string) row {
 		cell := kernelCell{kernels.Params{Kernel: "lu", Variant: variant, Runner: runner, P: 2, N: n, Seed: 1}, hplRuns}
-		return row{name: strings.TrimSpace(fmt.Sprintf("LU %d, %s %s", n, runner, variant)), peerName: "HPL", target: 0.95,
-			gong: cell.side(slices.Min), peer: peer.side()}
+		return row{name: strings.TrimSpace(fmt.Sprintf("LU %d, %s %s", n, runner, variant)), peerName: "HPL",
+			target: 0.95,
+			gong:   cell.side(slices.Min), peer: peer.side()}
 	}
 	dot := func(name string, n, repetitions int) row {
 		cell := kernelCell{kernels.Params{Kernel: "dot", Runner: "bsp", P: 1, N: n, Seed: 1}, repetitions}

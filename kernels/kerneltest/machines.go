@@ -30,7 +30,8 @@ func RandomCluster(topology models.Topology, p int, random *rand.Rand) *models.M
 	oneIn := func(chances int) bool { return random.IntN(chances) == 0 }
 	piecewise := func() models.Curve {
 		fixed, slope, from := upTo(40), upTo(4)/2, 1+upTo(200)
-		return models.Curve{{Fixed: fixed, Slope: slope}, {From: from, Fixed: fixed + slope*from + upTo(100), Slope: slope / 2}}
+		return models.Curve{{Fixed: fixed, Slope: slope},
+			{From: from, Fixed: fixed + slope*from + upTo(100), Slope: slope / 2}}
 	}
 	machine := randomMachine(topology, random)
 	machine.BSP = &models.BSP{G: 1 + upTo(100), L: upTo(5000)}

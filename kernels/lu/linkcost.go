@@ -41,7 +41,8 @@ func linkCost(params kernels.Params, network linkcost.Network) models.LinkCost {
 			others, t := float64(rows-1), c.widestTrades(st)
 			offers := linkcost.Round{To: down, Sends: others, Receives: others, Words: float64(offerWords(st.width))}
 			linkcost.Add(search, weight*float64(st.width), network.Price(offers))
-			linkcost.Add(swaps, weight, network.Price(linkcost.Round{To: down, Sends: t.peers, Receives: t.peers, Words: t.words}))
+			linkcost.Add(swaps, weight,
+				network.Price(linkcost.Round{To: down, Sends: t.peers, Receives: t.peers, Words: t.words}))
 		}
 		if params.P == 1 || st.last {
 			return

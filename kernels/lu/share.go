@@ -198,7 +198,8 @@ func (s *share) update(meter transport.Meter) {
 	}
 	rest := s.matrix.View(s.matrix.Rows-below, s.matrix.Cols-right, below, right)
 	if urgent := s.urgentColumns(s.stage, s.col, s.params.Variant); urgent < right {
-		s.postponed = product{&s.multiplier, rest.View(0, urgent, below, right-urgent), l, u.View(0, urgent, s.width, right-urgent)}
+		s.postponed = product{&s.multiplier, rest.View(0, urgent, below, right-urgent), l,
+			u.View(0, urgent, s.width, right-urgent)}
 		rest, u = rest.View(0, 0, below, urgent), u.View(0, 0, s.width, urgent)
 	}
 	updateStep.Run(meter, product{&s.multiplier, rest, l, u})

@@ -15,7 +15,8 @@ var costs = pipeline.Costs{Expected: expected, Counted: counted}
 // makes. The candidates that reach the stage after the last are the primes.
 func newLine(params kernels.Params, stages int, reaching, divisions func(stage, batch int) float64) pipeline.Line {
 	return pipeline.Line{
-		P: params.P, Stages: stages, Batches: newStream(params).batches, Forked: params.Variant == "dynamic", Closed: true,
+		P: params.P, Stages: stages, Batches: newStream(params).batches, Forked: params.Variant == "dynamic",
+		Closed: true,
 		Work: func(stage, j int) (work [3]models.Work) {
 			arriving := reaching(stage, j)
 			work[0] = sift.Work(divisions(stage, j), 8*max(1, arriving))
@@ -57,7 +58,8 @@ func counted(params kernels.Params) pipeline.Line {
 		row, alive := counts[j*(stages+1):], length
 		for stage := range stages {
 			row[stage].reaching = float64(alive)
-			for _, prime := range filters[firstFilter(len(filters), stages, stage):firstFilter(len(filters), stages, stage+1)] {
+			for _, prime := range filters[firstFilter(len(filters), stages, stage):firstFilter(len(filters), stages,
+				stage+1)] {
 				row[stage].divisions += float64(alive)
 				for i := max(prime*prime, (low+prime-1)/prime*prime) - low; i < int64(length); i += prime {
 					if !dropped[i] {

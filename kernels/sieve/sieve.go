@@ -34,7 +34,8 @@ var Kernel = kernels.Kernel{
 			Runner: "bsp", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.BindBSP(newShare, onBSP),
 			Note: approximate,
 		}),
-		costs.Unsynced(kernels.Program{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal), Note: approximate}),
+		costs.Unsynced(kernels.Program{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal),
+			Note: approximate}),
 		costs.Shifted(kernels.Program{
 			Runner: "pfortran", Variants: onlyStaged, Gap: fixedProcesses, Run: kernels.Bind(newShare, onPFortran),
 			Note: approximate,

@@ -25,7 +25,8 @@ var Kernel = kernels.Kernel{
 	Steps:          []kernels.Prober{&insert},
 	Programs: []kernels.Program{
 		costs.Synced(kernels.Program{Runner: "bsp", Run: kernels.BindBSP(newShare, onBSP), Note: approximate}),
-		costs.Unsynced(kernels.Program{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal), Note: approximate}),
+		costs.Unsynced(kernels.Program{Runner: "mpascal", Run: kernels.Bind(newShare, onMultiPascal),
+			Note: approximate}),
 		costs.Shifted(kernels.Program{Runner: "pfortran", Run: kernels.Bind(newShare, onPFortran), Note: approximate}),
 		ngProgram,
 		{Runner: kernels.Sequential, Run: kernels.Bind(newShare, sequential)},

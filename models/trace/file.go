@@ -110,7 +110,8 @@ func Read(r io.Reader) (*Trace, error) {
 	case h == nil:
 		return nil, models.InputErrorf("the file is empty: %w", errNoTrace)
 	case events < h.Events:
-		return nil, models.InputErrorf("the trace is cut short after %d of its %d events: copy or record it again", events, h.Events)
+		return nil, models.InputErrorf("the trace is cut short after %d of its %d events: copy or record it again",
+			events, h.Events)
 	}
 	return &h.Trace, nil
 }

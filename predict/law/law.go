@@ -104,7 +104,8 @@ func gather(rows []formats.Timing) ([]Point, error) {
 	repeats := map[Point][]float64{}
 	for _, row := range rows {
 		if row.P < 1 || row.N < 0 || (row.N == 0) != (rows[0].N == 0) || !(row.Time >= 1e-30 && row.Time <= 1e30) {
-			return nil, usage.Errorf("a law cannot be fitted to a time of %g at p = %d and n = %d", row.Time, row.P, row.N)
+			return nil,
+				usage.Errorf("a law cannot be fitted to a time of %g at p = %d and n = %d", row.Time, row.P, row.N)
 		}
 		at := Point{P: row.P, N: row.N}
 		repeats[at] = append(repeats[at], row.Time)

@@ -211,7 +211,8 @@ func (d *design) residuals(f form) (errors, leverages []float64) {
 	for i := range d.points {
 		row := d.row(f, i)
 		_, leverage := c.forward(row)
-		errors, leverages = append(errors, 1-floats.Dot(row[:], coefficients[:])), append(leverages, min(leverage, 1-1e-9))
+		errors, leverages = append(errors, 1-floats.Dot(row[:], coefficients[:])),
+			append(leverages, min(leverage, 1-1e-9))
 	}
 	return errors, leverages
 }

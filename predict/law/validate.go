@@ -75,18 +75,21 @@ func coverageWarnings(points []Point) (warnings []string) {
 	ps, ns := values(points, ranks), values(points, size)
 	switch {
 	case len(ps) == 1:
-		warnings = append(warnings, fmt.Sprintf("every timing has p = %d, so the law says nothing about other p", ps[0]))
+		warnings = append(warnings,
+			fmt.Sprintf("every timing has p = %d, so the law says nothing about other p", ps[0]))
 	case len(ps) < enough:
-		warnings = append(warnings, fmt.Sprintf("%d values of p say little about the law in p: measure %d or more", len(ps),
-			enough))
+		warnings = append(warnings,
+			fmt.Sprintf("%d values of p say little about the law in p: measure %d or more", len(ps),
+				enough))
 	}
 	switch {
 	case len(ns) == len(points) && len(ps) == len(points):
 		warnings = append(warnings, "n changes with p in every row, so their effects cannot be separated: "+
 			"the law holds only where n grows with p as it did there")
 	case len(ns) > 1 && len(ns) < enough:
-		warnings = append(warnings, fmt.Sprintf("%d values of n say little about the law in n: measure %d or more", len(ns),
-			enough))
+		warnings = append(warnings,
+			fmt.Sprintf("%d values of n say little about the law in n: measure %d or more", len(ns),
+				enough))
 	}
 	return warnings
 }

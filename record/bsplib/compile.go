@@ -49,7 +49,8 @@ func (c Compilation) Command(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.CPlusPlus || slices.ContainsFunc(c.Args, isCPlusPlus) || c.links() && slices.ContainsFunc(c.Args, holdsCPlusPlus) {
+	if c.CPlusPlus || slices.ContainsFunc(c.Args, isCPlusPlus) || c.links() &&
+		slices.ContainsFunc(c.Args, holdsCPlusPlus) {
 		compiler = cmp.Or(os.Getenv("GONG_CXX"), "c++")
 	}
 	if compiler, err = exec.LookPath(compiler); err != nil {
@@ -75,7 +76,8 @@ func (c Compilation) links() bool {
 }
 
 func isCPlusPlus(arg string) bool {
-	return arg == "c++" || arg == "-xc++" || slices.Contains([]string{".cc", ".cpp", ".cxx", ".c++", ".C"}, filepath.Ext(arg))
+	return arg == "c++" || arg == "-xc++" ||
+		slices.Contains([]string{".cc", ".cpp", ".cxx", ".c++", ".C"}, filepath.Ext(arg))
 }
 
 // holdsCPlusPlus reports whether an object file needs the C++ library, which only the C++ compiler links.

@@ -82,7 +82,8 @@ func Run(ctx context.Context, options Options) (*Account, error) {
 	}
 	account, unread := readLog(log, options.Detail)
 	if errors.Is(unread, errNoRuntime) && err == nil {
-		return nil, usage.Errorf("%s ran once, and not as a BSP program: build it with this release's gong bspcc", options.Command[0])
+		return nil, usage.Errorf("%s ran once, and not as a BSP program: build it with this release's gong bspcc",
+			options.Command[0])
 	}
 	return account, cmp.Or(err, unread)
 }
@@ -100,7 +101,8 @@ func (o Options) check() error {
 	case o.Transport != SharedMemory:
 		return launch.Config{Transport: o.Transport, Workers: o.P}.Check()
 	case launch.Allocation() != nil:
-		return usage.Errorf("on shm a BSPlib program starts its own ranks: leave out mpirun or srun, or choose --transport tcp")
+		return usage.Errorf("on shm a BSPlib program starts its own ranks: leave out mpirun or srun, or choose " +
+			"--transport tcp")
 	case o.P < 0 || o.P > MaxRanks:
 		return usage.Errorf("p = %d is outside the limit of 1 to %d ranks on one host", o.P, MaxRanks)
 	}

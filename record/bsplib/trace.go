@@ -16,18 +16,21 @@ const workStep = "program"
 // seconds, and is also given as the operations that this host does in them, at rate a second.
 func (a *Account) Trace(rate float64) (*trace.Trace, error) {
 	if !a.traced {
-		return nil, fmt.Errorf("the run has more than the %d events that a trace holds: trace fewer supersteps or ranks",
-			trace.MaxEvents)
+		return nil,
+			fmt.Errorf("the run has more than the %d events that a trace holds: trace fewer supersteps or ranks",
+				trace.MaxEvents)
 	}
 	slices.SortFunc(a.traffic, func(x, y traffic) int {
-		return cmp.Or(cmp.Compare(x.superstep, y.superstep), cmp.Compare(x.from, y.from), cmp.Compare(x.turn(a.Ranks), y.turn(a.Ranks)))
+		return cmp.Or(cmp.Compare(x.superstep, y.superstep), cmp.Compare(x.from, y.from),
+			cmp.Compare(x.turn(a.Ranks), y.turn(a.Ranks)))
 	})
 	t := &trace.Trace{Runner: "bsp", Ranks: make([][]trace.Event, a.Ranks)}
 	later, began := a.traffic, make([]note, a.Ranks)
 	for number, step := range a.steps {
 		for rank, n := range step.notes {
 			start, seconds := float64(began[rank].left)*nanosecond, float64(n.work)*nanosecond
-			t.Ranks[rank] = append(t.Ranks[rank], trace.Event{Op: trace.Mark, Label: step.site, Start: start, End: start},
+			t.Ranks[rank] = append(t.Ranks[rank],
+				trace.Event{Op: trace.Mark, Label: step.site, Start: start, End: start},
 				trace.Event{
 					Op: trace.Compute, Work: models.Work{Step: workStep, Operations: seconds * rate}, Duration: seconds,
 					Start: start, End: float64(n.entered) * nanosecond,

@@ -150,7 +150,8 @@ func (f family) curveFigures(along string) []Figure {
 	if len(f.grid.Isoefficiencies) > 0 {
 		sizes := draw(axis{label: "problem size n (log scale)", log: true, show: plainNumber},
 			func(p *predict.Point) (*float64, *[2]float64) { return p.At("n").Value, nil })
-		caption := fmt.Sprintf("The smallest n with an efficiency of %s,", percentage(f.grid.Isoefficiencies[0].Efficiency))
+		caption := fmt.Sprintf("The smallest n with an efficiency of %s,",
+			percentage(f.grid.Isoefficiencies[0].Efficiency))
 		figures = append(figures, Figure{Isoefficiency, name, caption + against, sizes})
 	}
 	speedUp := draw(speedUpAxis, f.inverse(func(p *predict.Point) *float64 { return p.Speedup }))
@@ -191,7 +192,8 @@ func (f family) measured(shown curves.Points, along string) curves.Points {
 	other, all := curves.Without([]string{"p", "n"}, along)[0], curves.All(f.grid.Measured)
 	all = all.Where(func(m *predict.Point) bool { return m.At(along).Value != nil })
 	same := all.Where(func(m *predict.Point) bool {
-		return slices.ContainsFunc(shown, func(p *predict.Point) bool { return curves.Key(p, other) == curves.Key(m, other) })
+		return slices.ContainsFunc(shown,
+			func(p *predict.Point) bool { return curves.Key(p, other) == curves.Key(m, other) })
 	})
 	if len(same) == 0 {
 		return all

@@ -18,7 +18,8 @@ func predictedFigures(all []results.Result) (figures []Figure) {
 		subject, bars := name+" prediction", "Bars follow the measurements' 95% intervals."
 		switch name {
 		case "forecast":
-			subject, bars = name, "Each was made before anything was measured. Upright bars are the forecasts' 90% bands."
+			subject, bars = name,
+				"Each was made before anything was measured. Upright bars are the forecasts' 90% bands."
 		case "replay":
 			bars = "Its probes ran between the samples, so its error is the floor under a forecast's. " + bars
 		}

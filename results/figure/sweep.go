@@ -180,7 +180,8 @@ func (s sweep) simulatedFigures(name, caption string) []Figure {
 		func(r results.Result) (point, bool) { return height(r.Utilisation) })
 	return []Figure{
 		{SpeedUp, name, "Speed-up is over the sequential program on the same simulated machine. " + caption, speedUp},
-		{Utilisation, name, "Utilisation is the share of the ranks' time that they spend computing. " + caption, utilisation},
+		{Utilisation, name, "Utilisation is the share of the ranks' time that they spend computing. " + caption,
+			utilisation},
 	}
 }
 

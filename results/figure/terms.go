@@ -22,7 +22,8 @@ func shares(points curves.Points, byCause bool) (names []string, parts [][]float
 		terms := p.Terms
 		if byCause {
 			terms = []predict.Term{{Name: "computation", Time: p.Split.Computation},
-				{Name: "communication", Time: p.Split.Communication}, {Name: "synchronisation", Time: p.Split.Synchronisation}}
+				{Name: "communication", Time: p.Split.Communication},
+				{Name: "synchronisation", Time: p.Split.Synchronisation}}
 		}
 		total, row := 0.0, make([]float64, len(fills))
 		for _, term := range terms {

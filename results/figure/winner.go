@@ -49,7 +49,8 @@ func (f family) searchedCrossovers(shown curves.Points, along string) (marks []m
 	for _, c := range f.grid.Crossovers {
 		line := shown.Where(func(p *predict.Point) bool {
 			elsewhere := func(at predict.Coordinate) bool { return p.At(at.Axis).Text != at.Text }
-			return c.In == along && p.Subject == c.Subjects[0] && (c.P == 0 || c.P == p.P) && (c.N == 0 || c.N == p.N) &&
+			return c.In == along && p.Subject == c.Subjects[0] && (c.P == 0 || c.P == p.P) &&
+				(c.N == 0 || c.N == p.N) &&
 				!slices.ContainsFunc(c.Where, elsewhere)
 		})
 		for i := 1; i < len(c.Leads) && len(line) > 0; i++ {
@@ -137,7 +138,8 @@ func (f family) winnerMap(points curves.Points, across, upward string) chart {
 		tiles[name] = append(tiles[name], box(x-0.5, y-0.5, x+0.5, y+0.5))
 	}
 	for _, rival := range points.By(f.rivalry()) {
-		c.add(series{name: curves.Describe(rival[0], f.rivalry()), style: style{colour: fills[len(c.series)%len(fills)]},
+		c.add(series{name: curves.Describe(rival[0], f.rivalry()),
+			style:   style{colour: fills[len(c.series)%len(fills)]},
 			patches: tiles[curves.Key(rival[0], f.rivalry())]})
 	}
 	c.add(series{name: "a tie", style: style{colour: color.Gray{Y: 232}}, patches: tiles[""]})

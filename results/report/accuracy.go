@@ -16,11 +16,13 @@ func accuracyTables(s results.Summary) []table.Table {
 	if len(rows) == 0 {
 		return nil
 	}
-	yardstick, meaning := "noise", "Noise is how far the two halves of a cell's own samples disagree: an error near it "+
-		"is as small as this run can show."
+	yardstick, meaning := "noise",
+		"Noise is how far the two halves of a cell's own samples disagree: an error near it "+
+			"is as small as this run can show."
 	if slices.ContainsFunc(rows, func(a results.Accuracy) bool { return a.Repeatability.Median != nil }) {
-		yardstick, meaning = "repeatability", "Repeatability is the error of taking one launch's time as the prediction "+
-			"of the next."
+		yardstick, meaning = "repeatability",
+			"Repeatability is the error of taking one launch's time as the prediction "+
+				"of the next."
 	}
 	spread := table.Right("median", "90th pct")
 	t := table.Table{
@@ -109,7 +111,8 @@ func judge(s results.Summary) judgement {
 		}
 	}
 	if main.Prediction != "forecast" {
-		j.Context = append(j.Context, "That is only the floor under the error of a forecast, which gong bench --probe makes.")
+		j.Context = append(j.Context,
+			"That is only the floor under the error of a forecast, which gong bench --probe makes.")
 	}
 	if main.Repeatability.Median != nil {
 		j.Context = append(j.Context, "The machine's own repeatability is "+spreadText(main.Repeatability)+".")
@@ -188,7 +191,8 @@ func worstOf(s results.Summary, a results.Accuracy) []miss {
 
 func savedMachineCautions(s results.Summary) (sentences []string) {
 	if drift := s.Drift(); drift != nil && drift.Large() {
-		sentences = append(sentences, fmt.Sprintf("The machine has drifted since it was probed: %v. Probe it again.", drift))
+		sentences = append(sentences,
+			fmt.Sprintf("The machine has drifted since it was probed: %v. Probe it again.", drift))
 	}
 	for _, run := range s.Sources {
 		for _, warning := range cmp.Or(run.Saved, &results.SavedMachine{}).Warnings {

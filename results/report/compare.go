@@ -108,10 +108,12 @@ func (c Comparison) conclusions() []string {
 	if slices.ContainsFunc(cells, simulated) {
 		sentences = append(sentences, "Times on sim are simulated and have no noise, so any change counts.")
 	}
-	sentences = append(sentences, fmt.Sprintf("A verdict in capitals is a regression: significantly slower by more than "+
-		"%.4g%%, or a new failure.", 100*c.Threshold))
+	sentences = append(sentences,
+		fmt.Sprintf("A verdict in capitals is a regression: significantly slower by more than "+
+			"%.4g%%, or a new failure.", 100*c.Threshold))
 	if slices.ContainsFunc(c.Cells, undecided) {
-		sentences = append(sentences, "Samples needed is how many each run would need to decide the cell four times in five.")
+		sentences = append(sentences,
+			"Samples needed is how many each run would need to decide the cell four times in five.")
 	}
 	return append([]string{"Cells by verdict: " + strings.Join(counts, "; ") + "."}, paragraph(sentences)...)
 }

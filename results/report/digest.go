@@ -91,7 +91,8 @@ func theoryTable(cells []results.Result) (t table.Table) {
 		title += ", " + describe(cells[0], shared)
 	}
 	title += sharedNetwork(cells)
-	return firstToFit(title, withoutLink(cells), labels, speedUpFields(), interleaved, []string{"classic", "bsp", "link"},
+	return firstToFit(title, withoutLink(cells), labels, speedUpFields(), interleaved,
+		[]string{"classic", "bsp", "link"},
 		[]string{"bsp"})
 }
 
@@ -101,7 +102,8 @@ func firstToFit(title string, cells []results.Result, labels []string, speedUps 
 	choices ...[]string) table.Table {
 	settings := settingFields(cells, labels)
 	for _, timed := range append(choices, nil) {
-		fields := slices.Concat(settings, measuredFields(cells), speedUps, forecastFields(), interleavedFields(timed...))
+		fields := slices.Concat(settings, measuredFields(cells), speedUps, forecastFields(),
+			interleavedFields(timed...))
 		if t := tabulate(title, cells, fields); t.Fits() {
 			return t
 		}
@@ -180,7 +182,8 @@ func runnerTable(title string, cells []results.Result, show func(results.Result)
 // sharedNetwork continues a title with the simulated network that the cells have in common, if any.
 func sharedNetwork(cells []results.Result) string {
 	varying, _ := pick.Settings(cells)
-	if network := cells[0].Describe(without([]string{"topology", "delay", "congestion"}, varying...)...); network != "" {
+	if network := cells[0].Describe(without([]string{"topology", "delay", "congestion"},
+		varying...)...); network != "" {
 		return ", " + network
 	}
 	return ""

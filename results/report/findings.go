@@ -29,8 +29,9 @@ func winnerTables(all []results.Result) []table.Table {
 	}
 	sentences := []string{"Each runner has its default variant."}
 	if slices.ContainsFunc(cells, realTime) {
-		sentences = append(sentences, fmt.Sprintf("One is named only if it beat each of the others in a Mann-Whitney U "+
-			"test at the level %g, with intervals that do not overlap.", results.Alpha))
+		sentences = append(sentences,
+			fmt.Sprintf("One is named only if it beat each of the others in a Mann-Whitney U "+
+				"test at the level %g, with intervals that do not overlap.", results.Alpha))
 	}
 	t.Notes = paragraph(slices.Concat(sentences, exceptions(cells), marks(cells)))
 	return []table.Table{t}

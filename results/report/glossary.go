@@ -25,19 +25,24 @@ var runTerms = slices.Concat([]term{
 	{"variant", "One algorithm for a kernel."},
 	{"runner", "A programming model and its runtime: BSP, Multi-Pascal, PFortran or the NG-machine."},
 	{"transport", "What carries the messages between ranks. On sim, time is simulated rather than measured."},
-	{"oversubscribed", "A cell with more ranks than cores, marked †. Its ranks take turns, so it measures time-sharing."},
+	{"oversubscribed",
+		"A cell with more ranks than cores, marked †. Its ranks take turns, so it measures time-sharing."},
 	{"measured", "The median of a cell's samples. Its low and high are the ends of the median's 95% interval."},
-	{"forecast", "A prediction from a saved machine, made before anything was measured. Its low and high are the ends " +
-		"of a band that should hold nine measured times in ten."},
-	{"replay", "The program itself, run in virtual time on a machine that was probed between the very samples that it " +
-		"predicts. No user can have such fresh probes, so its error is the floor under a forecast's."},
-	{"classic", "The textbook BSP cost, W + H·g + S·l, with the r, g and l that bspbench measures. It prices each word " +
-		"as a request of its own, so it is far too high for programs that send blocks."},
+	{"forecast",
+		"A prediction from a saved machine, made before anything was measured. Its low and high are the ends " +
+			"of a band that should hold nine measured times in ten."},
+	{"replay",
+		"The program itself, run in virtual time on a machine that was probed between the very samples that it " +
+			"predicts. No user can have such fresh probes, so its error is the floor under a forecast's."},
+	{"classic",
+		"The textbook BSP cost, W + H·g + S·l, with the r, g and l that bspbench measures. It prices each word " +
+			"as a request of its own, so it is far too high for programs that send blocks."},
 	{"bsp", "The runner of bulk-synchronous programs. As a prediction, the BSP cost with r and g probed for this " +
 		"kernel, between the samples."},
 	{"link", "The link-delay formula, which prices each message by its size and its hops, probed between the samples."},
 	{"error", "Predicted/measured − 1. It is positive where the prediction is too slow."},
-	{"repeatability", "The error of taking one launch's time as the prediction of the next. A launch starts fresh ranks."},
+	{"repeatability",
+		"The error of taking one launch's time as the prediction of the next. A launch starts fresh ranks."},
 	{"drift", "How much the machine's speed has changed since it was probed."},
 	{"utilisation", "The share of the ranks' time that they spend computing. It is known on sim."},
 }, modelTerms)

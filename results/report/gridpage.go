@@ -36,7 +36,8 @@ func WriteGridHTML(w io.Writer, g *predict.Grid, command []string, tables ...tab
 	})
 	switch {
 	case len(points) > maxLivePoints:
-		page.NoSliders = fmt.Sprintf("There are no sliders, since the sweep has more than %d predictions.", maxLivePoints)
+		page.NoSliders = fmt.Sprintf("There are no sliders, since the sweep has more than %d predictions.",
+			maxLivePoints)
 	case len(points) > 0:
 		page.Live = newLive(g, points, command)
 	case len(g.Points) > 0:
@@ -161,8 +162,9 @@ func liveTable(g *predict.Grid, points curves.Points) table.Table {
 		sentences = append(sentences, "The sliders do not search again: each p, n and grid stays as it was chosen.")
 	}
 	if len(points) < len(g.Points) {
-		sentences = append(sentences, fmt.Sprintf("%d other predictions do not follow the sliders: what-ifs, and costs that "+
-			"are no formula of these parameters.", len(g.Points)-len(points)))
+		sentences = append(sentences,
+			fmt.Sprintf("%d other predictions do not follow the sliders: what-ifs, and costs that "+
+				"are no formula of these parameters.", len(g.Points)-len(points)))
 	}
 	t.Notes = paragraph(sentences)
 	return t
@@ -187,7 +189,8 @@ func liveCharts(g *predict.Grid, points curves.Points) (charts []liveChart) {
 		for _, line := range lines {
 			drawn := liveLine{Name: curves.Describe(line[0], labels...)}
 			for _, p := range line {
-				drawn.X, drawn.Points = append(drawn.X, *p.At(along).Value), append(drawn.Points, slices.Index(points, p))
+				drawn.X, drawn.Points = append(drawn.X, *p.At(along).Value),
+					append(drawn.Points, slices.Index(points, p))
 			}
 			c.Lines = append(c.Lines, drawn)
 		}

@@ -22,7 +22,8 @@ var pageFiles embed.FS
 // writePage fills one of the templates. A page holds its own figures, style and script, and so works offline.
 func writePage[T any](w io.Writer, name string, content T) error {
 	page, err := template.New(name).Funcs(template.FuncMap{
-		"join": strings.Join, "commandLine": results.CommandLine, "number": numberOf, "forPage": newPageTable, "svg": svgOf,
+		"join": strings.Join, "commandLine": results.CommandLine, "number": numberOf, "forPage": newPageTable,
+		"svg":     svgOf,
 		"meaning": meaningOf, "latexSpelling": latexSpelling,
 	}).ParseFS(pageFiles, "page/*")
 	if err != nil {

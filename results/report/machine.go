@@ -46,7 +46,8 @@ func shortfalls(s results.Summary) (sentences []string) {
 	for _, run := range s.Sources {
 		if run.Taken < run.Planned {
 			sentences = append(sentences, fmt.Sprintf("%s is incomplete (%s): it has %s of its %s samples. "+
-				"Its command with --resume finishes it.", runName(s, run), cmp.Or(run.Stopped, "interrupted, or still going"),
+				"Its command with --resume finishes it.", runName(s, run),
+				cmp.Or(run.Stopped, "interrupted, or still going"),
 				table.Count(run.Taken).Text, table.Count(run.Planned).Text))
 		}
 	}

@@ -51,8 +51,9 @@ func newPageMachine(s results.Summary, number int) pageMachine {
 		Cautions: slices.Concat(s.Warnings, s.Weaknesses()), Judgement: judge(s),
 		Winners: winnerTables(s.Cells), Accuracy: accuracyTables(s), Failures: failureTables(s, len(s.Cells)),
 		Runners: slices.Concat(runnerTables(s.Cells), forecasts, forecastErrorTables(s.Cells)),
-		Network: append(networkTables(s.Cells, len(s.Cells)), simulatedNetworkTables(s.Cells)...), Machine: probeTables(s),
-		All: newPageTable(allCellsTable(s.Cells)), Filters: filtersOf(s.Cells), Figures: byKind(figure.All(s)),
+		Network: append(networkTables(s.Cells, len(s.Cells)), simulatedNetworkTables(s.Cells)...),
+		Machine: probeTables(s),
+		All:     newPageTable(allCellsTable(s.Cells)), Filters: filtersOf(s.Cells), Figures: byKind(figure.All(s)),
 	}
 	if slices.ContainsFunc(s.Cells, hasInterleaved) || slices.ContainsFunc(s.Cells, hasForecast) {
 		m.Theory = theoryTables(s.Cells)

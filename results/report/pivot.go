@@ -176,8 +176,9 @@ func crossTable(title string, cells []results.Result, rows, columns []string,
 	for _, r := range pick.Firsts(nested(cells, columns)) {
 		last := max(0, len(columns)-1)
 		position[r.Only(columns...)] = len(t.Columns)
-		t.Columns = append(t.Columns, table.Column{Group: describe(r, columns[:last]), Name: columnName(r, columns[last:]),
-			Right: true})
+		t.Columns = append(t.Columns,
+			table.Column{Group: describe(r, columns[:last]), Name: columnName(r, columns[last:]),
+				Right: true})
 	}
 	for i, group := range rowGroups {
 		t.Rows[i] = append(t.Rows[i], slices.Repeat([]table.Cell{table.Unknown()}, len(position))...)

@@ -14,7 +14,8 @@ func init() { twwidth.SetEastAsian(false) }
 
 func width(text string) int {
 	// Most cells hold only these, and the general measure would be most of the time of a large report.
-	if !strings.ContainsFunc(text, func(r rune) bool { return (r < ' ' || r > '~') && !strings.ContainsRune("µ±†", r) }) {
+	if !strings.ContainsFunc(text,
+		func(r rune) bool { return (r < ' ' || r > '~') && !strings.ContainsRune("µ±†", r) }) {
 		return utf8.RuneCountInString(text)
 	}
 	return twwidth.Width(text)

@@ -11,7 +11,8 @@ import (
 func (s *supervisor) shareMemory(ctx context.Context) error {
 	for worker, share := range s.shares {
 		if share.Host != s.shares[0].Host {
-			return usage.Errorf("shm needs all ranks on one host, but rank 0 is on %s and rank %d on %s: choose --transport tcp",
+			return usage.Errorf("shm needs all ranks on one host, but rank 0 is on %s and rank %d on %s: choose "+
+				"--transport tcp",
 				s.shares[0].Host, worker, share.Host)
 		}
 	}

@@ -137,7 +137,8 @@ func (w *worker) run(q *request, answer func(response, error)) {
 	})
 }
 
-// paceCollector keeps the heap of many goroutine ranks from doubling. It is nearly all buffers, which are quick to mark.
+// paceCollector keeps the heap of many goroutine ranks from doubling. It is nearly all buffers, which are quick
+// to mark.
 func paceCollector(transportName string, p int) {
 	const manyRanks, usualPercent, tightPercent = 256, 100, 15
 	switch {

@@ -11,7 +11,9 @@ type Costs func(kernels.Params) Operation
 
 // Unsynced gives a program that passes messages its formula and its skeleton.
 func (c Costs) Unsynced(program kernels.Program) kernels.Program {
-	program.Link = func(params kernels.Params, machine *models.Machine) models.LinkCost { return c(params).Link(machine) }
+	program.Link = func(params kernels.Params, machine *models.Machine) models.LinkCost {
+		return c(params).Link(machine)
+	}
 	program.Skeleton = func(params kernels.Params) kernels.Skeleton { return c(params).skeleton(params) }
 	program.Holds = func(params kernels.Params, machine *models.Machine, model string) bool {
 		if model == "bsp" {

@@ -60,7 +60,8 @@ func (c Costs) Unsynced(program kernels.Program) kernels.Program {
 func (c Costs) Shifted(program kernels.Program) kernels.Program {
 	const note = "every rank sends in every round, an empty message if it has nothing to pass on"
 	program = c.Unsynced(program)
-	program.Skeleton, program.Note = c.skeleton(false, Line.shiftedStage), strings.TrimPrefix(program.Note+"; "+note, "; ")
+	program.Skeleton, program.Note = c.skeleton(false, Line.shiftedStage),
+		strings.TrimPrefix(program.Note+"; "+note, "; ")
 	return program
 }
 

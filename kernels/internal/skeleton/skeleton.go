@@ -42,7 +42,8 @@ func (r *Rank) Send(to, words int) {
 	case r.params.Order == kernels.NaiveOrder:
 		r.outbox = append(r.outbox, message{to, words, uint64(to)})
 	default:
-		r.outbox = append(r.outbox, message{to, words, schedule.Turn(r.params.Seed, r.Superstep, r.Rank(), to, r.Size())})
+		r.outbox = append(r.outbox,
+			message{to, words, schedule.Turn(r.params.Seed, r.Superstep, r.Rank(), to, r.Size())})
 	}
 }
 

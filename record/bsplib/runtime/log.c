@@ -52,7 +52,8 @@ static void note_outgoing(void) {
 		if (to == run.pid || box->requests == 0) continue;
 		record.now.out += box->words, record.now.in += box->fetch, record.requests_out += box->requests;
 		if (record.detail == TRAFFIC)
-			*APPEND(record.traffic) = (struct traffic){run.status->superstep, run.pid, to, box->words, box->fetch, box->requests};
+			*APPEND(record.traffic) = (struct traffic){run.status->superstep, run.pid, to, box->words, box->fetch,
+				box->requests};
 	}
 }
 

@@ -109,5 +109,6 @@ static inline const struct request *next_request(const struct request *request) 
 
 #define EACH_REQUEST(request, first) \
 	for (const struct chunk *chunk = (first); chunk; chunk = chunk->next) \
-		for (const struct request *request = (const void *)chunk->data, *end = (const void *)(chunk->data + chunk->used); \
+		for (const struct request *request = (const void *)chunk->data, \
+		     *end = (const void *)(chunk->data + chunk->used); \
 		     request < end; request = next_request(request))

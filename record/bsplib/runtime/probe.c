@@ -1,5 +1,6 @@
 /* Once the program has ended, its ranks measure this machine's l and g. The probe takes from the program only the mean
-   sizes of its h-relations and requests, and no time. It times the sync alone, since the copy that a put makes is in w. */
+   sizes of its h-relations and requests, and no time. It times the sync alone, since the copy that a put makes
+   is in w. */
 enum { MOST_PROBES = 201, PROBE_NANOSECONDS = 10 * 1000 * 1000, LEAST_PROBED_H = 256, MOST_PROBED_H = 1 << 20 };
 
 static int compare_times(const void *a, const void *b) {

@@ -21,10 +21,12 @@ static _Noreturn void restart_under_gong(int argc, char **argv) {
 	command[0] = "gong", command[1] = "bsprun", command[2] = "--";
 	memcpy(command + 3, argv, (size_t)argc * sizeof *argv);
 	execvp(command[0], command);
-	fail("under mpirun or srun this program needs gong, which is not on the PATH: start it as gong bsprun -- %s", argv[0]);
+	fail("under mpirun or srun this program needs gong, which is not on the PATH: start it as gong bsprun -- %s",
+		argv[0]);
 }
 
-/* exit ends by moving the position of the input files that rank 0 shares, so the other ranks stop just short of that. */
+/* exit ends by moving the position of the input files that rank 0 shares, so the other ranks stop just short of
+   that. */
 static void leave_early(void) {
 	if (run.pid == 0 || run.phase != AFTER) return;
 	fflush(NULL);
@@ -60,7 +62,8 @@ __attribute__((constructor(101))) static void read_settings(int argc, char **arg
 static _Noreturn void describe_death(const struct status *status, int state) {
 	run.status = (struct status *)status;
 	if (WIFSIGNALED(state))
-		fail("killed by signal %d (%s) during or after this %s", WTERMSIG(state), strsignal(WTERMSIG(state)), status->call);
+		fail("killed by signal %d (%s) during or after this %s", WTERMSIG(state), strsignal(WTERMSIG(state)),
+			status->call);
 	fail("exited with status %d after this %s, without calling bsp_end", WEXITSTATUS(state), status->call);
 }
 
@@ -140,7 +143,8 @@ static void fork_ranks(const char *site, int ranks) {
 static void begin_on_this_host(const char *site, int64_t wanted) {
 	/* Unless the user has chosen a number, a program gets the ranks that it asks for, if that is a sensible number. */
 	if (wanted < run.nprocs || (!run.fixed && wanted <= 128)) run.nprocs = (int)wanted;
-	if (run.nprocs > MOST_LOCAL_RANKS) fail_at(site, "%d ranks are over the limit of %d on one host", run.nprocs, MOST_LOCAL_RANKS);
+	if (run.nprocs > MOST_LOCAL_RANKS)
+		fail_at(site, "%d ranks are over the limit of %d on one host", run.nprocs, MOST_LOCAL_RANKS);
 	fork_ranks(site, run.nprocs);
 	make_tables();
 	if (!crowded()) bind_to_part(run.pid, run.nprocs);
@@ -163,7 +167,8 @@ static void begin_through_relay(const char *site, int64_t wanted) {
 	fork_ranks(site, 1);
 	make_tables();
 	int64_t ranks = wanted < run.nprocs ? wanted : run.nprocs;
-	for (int pid = 0; pid < (run.pid == 0 ? run.nprocs : 1); pid++) copy(reserve(pid, sizeof ranks), &ranks, sizeof ranks);
+	for (int pid = 0; pid < (run.pid == 0 ? run.nprocs : 1); pid++)
+		copy(reserve(pid, sizeof ranks), &ranks, sizeof ranks);
 	exchange(0, in.replies);
 	if (!in.replies[0]) end_rank();
 	memcpy(&ranks, in.replies[0]->data, sizeof ranks);
@@ -186,7 +191,8 @@ void gong_bsp_init(const char *site, void (*spmd)(void), int argc, char **argv) 
 
 void gong_bsp_begin(const char *site, int64_t maxprocs) {
 	if (run.phase != BEFORE) fail_at(site, "bsp_begin can be called only once");
-	if (maxprocs < 1 && run.pid == 0) fail_at(site, "bsp_begin asks for %" PRId64 " ranks: it needs at least 1", maxprocs);
+	if (maxprocs < 1 && run.pid == 0)
+		fail_at(site, "bsp_begin asks for %" PRId64 " ranks: it needs at least 1", maxprocs);
 	run.phase = INSIDE;
 	if (run.relay >= 0) begin_through_relay(site, maxprocs);
 	else begin_on_this_host(site, maxprocs);
@@ -199,7 +205,8 @@ void gong_bsp_end(const char *site) {
 	fflush(stdout);
 	last_superstep();
 	if (record.on) {
-		record.totals.ranks = run.nprocs, record.totals.cores = run.cores, record.totals.supersteps = run.status->superstep;
+		record.totals.ranks = run.nprocs, record.totals.cores = run.cores;
+		record.totals.supersteps = run.status->superstep;
 		probe();
 		if (run.pid == 0) write_totals();
 	}

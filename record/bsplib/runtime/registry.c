@@ -41,7 +41,9 @@ static struct {
 	int64_t tag_size;
 } registry;
 
-static uint32_t *bucket(const void *address) { return &registry.buckets[(uintptr_t)address * 0x9e3779b97f4a7c15u >> (64 - BUCKET_BITS)]; }
+static uint32_t *bucket(const void *address) {
+	return &registry.buckets[(uintptr_t)address * 0x9e3779b97f4a7c15u >> (64 - BUCKET_BITS)];
+}
 
 static void note_change(const char *site) {
 	out.flags |= CHANGING;
@@ -102,7 +104,8 @@ static const struct area *find_area(const void *address) {
 static void announce_changes(void) {
 	struct changes *changes = &registry.changes;
 	changes->pushes = (int64_t)registry.pushed.count, changes->named_pops = (int64_t)registry.popped.count;
-	size_t size = sizeof *changes + registry.pushed.count * sizeof(struct extent) + registry.popped.count * sizeof(uint32_t);
+	size_t size = sizeof *changes + registry.pushed.count * sizeof(struct extent) +
+		registry.popped.count * sizeof(uint32_t);
 	for (int pid = 0; pid < run.nprocs; pid++) {
 		struct changes *told = enqueue(pid, CHANGES, 0, (int64_t)size, size);
 		struct extent *extents = (struct extent *)(told + 1);
@@ -116,7 +119,8 @@ static void announce_changes(void) {
 
 static void compare_count(const char *call, int64_t own, int pid, int64_t theirs) {
 	if (own != theirs)
-		fail_change("unequal calls of %s before the bsp_sync at %s: this rank made %" PRId64 " and rank %d made %" PRId64,
+		fail_change("unequal calls of %s before the bsp_sync at %s: "
+		            "this rank made %" PRId64 " and rank %d made %" PRId64,
 		            call, known(run.status->site), own, pid, theirs);
 }
 
@@ -173,7 +177,8 @@ static void match_pops(const struct changes *const *all) {
 		for (size_t i = 0; i < registry.leaving.count; i++) {
 			const struct area *area = &registry.areas.at[registry.leaving.at[i]];
 			if (area->named_by != pid + 1 && (area->extents[pid].address || null_pops-- == 0))
-				fail_change("unequal calls of bsp_pop_reg: rank %d keeps the area registered at %s, which another rank pops",
+				fail_change("unequal calls of bsp_pop_reg: rank %d keeps the area registered at %s, which "
+					"another rank pops",
 				            pid, known(area->site));
 		}
 	}

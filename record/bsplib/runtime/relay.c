@@ -46,7 +46,8 @@ static unsigned relay_exchange(unsigned flags, const struct chunk **arrived) {
 		if (header.bytes > 1000 << 20)
 			fail("more than 1000 MiB go to pid %d in one superstep: sync more often", out.open[i]);
 		fwrite(&header, sizeof header, 1, relay_output);
-		for (const struct chunk *chunk = first; chunk; chunk = chunk->next) fwrite(chunk->data, 1, chunk->used, relay_output);
+		for (const struct chunk *chunk = first; chunk; chunk = chunk->next)
+			fwrite(chunk->data, 1, chunk->used, relay_output);
 	}
 	fflush(relay_output);
 	relay_read(&frame, sizeof frame);

@@ -66,7 +66,8 @@ static unsigned shared_barrier(unsigned flags) {
 		await_arrivals(barrier, goal);
 	} else {
 		/* Everyone has read the last barrier's flags. */
-		if (barrier->flags[(number + 2) % 3]) atomic_store_explicit(&barrier->flags[(number + 2) % 3], 0, memory_order_relaxed);
+		if (barrier->flags[(number + 2) % 3])
+			atomic_store_explicit(&barrier->flags[(number + 2) % 3], 0, memory_order_relaxed);
 		if (barrier->sleepers) wake_sleepers(&barrier->arrivals);
 	}
 	return flags | barrier->flags[number % 3];
@@ -90,5 +91,6 @@ static unsigned shared_exchange(unsigned flags, const struct chunk **arrived) {
 static void read_rank(int pid, const char *from, char *to, size_t bytes) {
 	if (pid == run.pid) memmove(to, from, bytes);
 	else if (!read_process(shared.statuses[pid].process, from, to, bytes))
-		fail("an hpput or hpget of %zu bytes from rank %d meets memory that does not exist: %s", bytes, pid, strerror(errno));
+		fail("an hpput or hpget of %zu bytes from rank %d meets memory that does not exist: %s", bytes, pid,
+			strerror(errno));
 }

@@ -41,7 +41,8 @@ static inline const struct request *apply_word_puts(const struct request *reques
 
 static void apply_requests(int from) {
 	int64_t received = 0, served = 0, requests = 0;
-	for (int line = 0; line < 4 * LINE && in.requests[from]; line += 64) __builtin_prefetch((const char *)in.requests[from] + line);
+	for (int line = 0; line < 4 * LINE && in.requests[from]; line += 64)
+		__builtin_prefetch((const char *)in.requests[from] + line);
 	size_t first_message = queue.messages.count;
 	in.changes[from] = NULL;
 	EACH_REQUEST(request, in.requests[from]) {

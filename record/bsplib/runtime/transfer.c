@@ -1,4 +1,5 @@
-/* Puts and gets. A shorter hp transfer than this is buffered after all, since two copies cost less than a system call. */
+/* Puts and gets. A shorter hp transfer than this is buffered after all, since two copies cost less than a
+   system call. */
 enum { SHORTEST_DIRECT = 16 << 10 };
 
 struct get {
@@ -12,7 +13,8 @@ struct get {
 static ARRAY(struct get) gets_due;
 
 /* admit checks a transfer and returns its area, which is then the recent one, or NULL if there is nothing to do. */
-static inline const struct area *admit(int64_t pid, const void *local, const void *remote, int64_t offset, int64_t size) {
+static inline const struct area *admit(int64_t pid, const void *local, const void *remote, int64_t offset,
+	int64_t size) {
 	require_size(size, "size");
 	/* An empty transfer does nothing, so its pid may be a neighbour that does not exist. */
 	if (size == 0) return NULL;
@@ -57,7 +59,8 @@ static inline void put(int64_t pid, const void *source, const void *remote, int6
 		return;
 	}
 	size_t buffered = lend ? 0 : (size_t)size;
-	struct place *place = enqueue((int)pid, lend ? LENT_PUT : PUT, registry.recent.slot, size, sizeof *place + buffered);
+	struct place *place =
+		enqueue((int)pid, lend ? LENT_PUT : PUT, registry.recent.slot, size, sizeof *place + buffered);
 	*place = (struct place){offset, source};
 	copy(place + 1, source, buffered);
 	if (lend) out.flags |= LENDING;
@@ -124,7 +127,8 @@ static void finish_gets(const struct chunk *const *replies) {
 		size_t read;
 	} *cursors;
 	if (!cursors) cursors = checked(calloc((size_t)run.nprocs, sizeof *cursors));
-	for (size_t i = 0; i < gets_due.count; i++) cursors[gets_due.at[i].pid] = (struct cursor){replies[gets_due.at[i].pid], 0};
+	for (size_t i = 0; i < gets_due.count; i++)
+		cursors[gets_due.at[i].pid] = (struct cursor){replies[gets_due.at[i].pid], 0};
 	for (size_t i = 0; i < gets_due.count; i++) {
 		const struct get *get = &gets_due.at[i];
 		struct cursor *cursor = &cursors[get->pid];

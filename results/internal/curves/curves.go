@@ -62,7 +62,8 @@ func (points Points) Numeric(axis string) bool {
 func (points Points) Along(axis string) []Points {
 	groups := points.By(axis)
 	if points.Numeric(axis) {
-		slices.SortFunc(groups, func(a, b Points) int { return cmp.Compare(*a[0].At(axis).Value, *b[0].At(axis).Value) })
+		slices.SortFunc(groups,
+			func(a, b Points) int { return cmp.Compare(*a[0].At(axis).Value, *b[0].At(axis).Value) })
 	}
 	return groups
 }

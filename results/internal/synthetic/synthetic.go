@@ -91,7 +91,8 @@ func Forecast(run *results.Run, spread float64) *results.Run {
 	for i, r := range results.Summarise(run)[0].Cells {
 		if r.Runner != kernels.Sequential {
 			seconds := *r.Median * math.Exp(spread*random.NormFloat64())
-			forecast := &results.Forecast{Cell: i, Seconds: seconds, Interval: &[2]float64{0.8 * seconds, 1.25 * seconds}}
+			forecast := &results.Forecast{Cell: i, Seconds: seconds,
+				Interval: &[2]float64{0.8 * seconds, 1.25 * seconds}}
 			run.Records = append(run.Records, results.Record{Forecast: forecast})
 		}
 	}
