@@ -221,7 +221,12 @@ func (p *predictor) openTrace(r predict.Replayer, path string) (predict.Subject,
 			return predict.Subject{}, err
 		}
 		// The critical path is what a recording is usually priced for, and extrapolation has no use for it.
-		r.Explain = !p.given("fit")
+		// Finding it doubles the time of a replay, so a long one must ask for it.
+		const longRecording = 2_000_000
+		if r.Explain = !p.given("fit"); r.Explain && !p.explain && recording.Length() > longRecording {
+			r.Explain = false
+			recording.Warnings = append(recording.Warnings, "it is long, so only --explain finds its critical path")
+		}
 		return r.Recording(recording), nil
 	}
 	recorded, err := readInput(path, trace.Read)

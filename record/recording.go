@@ -38,6 +38,14 @@ type Recording struct {
 	siteNames func() []string
 }
 
+// Length returns the number of calls that a replay goes through. A run of failed polls counts as one.
+func (r *Recording) Length() (calls int64) {
+	for i := range r.ranks {
+		calls += r.ranks[i].calls
+	}
+	return calls
+}
+
 // A rank is what one pass over its file has found.
 type rank struct {
 	header
