@@ -146,7 +146,7 @@ __attribute__((noinline)) static void start_timing(void) {
     call.start = gong_now(), call.timed = true;
     call.gap = (struct gap){call.start - last_end, 0};
     if (gong_may_have_left_core(last_end, call.start)) {
-        uint64_t off = gong_time_off_core(call.start);
+        uint64_t off = gong_time_off_core(call.start, gong_cpu_time());
         call.gap.idle = off < call.gap.wall ? off : call.gap.wall;
     }
     worked += call.gap.wall;
@@ -181,7 +181,8 @@ void gong_start_clock(const char *function, void *caller, uint64_t reading, bool
     call.timed = true, clock_cost = reading, threaded = thread_multiple;
     gong_action(NOTHING);
     end_record((struct gap){0, 0}, 0);
-    gong_time_off_core(last_end = gong_now());
+    last_end = gong_now();
+    gong_time_off_core(last_end, gong_cpu_time());
     inside = false;
     __atomic_store_n(&started, gong_recording(), __ATOMIC_RELEASE);
 }
@@ -212,8 +213,11 @@ __attribute__((noinline)) static void stop_timing(void) {
 
     uint64_t end = gong_now(), off = 0;
     if (gong_may_have_left_core(call.start, end)) {
-        off = gong_time_off_core(end);
+        /* A thread often loses its core in this system call. The wall clock comes after it, or that time would be
+           taken off the next gap, which did not hold it. */
+        uint64_t cpu = gong_cpu_time();
         end = gong_now();
+        off = gong_time_off_core(end, cpu);
     }
     last_end = end;
     if (call.open) end_record(call.gap, end - call.start);

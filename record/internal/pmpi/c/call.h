@@ -39,7 +39,8 @@ uint64_t gong_clock_cost(void);
 /* gong_may_have_left_core reports whether it is worth asking gong_time_off_core at the end of an interval. */
 bool gong_may_have_left_core(uint64_t from, uint64_t to);
 /* gong_time_off_core returns how long the thread has been off its core since the last time that it asked. */
-uint64_t gong_time_off_core(uint64_t now);
+uint64_t gong_time_off_core(uint64_t now, uint64_t cpu);
+uint64_t gong_cpu_time(void);
 
 /* stream.c */
 

@@ -44,8 +44,9 @@ bool gong_may_have_left_core(uint64_t from, uint64_t to) {
     return to - from > LONG || last.sharing || to - last.period_start > PERIOD || last.thread != &this_thread;
 }
 
-uint64_t gong_time_off_core(uint64_t now) {
-    uint64_t cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
+uint64_t gong_cpu_time(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+
+uint64_t gong_time_off_core(uint64_t now, uint64_t cpu) {
     int64_t off = (int64_t)(now - last.wall) - (int64_t)(cpu - last.cpu);
     if (last.thread != &this_thread || off < SKEW) off = 0;
     if (!last.thread) last.period_start = now;
