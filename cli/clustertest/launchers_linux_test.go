@@ -133,6 +133,8 @@ func start(t testing.TB, folder, script string) *job {
 	// The script comes through the environment, to keep a secret off the shell's command line.
 	j.cmd = exec.Command("sh", "-c", fmt.Sprintf(`exec >%s 2>%s; eval "$SCRIPT"`, j.stdout, j.stderr))
 	j.cmd.Dir, j.cmd.Env = folder, append(os.Environ(), j.mark, "SCRIPT="+script)
+	// Linux shares the cores out by session. In the test's own, every job's launcher would queue for one share.
+	j.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	must(t, j.cmd.Start())
 	go func() {
 		_ = j.cmd.Wait() // the state is read later

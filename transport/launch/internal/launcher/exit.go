@@ -51,7 +51,7 @@ func (l *Launcher) FinishForLibrary() {
 // AwaitForwarding waits until the launcher has read this rank's standard error, and then gives it a moment to pass
 // that on. A launcher that ends a job drops whatever it has not read.
 func (l *Launcher) AwaitForwarding() {
-	const limit, transit = time.Second, 200 * time.Millisecond
+	const limit, transit = time.Second, 400 * time.Millisecond
 	for start := time.Now(); unread(os.Stderr) > 0 && time.Since(start) < limit; {
 		time.Sleep(5 * time.Millisecond)
 	}

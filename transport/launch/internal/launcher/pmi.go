@@ -25,7 +25,7 @@ type pmi struct {
 }
 
 // pmiMargin is how long after the deadline for joining the launcher may still answer.
-const pmiMargin = time.Second
+const pmiMargin = 2 * time.Second
 
 // errRefused is a reply with a return code other than 0.
 var errRefused = errors.New("the launcher refused")
