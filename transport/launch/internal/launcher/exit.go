@@ -55,7 +55,10 @@ func (l *Launcher) AwaitForwarding() {
 	for start := time.Now(); unread(os.Stderr) > 0 && time.Since(start) < limit; {
 		time.Sleep(5 * time.Millisecond)
 	}
-	time.Sleep(transit)
+	if time.Sleep(transit); l.isSlurm() {
+		// Its output takes two hops, and a cancelled step drops what is between them.
+		time.Sleep(2 * transit)
+	}
 }
 
 // Cancel has the launcher kill the ranks that cannot be told to exit. Open MPI does so when any rank fails, but
@@ -70,7 +73,7 @@ func (l *Launcher) Cancel(status int) error {
 			"give srun --kill-on-bad-exit, so that it ends the other ranks")
 	case l.isSlurm():
 		// A busy controller can take seconds, but a rank that is cut off from it must still exit.
-		ctx, stop := context.WithTimeout(context.Background(), 3*time.Second)
+		ctx, stop := context.WithTimeout(context.Background(), 2200*time.Millisecond)
 		defer stop()
 		if err := exec.CommandContext(ctx, "scancel", "--signal=KILL", l.job).Run(); err != nil {
 			return fmt.Errorf("scancel %s: %w: give srun --kill-on-bad-exit, so that it ends the other ranks", l.job,
