@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"sync"
 	"time"
@@ -45,12 +44,7 @@ var mpascalJob = launch.Register("mpascal", func(ep transport.Endpoint, job mpas
 	if err != nil {
 		ep.Abort(err)
 	}
-	run := program.Prepare(ep, job.Settings, languages.Console{
-		In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Done: func() { ep.Mark(transport.RegionStop) },
-	})
-	ep.Barrier(0)
-	ep.Mark(transport.RegionStart)
-	return run()
+	return runTimed(ep, program.Prepare(ep, job.Settings, timedConsole(ep)))
 })
 
 type mpascalFlags struct {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,12 +33,8 @@ var pfortranJob = launch.Register("pfortran", func(ep transport.Endpoint, job pf
 	if err != nil {
 		ep.Abort(err)
 	}
-	run := program.Prepare(ep,
-		languages.Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Done: func() { ep.Mark(transport.RegionStop) }},
-		pfortran.Options{Reduction: job.Reduction, ProfileInterval: job.ProfileInterval})
-	ep.Barrier(0)
-	ep.Mark(transport.RegionStart)
-	return run()
+	options := pfortran.Options{Reduction: job.Reduction, ProfileInterval: job.ProfileInterval}
+	return runTimed(ep, program.Prepare(ep, timedConsole(ep), options))
 })
 
 type pfortranRunFlags struct {

@@ -20,6 +20,7 @@ import (
 	"github.com/gongbench/gong/languages"
 	"github.com/gongbench/gong/languages/profile"
 	"github.com/gongbench/gong/models/excerpt"
+	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/launch"
 )
 
@@ -125,6 +126,19 @@ func (f *sourceFlags) options(command *cobra.Command, runner string, p int) (lau
 		P: p, Topology: setup.Topology, Delay: setup.Delay, Congestion: setup.Congestion,
 		Machine: setup.Machine, Model: setup.Model, Count: f.report != "", Trace: f.trace != "", Timeout: f.timeout,
 	}, err
+}
+
+// timedConsole gives a program the standard streams, and stops the timed region when it is done.
+func timedConsole(ep transport.Endpoint) languages.Console {
+	stop := func() { ep.Mark(transport.RegionStop) }
+	return languages.Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Done: stop}
+}
+
+// runTimed starts the timed region on all ranks together, and runs a prepared program.
+func runTimed[R any](ep transport.Endpoint, run func() R) R {
+	ep.Barrier(0)
+	ep.Mark(transport.RegionStart)
+	return run()
 }
 
 // runSource runs a job on workers of its own. A run-time error begins with its file and line.

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/gongbench/gong/internal/socketpair"
 	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/launch"
 )
@@ -76,10 +77,11 @@ func relayProgram(ep transport.Endpoint, job relayed) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	ours, theirs, err := socketPair()
+	pair, err := socketpair.New()
 	if err != nil {
 		return 0, err
 	}
+	ours, theirs := os.NewFile(uintptr(pair[0]), "relay"), os.NewFile(uintptr(pair[1]), "relay")
 	defer ours.Close() //nolint:errcheck // The program has ended, or is about to be killed.
 	pass(command, "RELAY", theirs)
 	// The program is killed when the thread that started it ends.
@@ -100,18 +102,6 @@ func relayProgram(ep transport.Endpoint, job relayed) (status int, err error) {
 		return exit.Status, nil
 	}
 	return 0, err
-}
-
-func socketPair() (ours, theirs *os.File, err error) {
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
-	if err != nil {
-		return nil, nil, err
-	}
-	syscall.CloseOnExec(pair[0])
-	syscall.CloseOnExec(pair[1])
-	return os.NewFile(uintptr(pair[0]), "relay"), os.NewFile(uintptr(pair[1]), "relay"), nil
 }
 
 // A relay carries one rank's exchanges. relay.c is its other end, and describes the frames.

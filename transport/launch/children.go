@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gongbench/gong/internal/socketpair"
 	"github.com/gongbench/gong/transport/launch/internal/control"
 )
 
@@ -154,14 +155,7 @@ func (c *children) release(force bool) {
 }
 
 func socketPair() (ours net.Conn, theirs *os.File, err error) {
-	// Without the lock, a process started meanwhile could inherit an end and hide its owner's death.
-	syscall.ForkLock.RLock()
-	pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
-	if err == nil {
-		syscall.CloseOnExec(pair[0])
-		syscall.CloseOnExec(pair[1])
-	}
-	syscall.ForkLock.RUnlock()
+	pair, err := socketpair.New()
 	if err != nil {
 		return nil, nil, err
 	}
