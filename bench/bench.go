@@ -44,6 +44,8 @@ type workerGroup struct {
 	running *launch.Workers
 	// longLived says that the workers are to perform many tasks, and used that they have performed some.
 	longLived, used bool
+	// cores, if set, holds each job back while the cores are apart.
+	cores *coreWatch
 }
 
 // newWorkers isolates goroutine ranks in a child process, because a computing goroutine cannot be stopped.
@@ -79,6 +81,7 @@ func (w *workerGroup) measure(
 		return nil, launch.Observations{}, err
 	}
 	layout := w.running.Layout(options)
+	apart := w.cores.await(ctx)
 	outcome, err := w.job.Run(ctx, w.running, options, request{
 		Tasks:      tasks,
 		Program:    w.program,
@@ -99,6 +102,10 @@ func (w *workerGroup) measure(
 				return nil, outcome.Observations, fmt.Errorf("wrong answer on rank %d: %s", rank, m.Wrong)
 			}
 		}
+	}
+	apart = w.cores.apart() || apart
+	for i := range outcome.Results[0] {
+		outcome.Results[0][i].apart = apart
 	}
 	return outcome.Results[0], outcome.Observations, nil
 }

@@ -113,21 +113,34 @@ func TestAProbeOutvotesItsOutliers(t *testing.T) {
 	var probe task
 	few := observations{probe: {{Seconds: 50, Undisturbed: 1}, {Seconds: 3, Undisturbed: 3}}}
 	many := observations{probe: {{Seconds: 50}, {Seconds: 2}, {Seconds: 0.1}, {Seconds: 8}}}
-	if few.time(probe) != 2 || math.Abs(many.time(probe)-4) > 1e-9 {
-		t.Errorf("the times are %v and %v, want 2 and 4", few.time(probe), many.time(probe))
+	if few.time(probe) != 1 || many.time(probe) != 5 {
+		t.Errorf("the times are %v and %v, want 1 and 5", few.time(probe), many.time(probe))
+	}
+}
+
+func TestAProbeOnCoresThatWereApartCountsOnlyIfThereIsNoOther(t *testing.T) {
+	var probe task
+	apart := measurement{Undisturbed: 9, apart: true}
+	mixed, only := observations{probe: {apart, apart, {Undisturbed: 2}}}, observations{probe: {apart}}
+	if mixed.time(probe) != 2 || only.time(probe) != 9 {
+		t.Errorf("the times are %v and %v, want 2 and 9", mixed.time(probe), only.time(probe))
 	}
 }
 
 func TestQuickProbesRunMostOftenAndSlowOnesThreeTimes(t *testing.T) {
 	quick, slow := task{Bytes: 1}, task{Bytes: 2}
-	o, runs := observations{quick: {{Elapsed: 1e-4}}, slow: {{Elapsed: 1}}}, map[task]int{}
-	for launch := range DefaultLaunches {
-		for _, due := range o.due([]task{quick, slow}, launch, DefaultLaunches) {
-			runs[due]++
+	elapsed := map[task]float64{quick: 1e-4, slow: 1}
+	// Runs on cores that were apart are made up for.
+	for _, launchesApart := range []int{0, 10} {
+		o := observations{}
+		for launch := range DefaultLaunches {
+			for _, due := range o.due([]task{quick, slow}, float64(launch+1)/DefaultLaunches) {
+				o[due] = append(o[due], measurement{Elapsed: elapsed[due], apart: launch < launchesApart})
+			}
 		}
-	}
-	if runs[quick] != DefaultLaunches/2 || runs[slow] != 3 {
-		t.Errorf("the quick probe ran %d times and the slow one %d", runs[quick], runs[slow])
+		if often, seldom := len(o.gathered(quick)), len(o.gathered(slow)); often != 14 || seldom != 3 {
+			t.Errorf("the quick probe ran %d times and the slow one %d", often, seldom)
+		}
 	}
 }
 

@@ -93,15 +93,17 @@ func (r *cellRun) sampleUpTo(ctx context.Context, due int) error {
 		if err != nil {
 			return err
 		}
-		if err := r.saveSample(timed[0].Seconds, timed[0].Repetitions); err != nil {
+		if err := r.saveSample(timed[0]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *cellRun) saveSample(seconds float64, repetitions int) error {
-	sample := results.Sample{Cell: r.cell, Launch: r.launch(), Seconds: seconds, Repetitions: repetitions}
+func (r *cellRun) saveSample(m measurement) error {
+	sample := results.Sample{
+		Cell: r.cell, Launch: r.launch(), Seconds: m.Seconds, Repetitions: m.Repetitions, CoresApart: m.apart,
+	}
 	return r.append(results.Record{Sample: &sample})
 }
 
@@ -113,7 +115,7 @@ func (r *cellRun) saveCalibration(c results.Calibration) error {
 // simulated sets the formulas beside the virtual time, on the same machine.
 func (r *cellRun) simulated(ctx context.Context, p predictor, counted *Outcome) error {
 	if r.cells[r.cell].samples == 0 {
-		if err := r.saveSample(counted.Time, 1); err != nil {
+		if err := r.saveSample(measurement{Seconds: counted.Time, Repetitions: 1}); err != nil {
 			return err
 		}
 	}
@@ -172,7 +174,7 @@ func (r *cellRun) sampleAndProbe(ctx context.Context, probes *calibration, sampl
 	}
 	err := probes.observe(ctx, r.workers, r.Options, tasks)
 	for _, m := range probes.observations[sample] {
-		err = errors.Join(err, r.saveSample(m.Seconds, m.Repetitions))
+		err = errors.Join(err, r.saveSample(m))
 	}
 	return err
 }

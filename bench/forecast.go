@@ -33,6 +33,19 @@ func (f *Forecasts) machineOf(cell int) *models.Machine {
 	return f.machines[cell]
 }
 
+// coreDistance returns that of the saved machine, and whether cells that are to match it need gathered cores. Another
+// CPU's machine says nothing of these cores.
+func (f *Forecasts) coreDistance() (near float64, gathered bool) {
+	for cell := 0; f != nil && cell < len(f.Cells); cell++ {
+		if probed := f.machineOf(f.Cells[cell].Cell); probed != nil && probed.Probed != nil {
+			if here := predict.Here(); probed.Probed.CPU == here.CPU && probed.Probed.Cores == here.Cores {
+				return probed.Probed.CoreDistance, probed.Probed.CoreDistance > 0
+			}
+		}
+	}
+	return 0, true
+}
+
 func (f *Forecasts) warn(warnings ...string) { f.Warnings = distinct(append(f.Warnings, warnings...)) }
 
 // A MachineSource returns the saved machine for a cell's runner, transport and p, with any warnings. If it lacks the
@@ -118,7 +131,7 @@ func onNetwork(m *models.Machine, e Experiment) (on *models.Machine, reason stri
 // added delay, and its runners and kernels.
 func (s Suite) ProbePlan() ProbePlan {
 	const launchesPerSample, patience = 3, 50 * time.Second
-	plan := ProbePlan{Launches: min(DefaultLaunches, launchesPerSample*s.Samples), Patience: patience}
+	plan := ProbePlan{Launches: min(DefaultLaunches, launchesPerSample*s.Samples), Patience: patience, NoGather: s.NoGather}
 	var delayed []Experiment
 	for _, e := range s.Experiments {
 		if !e.forecastable() {

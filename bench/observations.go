@@ -2,7 +2,6 @@ package bench
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/gongbench/gong/kernels"
@@ -69,10 +68,23 @@ func nextJob(tasks []task, delays bool, heapSharers int) []task {
 	return tasks
 }
 
-// values returns one figure from each of the task's measurements.
+// gathered returns the task's measurements on cores that were together.
+func (o observations) gathered(t task) []measurement {
+	return slices.DeleteFunc(slices.Clone(o[t]), func(m measurement) bool { return m.apart })
+}
+
+// trusted returns the task's gathered measurements or, if it has none, all.
+func (o observations) trusted(t task) []measurement {
+	if gathered := o.gathered(t); len(gathered) > 0 {
+		return gathered
+	}
+	return o[t]
+}
+
+// values returns one figure from each of the task's trusted measurements.
 func (o observations) values(t task, figure func(measurement) float64) []float64 {
 	var values []float64
-	for _, m := range o[t] {
+	for _, m := range o.trusted(t) {
 		values = append(values, figure(m))
 	}
 	return values
@@ -84,7 +96,7 @@ const enoughToOutvote = 4
 // times returns the task's times. Where they are many they are whole, as samples are. Where they are few, one
 // interruption would outweigh the rest, so interruptions are left out of each.
 func (o observations) times(t task) []float64 {
-	if len(o[t]) < enoughToOutvote {
+	if len(o.trusted(t)) < enoughToOutvote {
 		return o.values(t, func(m measurement) float64 { return m.Undisturbed })
 	}
 	return o.values(t, func(m measurement) float64 { return m.Seconds })
@@ -93,22 +105,12 @@ func (o observations) times(t task) []float64 {
 // time returns the task's typical time, or 0 if it was not probed.
 func (o observations) time(t task) float64 { return typical(o.times(t)) }
 
-// typical returns the geometric mean, with each value held within half as much again of the median. A plain median
-// would jump between a machine's fast and slow spells, and a plain mean would follow a few launches that are slow.
+// typical returns the median, as a cell's time is. Of two values it takes the lower, since a disturbance only adds.
 func typical(values []float64) float64 {
-	const reach = 0.4
-	if len(values) < enoughToOutvote {
-		return mean(values)
+	if len(values) == 2 {
+		return slices.Min(values)
 	}
-	logarithms := make([]float64, len(values))
-	for i, value := range values {
-		logarithms[i] = math.Log(max(tiny, value))
-	}
-	middle := median(logarithms)
-	for i := range logarithms {
-		logarithms[i] = min(middle+reach, max(middle-reach, logarithms[i]))
-	}
-	return math.Exp(mean(logarithms))
+	return median(values)
 }
 
 func distinct[T comparable](all []T) (each []T) {

@@ -51,6 +51,8 @@ type ProbePlan struct {
 	Launches int
 	// Patience, if not 0, is the time after which no further round of launches starts, once there have been three.
 	Patience time.Duration
+	// NoGather leaves the cores wherever a virtual machine's host puts them.
+	NoGather bool
 }
 
 // Stages returns the number of times that ProbeAll reports progress, if its patience lasts.
@@ -81,7 +83,9 @@ type survey struct {
 	chosen []kernels.Kernel
 	sites  []*site
 	// record is what all the machines have in common.
-	record models.Probed
+	record  models.Probed
+	cores   *coreWatch
+	started time.Time
 }
 
 // A site is one experiment's probes.
@@ -110,15 +114,19 @@ func (h *Harness) newSurvey(plan ProbePlan) (*survey, error) {
 }
 
 func (s *survey) run(ctx context.Context, progress func()) error {
-	start, load := time.Now(), watchLoad()
-	s.record.When = start.UTC().Truncate(time.Second)
-	defer func() { s.record.Busy = load.others() }()
+	s.started = time.Now()
+	load := watchLoad()
+	s.record.When = s.started.UTC().Truncate(time.Second)
+	if !s.NoGather {
+		s.cores = watchCores(ctx, 0, s.ProbePlan.Estimate())
+	}
+	defer func() { s.record.Busy, s.record.CoreDistance = load.others(), s.cores.near() }()
 	// One rank borrows the steps of more, if there are any.
 	order := slices.SortedStableFunc(slices.Values(s.sites), func(a, b *site) int {
 		return cmp.Compare(min(2, b.P), min(2, a.P))
 	})
 	for round := range s.Launches {
-		if round >= fewestLaunches && s.Patience > 0 && time.Since(start) > s.Patience {
+		if round >= fewestLaunches && s.Patience > 0 && time.Since(s.started) > s.Patience {
 			break
 		}
 		for _, site := range order {
@@ -131,10 +139,19 @@ func (s *survey) run(ctx context.Context, progress func()) error {
 	return nil
 }
 
-// launch starts a site's ranks, and runs each of its probes once.
+// progress returns the share of the survey that is over with the site's present launch.
+func (s *survey) progress(site *site) float64 {
+	done := float64(site.launches+1) / float64(s.Launches)
+	if s.Patience > 0 {
+		done = max(done, time.Since(s.started).Seconds()/s.Patience.Seconds())
+	}
+	return min(1, done)
+}
+
+// launch starts a site's ranks, and runs the probes that are due.
 func (s *survey) launch(ctx context.Context, site *site) (err error) {
 	workers := s.newWorkers(site.Transport, site.P)
-	workers.longLived = true
+	workers.longLived, workers.cores = true, s.cores
 	defer func() { err = errors.Join(err, workers.close()) }()
 	if site.links == nil {
 		if err := s.prepare(ctx, site, workers); err != nil {
@@ -150,33 +167,35 @@ func (s *survey) launch(ctx context.Context, site *site) (err error) {
 		}
 		site.bspbench = append(site.bspbench, measured...)
 	}
-	due := site.due(site.tasks(), site.launches, s.Launches)
+	due := site.due(site.tasks(), s.progress(site))
 	if err := site.observe(ctx, workers, site.Options, delayedLast(due)); err != nil {
 		return err
 	}
-	if err := site.steps.observeAt(ctx, site, workers, s.Launches); err != nil {
+	if err := site.steps.observeAt(ctx, site, workers, s.progress(site)); err != nil {
 		return err
 	}
 	site.launches++
 	return nil
 }
 
-// due returns the probes for one of so many launches, shuffled. A machine's slow spells last for seconds, so many short
-// launches that each have a part of the probes see more of them than a few long ones. A slow probe runs less often: by
-// the root of its time, which gives the least variance for the time spent.
-func (o observations) due(tasks []task, launch, launches int) []task {
-	const fewestRuns, mostRuns, runsOfOneSecond = 3, 30, 0.9
+// due returns the probes for a launch, shuffled, when so much of the survey is to be done by its end. A machine's slow
+// spells last for seconds, so many short launches that each have a part of the probes see more of them than a few long
+// ones. A slow probe runs less often: by the root of its time, which gives the least variance for the time spent.
+// A run on cores that were apart is made up for.
+func (o observations) due(tasks []task, progress float64) []task {
+	const fewestRuns, mostRuns, runsOfOneSecond = 3, 15, 0.6
 	var due []task
 	for i, t := range tasks {
-		period := 1
 		if o[t] != nil {
 			quickest := slices.Min(o.values(t, func(m measurement) float64 { return m.Elapsed }))
 			runs := min(mostRuns, max(fewestRuns, runsOfOneSecond/math.Sqrt(quickest)))
-			period = max(1, int(math.Round(float64(launches)/runs)))
+			// Probes that are equally slow fall due in different launches.
+			_, phase := math.Modf(float64(i) * math.Phi)
+			if float64(len(o.gathered(t))) >= (runs-1)*progress+phase {
+				continue
+			}
 		}
-		if (launch+i)%period == 0 {
-			due = append(due, t)
-		}
+		due = append(due, t)
 	}
 	rand.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
 	return due

@@ -90,8 +90,8 @@ func (s *stepSurvey) join(other *site) {
 	}
 }
 
-// observeAt runs the probes that are due in the site's present launch, of so many.
-func (s *stepSurvey) observeAt(ctx context.Context, site *site, workers *workerGroup, launches int) error {
+// observeAt runs the probes that are due in the site's present launch.
+func (s *stepSurvey) observeAt(ctx context.Context, site *site, workers *workerGroup, progress float64) error {
 	turn := slices.Index(s.hosts, site)
 	switch {
 	case turn == 0 && site.launches == 0:
@@ -99,9 +99,7 @@ func (s *stepSurvey) observeAt(ctx context.Context, site *site, workers *workerG
 	case turn < 0 || site.launches == 0:
 		return nil
 	}
-	// With each step's turns rotated among the hosts, no step is measured on one transport alone.
-	hosts := len(s.hosts)
-	due := s.due(s.tasks(), site.launches*hosts+(turn+site.launches/2)%hosts, launches*hosts)
+	due := s.due(s.tasks(), progress)
 	return s.observe(ctx, workers, plainNetwork(site.Options), due)
 }
 

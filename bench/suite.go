@@ -22,6 +22,8 @@ type Suite struct {
 	Samples     int
 	// Saved, if set, is written to the result file before the first sample.
 	Saved *Forecasts
+	// NoGather leaves the cores wherever a virtual machine's host puts them.
+	NoGather bool
 }
 
 // passes returns the number of times that a run goes round its cells, each time with new workers. A machine's slow
@@ -111,6 +113,9 @@ func (h *Harness) Measure(
 	if err := r.saveForecasts(); err != nil {
 		return err
 	}
+	if near, gathered := suite.Saved.coreDistance(); gathered && !suite.NoGather {
+		r.cores = watchCores(ctx, near, h.Estimate(suite, file.Run().Records...))
+	}
 	err := r.measurePasses(ctx)
 	if err == nil || errors.Is(err, errNotSaved) {
 		return err
@@ -161,13 +166,16 @@ type suiteRun struct {
 	progress func(results.Cell, error)
 	pass     int
 	counted  []*Outcome
+	cores    *coreWatch
 }
 
 // measureGroup measures cells that can share one launch.
 func (r *suiteRun) measureGroup(ctx context.Context, cells []int) (err error) {
 	first := r.Experiments[cells[0]]
 	c := &cellRun{suiteRun: r, workers: r.newWorkers(first.Transport, first.P)}
-	c.workers.longLived = true
+	if c.workers.longLived = true; !first.Simulated() {
+		c.workers.cores = r.cores
+	}
 	defer func() { err = errors.Join(err, c.workers.close()) }()
 	const patience = 10 * time.Second
 	predicted := time.Now()

@@ -83,6 +83,8 @@ type measurement struct {
 	Elapsed float64        `json:",omitempty"`
 	Answer  kernels.Answer `json:",omitempty"`
 	Wrong   string         `json:",omitempty"`
+	// apart says that the cores were so just before the task's job, or just after.
+	apart bool
 }
 
 // ballast is never touched. It puts the next garbage collection off, so that making a task's inputs does not start one

@@ -28,6 +28,7 @@ type benchOptions struct {
 	format                      *formatFlag
 	samples                     int
 	weak, dryRun, resume, probe bool
+	noGather                    bool
 	program                     programFlags
 	out, label                  string
 }
@@ -59,6 +60,7 @@ func (a *app) benchCommand() *cobra.Command {
 		"finish the interrupted --out file (default: the newest), given the same flags")
 	flags.StringVar(&o.label, "label", "", "`name` of this run in reports")
 	flags.BoolVar(&o.probe, "probe", false, "probe the machine first, save it, and forecast the cells from it")
+	addNoGatherFlag(command, &o.noGather)
 	o.program.register(command)
 	o.registerCells(command, "kernel")
 	o.machineFlag.Usage = "forecast the cells from this `file` of gong probe; on sim, any machine that predict takes"
@@ -151,7 +153,7 @@ func (o *benchOptions) plan() (suite bench.Suite, err error) {
 	if sweep != nil {
 		selection = selection.Sweeping(*sweep)
 	}
-	selection.Weak, suite.Samples = o.weak, o.samples
+	selection.Weak, suite.Samples, suite.NoGather = o.weak, o.samples, o.noGather
 	suite.Experiments, err = o.harness.Plan(selection)
 	return suite, err
 }

@@ -20,6 +20,7 @@ type tally struct {
 type timing struct {
 	launch  int
 	seconds float64
+	apart   bool
 }
 
 // An estimate is the numbers of a Calibration, without its machine. NaN stands for nil.
@@ -62,7 +63,7 @@ func (t *tally) absorb(later *tally) {
 		if _, seen := numbers[sample.launch]; !seen {
 			numbers[sample.launch] = first + i
 		}
-		t.timings = append(t.timings, timing{numbers[sample.launch], sample.seconds})
+		t.timings = append(t.timings, timing{numbers[sample.launch], sample.seconds, sample.apart})
 	}
 }
 
@@ -70,6 +71,11 @@ func (t *tally) fill(r *Result) {
 	r.Samples, r.Failures = secondsOf(t.timings), t.failures
 	for _, launch := range GroupBy(t.timings, func(t timing) int { return t.launch }) {
 		r.LaunchMedians = append(r.LaunchMedians, median(secondsOf(launch)))
+	}
+	for _, sample := range t.timings {
+		if sample.apart {
+			r.SamplesApart++
+		}
 	}
 	r.Launches, r.Verified = len(r.LaunchMedians), len(r.Samples) > 0 && len(r.Failures) == 0
 	if len(r.Samples) > 0 {
