@@ -2,7 +2,6 @@ package bench
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/gongbench/gong/kernels"
@@ -39,10 +38,17 @@ type calibration struct {
 }
 
 func patternTask(runner kernels.Runner, pattern kernels.Pattern) task {
-	return task{Params: kernels.Params{Runner: runner.Name}, Pattern: pattern, Seconds: patternSeconds(pattern.Words)}
+	return task{Params: kernels.Params{Runner: runner.Name}, Pattern: pattern, Seconds: probeSeconds}
 }
 
-func patternSeconds(words int) float64 { return max(probeSeconds, settlingTime(32*words)) }
+// patternSeconds is longer for a saved machine, whose probes find the caches and buffers cold. The others follow a
+// sample with messages of the same size.
+func (c *calibration) patternSeconds(words int) float64 {
+	if c.thorough {
+		return max(probeSeconds, settlingTime(96*words))
+	}
+	return max(probeSeconds, settlingTime(32*words))
+}
 
 // settlingTime is the time to spend on a probe that touches so many bytes. Caches and buffers take a few repetitions to
 // settle, and a sample gives them no longer than its own length.
@@ -81,9 +87,10 @@ func (c *calibration) own(pattern kernels.Pattern) task {
 
 // patient lets a slow probe go on. Ranks that share cores take many repetitions to fall into their rhythm.
 func (c *calibration) patient(t task) task {
-	if t.Longest = 2 * probeSeconds; c.thorough {
+	if t.Seconds, t.Longest = c.patternSeconds(t.Pattern.Words), 2*probeSeconds; c.thorough {
 		t.Longest = sampleSeconds / 2
 	}
+	t.Longest = max(t.Longest, bufferingTime(float64(t.Pattern.WordsOn(c.options.P))))
 	return t
 }
 
@@ -180,24 +187,23 @@ func delayedLast(tasks []task) []task {
 }
 
 // time returns a probe's typical time. A long message is probed too few times for a saved machine to go by it alone, so
-// half of its time there comes from the power law through the sizes on either side.
+// a word's time there is the median of its own and those of the sizes on either side. That drops a lone outlier, and
+// keeps a jump between two sizes where it is.
 func (c *calibration) time(t task) float64 {
 	own, i := c.observations.time(t), slices.Index(c.sizes, t.Pattern.Words)
-	if !c.thorough || t.Pattern.Words <= roundWords || i < 1 || i == len(c.sizes)-1 {
+	if !c.thorough || t.Pattern.Words <= roundWords || i < 1 || i == len(c.sizes)-1 || c.sizes[i-1] <= roundWords {
 		return own
 	}
-	at := func(words int) float64 {
+	var perWord []float64
+	for _, words := range c.sizes[i-1 : i+2] {
 		other := t
 		other.Pattern.Words = words
-		other.Seconds = patternSeconds(words)
-		return c.observations.time(other)
+		if other = c.patient(other); c.observations[other] == nil {
+			return own
+		}
+		perWord = append(perWord, c.observations.time(other)/float64(words))
 	}
-	below, above := c.sizes[i-1], c.sizes[i+1]
-	if at(below) == 0 || at(above) == 0 {
-		return own
-	}
-	weight := math.Log(float64(c.sizes[i])/float64(below)) / math.Log(float64(above)/float64(below))
-	return math.Sqrt(own * math.Pow(at(below), 1-weight) * math.Pow(at(above), weight))
+	return median(perWord) * float64(t.Pattern.Words)
 }
 
 // gate returns the time of an empty region: how far apart the ranks leave the start gate.

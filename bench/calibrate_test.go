@@ -168,9 +168,9 @@ func TestRelationsStayAffordable(t *testing.T) {
 func TestALongMessageBorrowsFromItsNeighbours(t *testing.T) {
 	c := &calibration{thorough: true, sizes: []int{10_000, 20_000, 80_000}, observations: observations{}}
 	probe := func(words int) task { return c.own(kernels.Pattern{Name: kernels.Stream, Words: words, Rounds: 1}) }
-	// The middle size is on the line through the others, and then four times too slow.
-	for measured, want := range map[float64]float64{2: 2, 8: 4} {
-		for words, seconds := range map[int]float64{10_000: 1, 20_000: measured, 80_000: 8} {
+	// A word takes twice as long at the last size as at the first. The middle one is like either, or an outlier.
+	for measured, want := range map[float64]float64{2: 2, 4: 4, 20: 4, 1: 2} {
+		for words, seconds := range map[int]float64{10_000: 1, 20_000: measured, 80_000: 16} {
 			c.observations[probe(words)] = []measurement{{Undisturbed: seconds}}
 		}
 		if got := c.time(probe(20_000)); math.Abs(got-want) > 1e-9 {

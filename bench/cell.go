@@ -89,7 +89,7 @@ func (r *cellRun) check(ctx context.Context) (*Outcome, error) {
 // sampleUpTo takes samples until the cell has so many.
 func (r *cellRun) sampleUpTo(ctx context.Context, due int) error {
 	for r.cells[r.cell].samples < due {
-		timed, _, err := r.workers.measure(ctx, r.Options, task{Params: r.Params, Seconds: sampleSeconds})
+		timed, _, err := r.workers.measure(ctx, r.Options, sampleOf(r.Params, r.counted[r.cell], sampleSeconds))
 		if err != nil {
 			return err
 		}
@@ -161,7 +161,8 @@ type pendingCalibration struct {
 // change meanwhile. A resumed run may need only the probes.
 func (r *cellRun) sampleAndProbe(ctx context.Context, probes *calibration, sampling bool) error {
 	tasks := probes.tasks()
-	sample := task{Params: r.Params, Seconds: sampleSeconds, Delayed: true}
+	sample := sampleOf(r.Params, r.counted[r.cell], sampleSeconds)
+	sample.Delayed = true
 	if memory := r.kernelOf(r.Params).Memory; memory != nil {
 		sample.Bytes = int(memory(r.Params)) / r.P
 	}

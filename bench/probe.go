@@ -14,6 +14,7 @@ import (
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/models/fit"
 	"github.com/gongbench/gong/predict"
+	"github.com/gongbench/gong/transport"
 	"github.com/gongbench/gong/transport/launch"
 )
 
@@ -262,7 +263,11 @@ func (s *site) calibration(runner kernels.Runner) *calibration {
 // messageSizes goes beyond a mebibyte, and so beyond a core's own caches, where the ranks are few and that is quick.
 func (s *site) messageSizes(ctx context.Context, workers *workerGroup) ([]int, error) {
 	const fewRanks, quick = 16, 0.002
-	sizes := slices.Compact(append(logUniform(1, 1<<10, 6), logUniform(1<<10, mebibyteWords, 8)...))
+	// A word's time jumps where the transports stop buffering, and on some processors at a mebibyte. A size on either
+	// side keeps each jump from spreading over the sizes between.
+	const longWords, belowMebibyte = transport.LongBody / 8, mebibyteWords * 63 / 64
+	sizes := slices.Compact(slices.Concat(logUniform(1, 1<<10, 6), logUniform(1<<10, longWords-1, 6),
+		[]int{longWords, belowMebibyte, mebibyteWords}))
 	if s.P == 1 || s.P > fewRanks {
 		return sizes, nil
 	}

@@ -44,7 +44,7 @@ func (h *Harness) Run(ctx context.Context, e Experiment) (outcome Outcome, err e
 		}
 	} else {
 		const runSeconds = 5 * sampleSeconds
-		timed, _, err := workers.measure(ctx, plain, task{Params: e.Params, Seconds: runSeconds})
+		timed, _, err := workers.measure(ctx, plain, sampleOf(e.Params, &outcome, runSeconds))
 		if err != nil {
 			return outcome, err
 		}

@@ -109,7 +109,7 @@ func (s *stepSeries) seconds(bytes int) float64 {
 	if s.shape > 0 {
 		return settlingTime(bytes / 4)
 	}
-	return settlingTime(3 * bytes)
+	return settlingTime(8 * bytes)
 }
 
 // explore probes every series once, by rising size. A series ends where a probe grows slow, or where its working set

@@ -43,7 +43,7 @@ type task struct {
 	Params kernels.Params
 	// Seconds is the time to spend on repetitions; 0 means one execution.
 	Seconds float64
-	// Longest is the time for which a probe of communication goes on if its repetitions are few.
+	// Longest is the time for which a sample or a probe of communication goes on if its repetitions are few.
 	Longest float64 `json:",omitempty"`
 	// Step and Bytes name the step and its working set. A program's Bytes are a rank's share of its memory.
 	Step    string          `json:",omitempty"`
@@ -55,6 +55,18 @@ type task struct {
 	Evict bool `json:",omitempty"`
 	// Delayed says that the probe is to see any delay that is added to the links.
 	Delayed bool `json:",omitempty"`
+}
+
+// bufferingTime is the Longest of a task that sends so many words. Its first four repetitions take page faults in new
+// buffers, which makes a long message up to ten times slower, so it needs enough that they are left out.
+func bufferingTime(words float64) float64 {
+	const secondsPerWord, longest = 80e-9, 0.1
+	return min(longest, secondsPerWord*words)
+}
+
+// sampleOf returns the task that times a counted cell for so many seconds.
+func sampleOf(params kernels.Params, counted *Outcome, seconds float64) task {
+	return task{Params: params, Seconds: seconds, Longest: bufferingTime(float64(counted.Check.Counts.Words))}
 }
 
 // footprint estimates the bytes that one rank allocates for the task.
@@ -152,13 +164,14 @@ func (h *Harness) execute(ep transport.Endpoint, t task) kernels.Execution {
 	if t.Seconds == 0 {
 		repetitions = 1
 	}
-	switch budget := (kernels.Budget{Seconds: t.Seconds, Longest: t.Longest}); {
+	budget := kernels.Budget{Seconds: t.Seconds, Longest: t.Longest}
+	switch {
 	case t.Burst > 0:
 		return kernels.Pattern{}.Execute(ep, bursting(t.Burst), repetitions, budget)
 	case t.Pattern.Name != "":
 		return t.Pattern.Execute(ep, runners.Named(t.Params.Runner), repetitions, budget)
 	}
-	return h.kernelOf(t.Params).ExecuteFor(ep, t.Params, repetitions, t.Seconds)
+	return h.kernelOf(t.Params).ExecuteWithin(ep, t.Params, repetitions, budget)
 }
 
 // bursting returns a runner whose every probe keeps the core for so many seconds.

@@ -33,10 +33,11 @@ func (k Kernel) Execute(ep transport.Endpoint, params Params, repetitions int) E
 
 // ExecuteFor is Execute, but ends the repetitions early once they have taken so many seconds, if that is not 0.
 func (k Kernel) ExecuteFor(ep transport.Endpoint, params Params, repetitions int, seconds float64) Execution {
-	return k.executeWithin(ep, params, repetitions, Budget{Seconds: seconds})
+	return k.ExecuteWithin(ep, params, repetitions, Budget{Seconds: seconds})
 }
 
-func (k Kernel) executeWithin(ep transport.Endpoint, params Params, repetitions int, budget Budget) Execution {
+// ExecuteWithin is ExecuteFor with a whole Budget.
+func (k Kernel) ExecuteWithin(ep transport.Endpoint, params Params, repetitions int, budget Budget) Execution {
 	program, err := k.Program(params.Runner)
 	if err != nil {
 		ep.Abort(err)

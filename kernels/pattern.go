@@ -34,6 +34,13 @@ type Pattern struct {
 // Neighbours returns the number of ranks, of p, to which each sends in Blocks.
 func Neighbours(p int) int { return max(1, min(p-1, 8)) }
 
+// WordsOn returns the words that p ranks send in one repetition.
+func (p Pattern) WordsOn(ranks int) int {
+	messages := map[string]int{PingPong: 2, Stream: 1, Exchange: ranks &^ 1, Relation: ranks}
+	messages[Blocks] = ranks * Neighbours(ranks)
+	return messages[p.Name] * p.Words * p.Rounds
+}
+
 // A PatternShare is what one rank of P sends in a pattern, and the place for what it receives.
 type PatternShare struct {
 	Pattern
@@ -127,7 +134,7 @@ func (p Pattern) Execute(ep transport.Endpoint, runner Runner, repetitions int, 
 	}
 	newShare := func(_ Params, rank int) *PatternShare { return NewPatternShare(p, rank, ep.Size()) }
 	kernel := Kernel{Name: p.Name, Programs: []Program{{Runner: runner.Name, Run: Bind(newShare, probe)}}}
-	return kernel.executeWithin(ep, Params{Runner: runner.Name}, repetitions, budget)
+	return kernel.ExecuteWithin(ep, Params{Runner: runner.Name}, repetitions, budget)
 }
 
 func probeTransport(ep transport.Endpoint, s *PatternShare, region *Region) {
