@@ -90,7 +90,7 @@ func (c *calibration) patient(t task) task {
 	if t.Seconds, t.Longest = c.patternSeconds(t.Pattern.Words), 2*probeSeconds; c.thorough {
 		t.Longest = sampleSeconds / 2
 	}
-	t.Longest = max(t.Longest, bufferingTime(float64(t.Pattern.WordsOn(c.options.P))))
+	t.Longest = max(t.Longest, bufferingTime(float64(t.Pattern.Messages(c.options.P)), float64(t.Pattern.Words)))
 	return t
 }
 

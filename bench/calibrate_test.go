@@ -109,6 +109,24 @@ func TestProbesFollowTheTrafficAndNeverRunTheKernel(t *testing.T) {
 	}
 }
 
+func TestLongMessagesAreRepeatedUntilTheirBuffersAreWarm(t *testing.T) {
+	workers := simulator(t)
+	e, outcome, probes := simulated(t, workers, kernels.Params{
+		Kernel: "aggregate", Variant: "direct", Runner: "bsp", P: 4, N: 50_000, Seed: 1,
+	})
+	// Either would have spent its plain time after three repetitions.
+	measured, _, err := workers.measure(t.Context(), e.Options,
+		sampleOf(e.Params, &outcome, sampleSeconds), probes.blocksTask(e.N))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, m := range measured {
+		if m.Repetitions != 12 {
+			t.Errorf("%d repetitions of %g s count, want the last 12 of 16", m.Repetitions, m.Seconds)
+		}
+	}
+}
+
 func TestAProbeOutvotesItsOutliers(t *testing.T) {
 	var probe task
 	few := observations{probe: {{Seconds: 50, Undisturbed: 1}, {Seconds: 3, Undisturbed: 3}}}

@@ -61,16 +61,18 @@ func effortOf(kernel kernels.Kernel, e Experiment) effort {
 	return effort{
 		job: 0.003 + eachRank*p, setUp: setUp,
 		execution: (computing+event*events)/float64(min(e.P, DefaultRanks(e.Transport))) + e.Delay*p,
-		probes:    0.025 + 5*eachRank*p + 2*setUp + 10*e.Delay*p,
+		probes:    0.012 + 2*eachRank*p + 3*setUp + 10*e.Delay*p,
 		replay:    computing + setUp + replayedEvent*events,
 	}
 }
 
 func (f effort) ofSamples(e Experiment, samples int) float64 {
 	sample := f.job + f.setUp + max(sampleSeconds+f.execution, 2*f.execution)
-	calibration := f.probes + f.replay/predictionPeriod
+	// A long cell has more kinds of step and message to probe.
+	probes := f.probes + min(2*sampleSeconds, 3*f.execution)
+	calibration := probes + f.replay/predictionPeriod
 	if f.execution > sampleSeconds {
-		calibration += f.probes
+		calibration += probes
 	}
 	// The cell is also counted and forecast.
 	once := f.job + f.setUp + f.execution + f.replay

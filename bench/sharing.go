@@ -20,7 +20,8 @@ func (c *calibration) sharingTasks() []task {
 func (c *calibration) burstTask() task {
 	const onEachCore = 500e-6
 	burst := max(1e-6, onEachCore*float64(c.layout.Cores)/float64(c.options.P))
-	return c.patient(task{Burst: burst, Seconds: probeSeconds})
+	// In its first repetitions the other cores are still awake from the last task.
+	return task{Burst: burst, Seconds: probeSeconds, Longest: sampleSeconds / 2}
 }
 
 // switchTasks returns two patterns of single words, with and without waiting. Among many ranks, the start gate would

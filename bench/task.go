@@ -57,16 +57,23 @@ type task struct {
 	Delayed bool `json:",omitempty"`
 }
 
-// bufferingTime is the Longest of a task that sends so many words. Its first four repetitions take page faults in new
-// buffers, which makes a long message up to ten times slower, so it needs enough that they are left out.
-func bufferingTime(words float64) float64 {
-	const secondsPerWord, longest = 80e-9, 0.1
-	return min(longest, secondsPerWord*words)
+// bufferingTime is the Longest of a task that sends so many messages of so many words. Its first repetitions take page
+// faults in new buffers, which make a long message up to ten times slower. It needs enough for them to be left out.
+func bufferingTime(messages, words float64) float64 {
+	const secondsPerWord, longest = 200e-9, 0.15
+	if words <= roundWords {
+		return 0
+	}
+	return min(longest, secondsPerWord*messages*words)
 }
 
 // sampleOf returns the task that times a counted cell for so many seconds.
 func sampleOf(params kernels.Params, counted *Outcome, seconds float64) task {
-	return task{Params: params, Seconds: seconds, Longest: bufferingTime(float64(counted.Check.Counts.Words))}
+	t := task{Params: params, Seconds: seconds}
+	for _, size := range counted.Observations.Counts.Sizes {
+		t.Longest = max(t.Longest, bufferingTime(size.Y, size.X))
+	}
+	return t
 }
 
 // footprint estimates the bytes that one rank allocates for the task.

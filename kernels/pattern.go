@@ -34,11 +34,10 @@ type Pattern struct {
 // Neighbours returns the number of ranks, of p, to which each sends in Blocks.
 func Neighbours(p int) int { return max(1, min(p-1, 8)) }
 
-// WordsOn returns the words that p ranks send in one repetition.
-func (p Pattern) WordsOn(ranks int) int {
-	messages := map[string]int{PingPong: 2, Stream: 1, Exchange: ranks &^ 1, Relation: ranks}
-	messages[Blocks] = ranks * Neighbours(ranks)
-	return messages[p.Name] * p.Words * p.Rounds
+// Messages returns how many messages of Words words so many ranks send in one repetition.
+func (p Pattern) Messages(ranks int) int {
+	inRound := map[string]int{PingPong: 2, Stream: 1, Exchange: ranks / 2 * 2, Blocks: ranks * Neighbours(ranks)}
+	return inRound[p.Name] * p.Rounds
 }
 
 // A PatternShare is what one rank of P sends in a pattern, and the place for what it receives.

@@ -27,6 +27,9 @@ func TestEveryRunnerMovesThePatternsWords(t *testing.T) {
 			if got := seen.Counts.Words; got != messages*words {
 				t.Errorf("%s on %s moves %d words, want %d", pattern, name, got, messages*words)
 			}
+			if got := probe.Messages(p); int64(got) != messages {
+				t.Errorf("%s claims %d messages, want %d", pattern, got, messages)
+			}
 		}
 	}
 }
