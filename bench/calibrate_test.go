@@ -131,8 +131,8 @@ func TestAProbeOutvotesItsOutliers(t *testing.T) {
 	var probe task
 	few := observations{probe: {{Seconds: 50, Undisturbed: 1}, {Seconds: 3, Undisturbed: 3}}}
 	many := observations{probe: {{Seconds: 50}, {Seconds: 2}, {Seconds: 0.1}, {Seconds: 8}}}
-	if few.time(probe) != 1 || many.time(probe) != 5 {
-		t.Errorf("the times are %v and %v, want 1 and 5", few.time(probe), many.time(probe))
+	if few.time(probe) != 1 || math.Abs(many.time(probe)-4) > 1e-9 {
+		t.Errorf("the times are %v and %v, want 1 and 4", few.time(probe), many.time(probe))
 	}
 }
 

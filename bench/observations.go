@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/gongbench/gong/kernels"
@@ -105,12 +106,26 @@ func (o observations) times(t task) []float64 {
 // time returns the task's typical time, or 0 if it was not probed.
 func (o observations) time(t task) float64 { return typical(o.times(t)) }
 
-// typical returns the median, as a cell's time is. Of two values it takes the lower, since a disturbance only adds.
+// typical returns the geometric mean, with each value held within half as much again of the median. A plain median
+// would jump between a machine's fast and slow spells, and a plain mean would follow a few launches that are slow.
+// Of fewer values it takes the lower median, since a disturbance only adds.
 func typical(values []float64) float64 {
-	if len(values) == 2 {
+	const reach = 0.4
+	switch {
+	case len(values) == 2:
 		return slices.Min(values)
+	case len(values) < enoughToOutvote:
+		return median(values)
 	}
-	return median(values)
+	logarithms := make([]float64, len(values))
+	for i, value := range values {
+		logarithms[i] = math.Log(max(tiny, value))
+	}
+	middle := median(logarithms)
+	for i := range logarithms {
+		logarithms[i] = min(middle+reach, max(middle-reach, logarithms[i]))
+	}
+	return math.Exp(mean(logarithms))
 }
 
 func distinct[T comparable](all []T) (each []T) {

@@ -117,7 +117,7 @@ func (s *stepSeries) seconds(bytes int) float64 {
 func (s *stepSurvey) explore(ctx context.Context, workers *workerGroup) error {
 	const slow = 0.025
 	growing := slices.Clone(s.series)
-	sizes := slices.Compact(append(logUniform(smallestSet, 1<<14, 5), logUniform(1<<14, largestSet, 9)...))
+	sizes := slices.Compact(append(logUniform(smallestSet, 1<<14, 9), logUniform(1<<14, largestSet, 9)...))
 	for _, bytes := range sizes {
 		tasks := make([]task, len(growing))
 		for i, series := range growing {

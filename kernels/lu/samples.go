@@ -60,13 +60,21 @@ func sampleSystem(params kernels.Params, bytes int) func() system {
 	}
 }
 
+// sampleProduct updates the ends of longer rows, as a run does: on average over its flops, a quarter of each row is
+// finished. Those ends start a block further on at each stage, and so seldom at the start of a cache line.
 func sampleProduct(params kernels.Params, bytes int) func() product {
+	const alignments = 8
 	l := newLayout(params)
 	rows, cols := sampleShape(l, bytes)
-	p := product{
-		new(dense.Multiplier), randomMatrix(rows, cols), randomMatrix(l.block, rows), randomMatrix(l.block, cols),
+	finished := cols / 3 / l.block * l.block
+	whole := randomMatrix(rows, finished+cols+alignments)
+	lower, upper := randomMatrix(l.block, rows), randomMatrix(l.block, whole.Cols)
+	multiplier, shift := new(dense.Multiplier), 0
+	return func() product {
+		shift = (shift + l.block) % alignments
+		first := finished + shift
+		return product{multiplier, whole.View(0, first, rows, cols), lower, upper.View(0, first, l.block, cols)}
 	}
-	return func() product { return p }
 }
 
 // A sampleMatrix hands out the panels of a matrix in turn, so that a step finds each as cold as in a run.

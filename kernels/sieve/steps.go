@@ -96,10 +96,16 @@ func sampleSifting(params kernels.Params, bytes int) func() *sifting {
 	length, primes := max(1, bytes/8), samplePrimes(params)
 	each := filtersInStage(params, primes)
 	passed, reaching := 0, float64(params.Batch)
-	for ; passed+2*each <= len(primes) && reaching > math.Sqrt2*float64(length); passed += each {
+	for ; passed+2*each <= len(primes); passed += each {
+		leaving := reaching
 		for _, prime := range primes[passed : passed+each] {
-			reaching *= 1 - 1/float64(prime)
+			leaving *= 1 - 1/float64(prime)
 		}
+		// The length is nearer to what reaches this stage than to what leaves it.
+		if float64(length) >= math.Sqrt(reaching*leaving) {
+			break
+		}
+		reaching = leaving
 	}
 	var input []int64
 	for first := int64(params.N/2 + 2); len(input) < length+stretch/8; first += stretch {
