@@ -29,6 +29,9 @@ type coreWatch struct {
 
 const gatheringSlice = 5 * time.Millisecond
 
+// joinsCores reports whether the cell's time depends on how far apart the cores are.
+func (e Experiment) joinsCores() bool { return e.P > 1 && !e.Simulated() }
+
 // watchCores starts a watch over work that takes about so long. The distance of cores that are together is near, or 0
 // if that is unknown. A launcher's ranks are not on this process's cores, and get no watch.
 func watchCores(ctx context.Context, near float64, work time.Duration) *coreWatch {

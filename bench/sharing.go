@@ -16,9 +16,10 @@ func (c *calibration) sharingTasks() []task {
 	return []task{c.burstTask(), waiting, stream}
 }
 
-// burstTask is a burst of work on every rank, which shows how late the other cores join the first.
+// burstTask is a burst of work on every rank, which shows how late the other cores join the first. It is short, so
+// that the times when the system leaves two threads on one core do not outweigh the rest.
 func (c *calibration) burstTask() task {
-	const onEachCore = 500e-6
+	const onEachCore = 80e-6
 	burst := max(1e-6, onEachCore*float64(c.layout.Cores)/float64(c.options.P))
 	// In its first repetitions the other cores are still awake from the last task.
 	return task{Burst: burst, Seconds: probeSeconds, Longest: sampleSeconds / 2}

@@ -113,7 +113,8 @@ func (h *Harness) Measure(
 	if err := r.saveForecasts(); err != nil {
 		return err
 	}
-	if near, gathered := suite.Saved.coreDistance(); gathered && !suite.NoGather {
+	near, gathered := suite.Saved.coreDistance()
+	if gathered && !suite.NoGather && slices.ContainsFunc(suite.Experiments, Experiment.joinsCores) {
 		r.cores = watchCores(ctx, near, h.Estimate(suite, file.Run().Records...))
 	}
 	err := r.measurePasses(ctx)
@@ -173,7 +174,7 @@ type suiteRun struct {
 func (r *suiteRun) measureGroup(ctx context.Context, cells []int) (err error) {
 	first := r.Experiments[cells[0]]
 	c := &cellRun{suiteRun: r, workers: r.newWorkers(first.Transport, first.P)}
-	if c.workers.longLived = true; !first.Simulated() {
+	if c.workers.longLived = true; first.joinsCores() {
 		c.workers.cores = r.cores
 	}
 	defer func() { err = errors.Join(err, c.workers.close()) }()
