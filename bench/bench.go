@@ -4,6 +4,7 @@ package bench
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/results"
@@ -44,7 +45,7 @@ type workerGroup struct {
 	running *launch.Workers
 	// longLived says that the workers are to perform many tasks, and used that they have performed some.
 	longLived, used bool
-	// cores, if set, holds each job back while the cores are apart.
+	// cores, if set, holds each job back while the cores are disturbed.
 	cores *coreWatch
 }
 
@@ -81,13 +82,14 @@ func (w *workerGroup) measure(
 		return nil, launch.Observations{}, err
 	}
 	layout := w.running.Layout(options)
-	apart := w.cores.await(ctx)
+	apart := w.cores.awaitTogether(ctx)
 	outcome, err := w.job.Run(ctx, w.running, options, request{
 		Tasks:      tasks,
 		Program:    w.program,
 		OnHost:     ranksPerNode(layout),
 		Virtual:    w.config.Transport == "sim",
 		OneProcess: w.config.Isolate,
+		Pacing:     w.cores.pacing(options.Timeout),
 		Fresh:      w.longLived && !w.used,
 		Busy:       min(options.P, layout.Cores),
 	})
@@ -96,18 +98,21 @@ func (w *workerGroup) measure(
 		_ = w.close()
 		return nil, outcome.Observations, err
 	}
+	apart = w.cores.apart() || apart
+	joined := outcome.Results[0]
+	for i, m := range joined {
+		joined[i].Disturbed = m.Disturbed || apart
+		w.cores.spend(time.Duration(m.Waited * float64(time.Second)))
+	}
 	for rank, measurements := range outcome.Results {
-		for _, m := range measurements {
+		for i, m := range measurements {
+			joined[i].Pace = max(joined[i].Pace, m.Pace)
 			if m.Wrong != "" {
 				return nil, outcome.Observations, fmt.Errorf("wrong answer on rank %d: %s", rank, m.Wrong)
 			}
 		}
 	}
-	apart = w.cores.apart() || apart
-	for i := range outcome.Results[0] {
-		outcome.Results[0][i].apart = apart
-	}
-	return outcome.Results[0], outcome.Observations, nil
+	return joined, outcome.Observations, nil
 }
 
 // ranksPerNode returns the number of ranks, from rank 0 on, that share its host.

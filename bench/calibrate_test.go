@@ -138,7 +138,7 @@ func TestAProbeOutvotesItsOutliers(t *testing.T) {
 
 func TestAProbeOnCoresThatWereApartCountsOnlyIfThereIsNoOther(t *testing.T) {
 	var probe task
-	apart := measurement{Undisturbed: 9, apart: true}
+	apart := measurement{Undisturbed: 9, Disturbed: true}
 	mixed, only := observations{probe: {apart, apart, {Undisturbed: 2}}}, observations{probe: {apart}}
 	if mixed.time(probe) != 2 || only.time(probe) != 9 {
 		t.Errorf("the times are %v and %v, want 2 and 9", mixed.time(probe), only.time(probe))
@@ -153,7 +153,7 @@ func TestQuickProbesRunMostOftenAndSlowOnesThreeTimes(t *testing.T) {
 		o := observations{}
 		for launch := range DefaultLaunches {
 			for _, due := range o.due([]task{quick, slow}, float64(launch+1)/DefaultLaunches) {
-				o[due] = append(o[due], measurement{Elapsed: elapsed[due], apart: launch < launchesApart})
+				o[due] = append(o[due], measurement{Elapsed: elapsed[due], Disturbed: launch < launchesApart})
 			}
 		}
 		if often, seldom := len(o.gathered(quick)), len(o.gathered(slow)); often != 14 || seldom != 3 {

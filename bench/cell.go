@@ -102,7 +102,7 @@ func (r *cellRun) sampleUpTo(ctx context.Context, due int) error {
 
 func (r *cellRun) saveSample(m measurement) error {
 	sample := results.Sample{
-		Cell: r.cell, Launch: r.launch(), Seconds: m.Seconds, Repetitions: m.Repetitions, CoresApart: m.apart,
+		Cell: r.cell, Launch: r.launch(), Seconds: m.Seconds, Repetitions: m.Repetitions, Disturbed: m.Disturbed,
 	}
 	return r.append(results.Record{Sample: &sample})
 }

@@ -2,9 +2,12 @@ package bench
 
 import (
 	"context"
+	"math"
 	"testing"
 	"time"
 
+	"github.com/gongbench/gong/internal/cores"
+	"github.com/gongbench/gong/kernels"
 	"github.com/gongbench/gong/models"
 	"github.com/gongbench/gong/predict"
 	"github.com/gongbench/gong/results"
@@ -25,14 +28,16 @@ func (h *host) watch(t *testing.T, near float64, work time.Duration) *coreWatch 
 	w := &coreWatch{
 		now:    func() time.Time { return h.clock },
 		gather: func(d time.Duration) { h.clock, h.reluctance = h.clock.Add(d), h.reluctance-d },
-		distance: func() float64 {
-			switch {
+		read: func() cores.Condition {
+			// The second core is of a slower kind.
+			switch paces := []float64{3e-6, 4e-6}; {
 			case h.busy:
-				return 0
+				return cores.Condition{}
 			case h.reluctance > 0:
-				return farApart
+				return cores.Condition{Distance: farApart, Paces: paces}
+			default:
+				return cores.Condition{Distance: together, Paces: paces}
 			}
-			return together
 		},
 	}
 	w.start(t.Context(), near, work)
@@ -46,7 +51,7 @@ func TestAJobWaitsUntilTheCoresAreTogether(t *testing.T) {
 		t.Fatalf("the search found the distance %g", w.near())
 	}
 	h.reluctance = 300 * time.Millisecond
-	if w.await(t.Context()) || w.waited != 300*time.Millisecond {
+	if w.awaitTogether(t.Context()) || w.waited != 300*time.Millisecond {
 		t.Errorf("the job waited %v, and the cores are apart: %v", w.waited, w.apart())
 	}
 }
@@ -56,7 +61,7 @@ func TestWaitingAtMostDoublesTheWork(t *testing.T) {
 	h := &host{reluctance: time.Hour}
 	w := h.watch(t, together, work)
 	for range jobs {
-		if !w.await(t.Context()) {
+		if !w.awaitTogether(t.Context()) {
 			t.Fatal("cores that are apart passed for together")
 		}
 		h.clock = h.clock.Add(work / jobs)
@@ -82,30 +87,47 @@ func TestNoJobWaitsForWhatCannotCome(t *testing.T) {
 		if c.cancelled {
 			ctx = cancelled
 		}
-		if apart := w.await(ctx); apart != c.cancelled || w.waited > 0 {
+		if apart := w.awaitTogether(ctx); apart != c.cancelled || w.waited > 0 {
 			t.Errorf("%s: waited %v, and the cores count as apart: %v", name, w.waited, apart)
 		}
 	}
 }
 
-func TestCellsAreGatheredAsTheirSavedMachineWas(t *testing.T) {
-	saved := func(cpu string, distance float64) *Forecasts {
+func TestOnlyAWatchForFullSpeedHasTheRanksWait(t *testing.T) {
+	w := new(host).watch(t, 0, time.Minute)
+	if got := w.pacing(0); got != (pacing{}) {
+		t.Errorf("a plain watch has the pacing %+v", got)
+	}
+	w.fullSpeed = true
+	if got := w.pacing(time.Second); math.Abs(got.Slowed-4.6e-6) > 1e-12 || got.Patience != 100*time.Millisecond {
+		t.Errorf("got %+v, want a little over the slower core's pace, for a tenth of the timeout", got)
+	}
+}
+
+func TestCellsFindTheCoresAsTheirSavedMachineDid(t *testing.T) {
+	saved := func(cpu string, distance float64, fullSpeed bool) *Forecasts {
 		probed := predict.Here()
-		probed.CPU, probed.CoreDistance = cpu, distance
+		probed.CPU, probed.CoreDistance, probed.FullSpeed = cpu, distance, fullSpeed
 		return &Forecasts{Cells: []results.Forecast{{}}, machines: map[int]*models.Machine{0: {Probed: &probed}}}
 	}
+	here := predict.Here().CPU
 	for name, c := range map[string]struct {
-		saved    *Forecasts
-		near     float64
-		gathered bool
+		suite              Suite
+		near               float64
+		fullSpeed, watched bool
 	}{
-		"no machine":   {nil, 0, true},
-		"gathered":     {saved(predict.Here().CPU, together), together, true},
-		"not gathered": {saved(predict.Here().CPU, 0), 0, false},
-		"another CPU":  {saved("Transputer T800", together), 0, true},
+		"no machine":    {Suite{}, 0, false, true},
+		"--full-speed":  {Suite{FullSpeed: true}, 0, true, true},
+		"--no-gather":   {Suite{NoGather: true, Saved: saved(here, together, false)}, together, false, false},
+		"gathered":      {Suite{Saved: saved(here, together, false)}, together, false, true},
+		"at full speed": {Suite{Saved: saved(here, together, true)}, together, true, true},
+		"not gathered":  {Suite{Saved: saved(here, 0, false)}, 0, false, false},
+		"another CPU":   {Suite{Saved: saved("Transputer T800", together, true)}, 0, false, true},
 	} {
-		if near, gathered := c.saved.coreDistance(); near != c.near || gathered != c.gathered {
-			t.Errorf("%s: got %g and %v", name, near, gathered)
+		c.suite.Experiments = []Experiment{{Cell: results.Cell{Params: kernels.Params{P: 2}, Transport: "tcp"}}}
+		near, fullSpeed, watched := c.suite.conditions()
+		if near != c.near || fullSpeed != c.fullSpeed || watched != c.watched {
+			t.Errorf("%s: got %g, %v and %v", name, near, fullSpeed, watched)
 		}
 	}
 }

@@ -33,17 +33,16 @@ func (f *Forecasts) machineOf(cell int) *models.Machine {
 	return f.machines[cell]
 }
 
-// coreDistance returns that of the saved machine, and whether cells that are to match it need gathered cores. Another
-// CPU's machine says nothing of these cores.
-func (f *Forecasts) coreDistance() (near float64, gathered bool) {
+// probedHere returns the record of the saved machine's probe, or nil if it has none or was made on other cores.
+func (f *Forecasts) probedHere() *models.Probed {
 	for cell := 0; f != nil && cell < len(f.Cells); cell++ {
-		if probed := f.machineOf(f.Cells[cell].Cell); probed != nil && probed.Probed != nil {
-			if here := predict.Here(); probed.Probed.CPU == here.CPU && probed.Probed.Cores == here.Cores {
-				return probed.Probed.CoreDistance, probed.Probed.CoreDistance > 0
+		if probed := f.machineOf(f.Cells[cell].Cell).Probed; probed != nil {
+			if here := predict.Here(); probed.CPU == here.CPU && probed.Cores == here.Cores {
+				return probed
 			}
 		}
 	}
-	return 0, true
+	return nil
 }
 
 func (f *Forecasts) warn(warnings ...string) { f.Warnings = distinct(append(f.Warnings, warnings...)) }
@@ -131,7 +130,8 @@ func onNetwork(m *models.Machine, e Experiment) (on *models.Machine, reason stri
 // added delay, and its runners and kernels.
 func (s Suite) ProbePlan() ProbePlan {
 	const launchesPerSample, patience = 3, 50 * time.Second
-	plan := ProbePlan{Launches: min(DefaultLaunches, launchesPerSample*s.Samples), Patience: patience, NoGather: s.NoGather}
+	plan := ProbePlan{Launches: min(DefaultLaunches, launchesPerSample*s.Samples), Patience: patience}
+	plan.NoGather, plan.FullSpeed = s.NoGather, s.FullSpeed
 	var delayed []Experiment
 	for _, e := range s.Experiments {
 		if !e.forecastable() {

@@ -71,7 +71,7 @@ func nextJob(tasks []task, delays bool, heapSharers int) []task {
 
 // gathered returns the task's measurements on cores that were together.
 func (o observations) gathered(t task) []measurement {
-	return slices.DeleteFunc(slices.Clone(o[t]), func(m measurement) bool { return m.apart })
+	return slices.DeleteFunc(slices.Clone(o[t]), func(m measurement) bool { return m.Disturbed })
 }
 
 // trusted returns the task's gathered measurements or, if it has none, all.

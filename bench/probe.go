@@ -52,6 +52,8 @@ type ProbePlan struct {
 	Patience time.Duration
 	// NoGather leaves the cores wherever a virtual machine's host puts them.
 	NoGather bool
+	// FullSpeed describes the cores as they are while no other guest of that host slows them.
+	FullSpeed bool
 }
 
 // Stages returns the number of times that ProbeAll reports progress, if its patience lasts.
@@ -117,9 +119,12 @@ func (s *survey) run(ctx context.Context, progress func()) error {
 	load := watchLoad()
 	s.record.When = s.started.UTC().Truncate(time.Second)
 	if !s.NoGather {
-		s.cores = watchCores(ctx, 0, s.ProbePlan.Estimate())
+		s.cores = watchCores(ctx, 0, s.FullSpeed, s.ProbePlan.Estimate())
 	}
-	defer func() { s.record.Busy, s.record.CoreDistance = load.others(), s.cores.near() }()
+	defer func() {
+		s.record.Busy, s.record.CoreDistance = load.others(), s.cores.near()
+		s.record.FullSpeed = s.cores.slowedPace() > 0
+	}()
 	// One rank borrows the steps of more, if there are any.
 	order := slices.SortedStableFunc(slices.Values(s.sites), func(a, b *site) int {
 		return cmp.Compare(min(2, b.P), min(2, a.P))
@@ -264,8 +269,10 @@ func (s *survey) probes(ctx context.Context) (probes []Probe, err error) {
 		if site.launches == 0 {
 			continue
 		}
+		links := site.atFullSpeed(s.cores.slowedPace())
 		classic := fitBSPBench(site.Transport, site.P, site.bspbench).Machine
 		for _, c := range site.links {
+			c.observations = links
 			m, err := s.machine(ctx, site, c, &classic)
 			if err != nil {
 				return probes, err
@@ -286,7 +293,9 @@ func (s *survey) machine(
 	m, probed := classic.Clone(), s.record
 	probed.P, probed.Launches, probed.Gate = site.P, site.launches, c.gate()
 	probed.Eviction = c.eviction()
-	site.steps.fit(m, &probed)
+	steps := *site.steps
+	steps.observations = steps.atFullSpeed(s.cores.slowedPace())
+	steps.fit(m, &probed)
 	if err := c.fitCommunication(ctx, m); err != nil {
 		return nil, err
 	}

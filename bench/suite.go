@@ -24,6 +24,8 @@ type Suite struct {
 	Saved *Forecasts
 	// NoGather leaves the cores wherever a virtual machine's host puts them.
 	NoGather bool
+	// FullSpeed has each sample wait until no other guest of that host slows the cores.
+	FullSpeed bool
 }
 
 // passes returns the number of times that a run goes round its cells, each time with new workers. A machine's slow
@@ -113,9 +115,8 @@ func (h *Harness) Measure(
 	if err := r.saveForecasts(); err != nil {
 		return err
 	}
-	near, gathered := suite.Saved.coreDistance()
-	if gathered && !suite.NoGather && slices.ContainsFunc(suite.Experiments, Experiment.joinsCores) {
-		r.cores = watchCores(ctx, near, h.Estimate(suite, file.Run().Records...))
+	if near, fullSpeed, watched := suite.conditions(); watched {
+		r.cores = watchCores(ctx, near, fullSpeed, h.Estimate(suite, file.Run().Records...))
 	}
 	err := r.measurePasses(ctx)
 	if err == nil || errors.Is(err, errNotSaved) {
@@ -174,7 +175,7 @@ type suiteRun struct {
 func (r *suiteRun) measureGroup(ctx context.Context, cells []int) (err error) {
 	first := r.Experiments[cells[0]]
 	c := &cellRun{suiteRun: r, workers: r.newWorkers(first.Transport, first.P)}
-	if c.workers.longLived = true; first.joinsCores() {
+	if c.workers.longLived = true; !first.Simulated() {
 		c.workers.cores = r.cores
 	}
 	defer func() { err = errors.Join(err, c.workers.close()) }()

@@ -32,7 +32,8 @@ type request struct {
 	// OneProcess means that the ranks share a heap.
 	OneProcess bool
 	// Fresh means that the workers have just been started, and are to perform many tasks.
-	Fresh bool
+	Fresh  bool
+	Pacing pacing `json:",omitzero"`
 	// Busy is the number of ranks that can compute at once.
 	Busy int
 }
@@ -84,7 +85,9 @@ func (t task) footprint() int {
 
 func (t task) isProbe() bool { return t.Step != "" || t.Pattern.Name != "" || t.Burst > 0 || t.Evict }
 
-// A measurement is a task's result. Other ranks than 0 report only Wrong.
+func (t task) isSample() bool { return !t.isProbe() && t.Seconds > 0 }
+
+// A measurement is a task's result. Other ranks than 0 report only Wrong and Pace.
 type measurement struct {
 	// Seconds is the mean time of one execution, or of one of a step's operations.
 	Seconds float64 `json:",omitempty"`
@@ -102,8 +105,12 @@ type measurement struct {
 	Elapsed float64        `json:",omitempty"`
 	Answer  kernels.Answer `json:",omitempty"`
 	Wrong   string         `json:",omitempty"`
-	// apart says that the cores were so just before the task's job, or just after.
-	apart bool
+	// Pace is that of the slowest core just before the task or just after, if it was read.
+	Pace float64 `json:",omitempty"`
+	// Waited is the seconds for which a sample waited for cores at full speed.
+	Waited float64 `json:",omitempty"`
+	// Disturbed says that it waited in vain, or that the cores were apart just before the task's job or just after.
+	Disturbed bool `json:",omitempty"`
 }
 
 // ballast is never touched. It puts the next garbage collection off, so that making a task's inputs does not start one
@@ -147,7 +154,14 @@ func (h *Harness) perform(ep transport.Endpoint, r request) []measurement {
 		runtime.GC()
 	}
 	measurements := make([]measurement, len(r.Tasks))
+	pace := r.Pacing.read(ep, r.Busy)
 	for i, t := range r.Tasks {
+		var waited float64
+		var slowed bool
+		if t.isSample() && r.Pacing.Slowed > 0 {
+			waited, slowed = r.Pacing.awaitFullSpeed(ep, r.Busy)
+			pace = r.Pacing.read(ep, r.Busy)
+		}
 		start := time.Now()
 		switch {
 		case t.Evict:
@@ -159,7 +173,11 @@ func (h *Harness) perform(ep transport.Endpoint, r request) []measurement {
 		}
 		if ep.Rank() == 0 {
 			measurements[i].Elapsed = time.Since(start).Seconds()
+			measurements[i].Waited, measurements[i].Disturbed = waited, slowed
 		}
+		before := pace
+		pace = r.Pacing.read(ep, r.Busy)
+		measurements[i].Pace = max(before, pace)
 	}
 	return measurements
 }

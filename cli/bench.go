@@ -28,7 +28,7 @@ type benchOptions struct {
 	format                      *formatFlag
 	samples                     int
 	weak, dryRun, resume, probe bool
-	noGather                    bool
+	host                        hostFlags
 	program                     programFlags
 	out, label                  string
 }
@@ -60,7 +60,7 @@ func (a *app) benchCommand() *cobra.Command {
 		"finish the interrupted --out file (default: the newest), given the same flags")
 	flags.StringVar(&o.label, "label", "", "`name` of this run in reports")
 	flags.BoolVar(&o.probe, "probe", false, "probe the machine first, save it, and forecast the cells from it")
-	addNoGatherFlag(command, &o.noGather)
+	o.host.register(command)
 	o.program.register(command)
 	o.registerCells(command, "kernel")
 	o.machineFlag.Usage = "forecast the cells from this `file` of gong probe; on sim, any machine that predict takes"
@@ -103,8 +103,8 @@ func (o *benchOptions) measure(command *cobra.Command, suite bench.Suite, path s
 	if saved := file.Run().Header.Label; o.label != "" && o.label != saved {
 		return errors.Join(usage.Errorf("cannot resume %s: its --label is %q", path, saved), file.Close())
 	}
-	fmt.Fprintf(command.ErrOrStderr(), "Measuring %d cells into %s. It takes about %v.\n",
-		len(suite.Experiments), path, o.harness.Estimate(suite, file.Run().Records...))
+	fmt.Fprintf(command.ErrOrStderr(), "Measuring %d cells into %s. It takes about %v%s.\n",
+		len(suite.Experiments), path, o.harness.Estimate(suite, file.Run().Records...), waitingNote(suite))
 	bar := newProgress("Measuring", suite.Stages())
 	err = o.harness.Measure(command.Context(), suite, file, func(cell results.Cell, failure error) {
 		if failure != nil {
@@ -153,7 +153,10 @@ func (o *benchOptions) plan() (suite bench.Suite, err error) {
 	if sweep != nil {
 		selection = selection.Sweeping(*sweep)
 	}
-	selection.Weak, suite.Samples, suite.NoGather = o.weak, o.samples, o.noGather
+	if suite.NoGather, suite.FullSpeed, err = o.host.values(); err != nil {
+		return suite, err
+	}
+	selection.Weak, suite.Samples = o.weak, o.samples
 	suite.Experiments, err = o.harness.Plan(selection)
 	return suite, err
 }
@@ -205,7 +208,9 @@ func (o *benchOptions) list(command *cobra.Command, suite bench.Suite) error {
 		needed += suite.ProbePlan().Estimate()
 	}
 	t := table.Table{
-		Notes: []string{fmt.Sprintf("%d cells of %d samples: about %v.", len(plan), suite.Samples, needed)},
+		Notes: []string{
+			fmt.Sprintf("%d cells of %d samples: about %v%s.", len(plan), suite.Samples, needed, waitingNote(suite)),
+		},
 	}
 	settings := slices.DeleteFunc(results.Settings(), func(setting string) bool {
 		return !slices.ContainsFunc(plan, func(cell results.Cell) bool { return cell.Value(setting) != "" })

@@ -28,7 +28,7 @@ type probeOptions struct {
 	format   *formatFlag
 	out      string
 	launches int
-	noGather bool
+	host     hostFlags
 }
 
 // A probeReport is the output of probe. Its Summary is the first machine's.
@@ -59,16 +59,11 @@ func (a *app) probeCommand() *cobra.Command {
 	command.Flags().IntVar(&o.launches, "launches", 0, fmt.Sprintf(
 		"`number` of times to start the ranks (default: %d with --out, else %d)", bench.DefaultLaunches,
 		bench.QuickLaunches))
-	addNoGatherFlag(command, &o.noGather)
+	o.host.register(command)
 	o.register(command, "kernel", "runner", "transport", "p")
 	command.Flags().Lookup("kernel").Usage = "probe only these `kernels`' steps, and add them to what --out already has"
 	completeFlag(command, "kernel", a.kernelNames()...)
 	return command
-}
-
-func addNoGatherFlag(command *cobra.Command, noGather *bool) {
-	command.Flags().BoolVar(noGather, "no-gather", false,
-		"measure wherever a virtual machine's host puts the cores, and never wait for them to share a cache")
 }
 
 func (o *probeOptions) run(command *cobra.Command) error {
@@ -79,6 +74,9 @@ func (o *probeOptions) run(command *cobra.Command) error {
 	older, err := o.older()
 	if err != nil {
 		return err
+	}
+	if len(older) > 0 && older[0].Probed != nil && older[0].Probed.FullSpeed != plan.FullSpeed {
+		return usage.Errorf("cannot add to %s: give --full-speed either to both probes or to neither", o.out)
 	}
 	warnOfShortDelays(command, plan.Experiments...)
 	if slices.ContainsFunc(plan.Experiments, func(e bench.Experiment) bool { return e.P > 1 && e.Delay > 0 }) {
@@ -139,7 +137,10 @@ func (o *probeOptions) older() ([]models.Machine, error) {
 
 func (o *probeOptions) plan(command *cobra.Command) (plan bench.ProbePlan, err error) {
 	const mostLaunches = 1000
-	plan = bench.ProbePlan{Runners: o.runners, Kernels: o.runFlags.kernels, Launches: o.launches, NoGather: o.noGather}
+	plan = bench.ProbePlan{Runners: o.runners, Kernels: o.runFlags.kernels, Launches: o.launches}
+	if plan.NoGather, plan.FullSpeed, err = o.host.values(); err != nil {
+		return plan, err
+	}
 	switch given := command.Flags().Changed("launches"); {
 	case given && (o.launches < 1 || o.launches > mostLaunches):
 		return plan, usage.Errorf("--launches is %d: it must be from 1 to %d", o.launches, mostLaunches)

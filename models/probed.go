@@ -26,6 +26,8 @@ type Probed struct {
 	Busy float64 `json:"busy,omitempty"`
 	// CoreDistance is the time in which a cache line passed from core to core, or 0 if they were not gathered.
 	CoreDistance float64 `json:"core_distance,omitempty"`
+	// FullSpeed says that the times are those of cores that no other guest of a virtual machine's host slows.
+	FullSpeed bool `json:"full_speed,omitempty"`
 	// Gate is the time of an empty timed region: how far apart the ranks start.
 	Gate float64 `json:"gate"`
 	// Eviction is what a step's use of the caches adds to the next message.

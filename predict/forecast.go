@@ -16,6 +16,8 @@ const (
 	missOfReplay = 0.10
 	// missOfSharing is for the scheduler's choices among ranks that outnumber the cores.
 	missOfSharing = 0.20
+	// missOfFullSpeed is for another guest's return during a sample, which the probes' scatter then leaves out.
+	missOfFullSpeed = 0.07
 	// missOfFormula is for a cell that is too large to replay, and missOfOtherP for a p that was not probed.
 	missOfFormula = 0.10
 	missOfOtherP  = 0.30
@@ -171,6 +173,9 @@ func (f forecaster) halfBand(p Prediction) float64 {
 	miss := math.Hypot(missOfReplay, scatter*math.Sqrt(1/launches+1.0/independent))
 	if f.saved.Sharing(f.params.P) > 1 {
 		miss = math.Hypot(miss, missOfSharing)
+	}
+	if probed.FullSpeed {
+		miss = math.Hypot(miss, missOfFullSpeed)
 	}
 	if p.Method != ByReplay {
 		miss = math.Hypot(miss, missOfFormula)

@@ -37,7 +37,7 @@ func (l *ledger) add(r Record) {
 		l.tally(r.Check.Cell).check = r.Check
 	case r.Sample != nil:
 		t := l.tally(r.Sample.Cell)
-		t.timings = append(t.timings, timing{r.Sample.Launch, r.Sample.Seconds, r.Sample.CoresApart})
+		t.timings = append(t.timings, timing{r.Sample.Launch, r.Sample.Seconds, r.Sample.Disturbed})
 	case r.Calibration != nil:
 		t := l.tally(r.Calibration.Cell)
 		t.estimates = append(t.estimates, estimateOf(r.Calibration))

@@ -139,8 +139,8 @@ type Sample struct {
 	// Seconds is the mean over the repetitions of one execution's time.
 	Seconds     float64 `json:"seconds"`
 	Repetitions int     `json:"repetitions"`
-	// CoresApart says that the cores were so just before the sample, or just after. It counts all the same.
-	CoresApart bool `json:"cores_apart,omitempty"`
+	// Disturbed says that a virtual machine's host had slowed the cores or moved them apart. The sample still counts.
+	Disturbed bool `json:"disturbed,omitempty"`
 }
 
 // A Calibration is what the probes beside one sample measured, and what follows from them. Only one in three has the

@@ -21,8 +21,8 @@ type Result struct {
 	// Samples are the times in the order of measuring, from so many Launches.
 	Samples  []float64 `json:"samples"`
 	Launches int       `json:"launches"`
-	// SamplesApart counts those that were taken although the cores could not be gathered under one cache.
-	SamplesApart int `json:"samples_cores_apart,omitempty"`
+	// Disturbed counts the samples on cores that a virtual machine's host had slowed or moved apart.
+	Disturbed int `json:"disturbed_samples,omitempty"`
 	// LaunchMedians has the median of each launch's samples, in order.
 	LaunchMedians []float64 `json:"launch_medians,omitempty"`
 	Median        *float64  `json:"median"`

@@ -177,7 +177,7 @@ func middleProbes(probes []Probe) []Probe {
 
 // Weaknesses says what the cells' figures lack, and how to get it.
 func (s Summary) Weaknesses() []string {
-	var failed, unmeasured, few, apart, wide, oneLaunch int
+	var failed, unmeasured, few, disturbed, wide, oneLaunch int
 	for _, r := range s.Cells {
 		switch {
 		case len(r.Failures) > 0:
@@ -185,8 +185,8 @@ func (s Summary) Weaknesses() []string {
 		case r.Median == nil:
 			unmeasured++
 		case r.Simulated():
-		case 3*r.SamplesApart >= len(r.Samples):
-			apart++
+		case 2*r.Disturbed >= len(r.Samples):
+			disturbed++
 		case r.CI == nil:
 			few++
 		case r.Launches == 1:
@@ -204,7 +204,7 @@ func (s Summary) Weaknesses() []string {
 	add(failed, "failed")
 	add(unmeasured, "have no samples yet: finish the run with gong bench --resume")
 	add(few, fmt.Sprintf("have too few samples for an interval: use --samples %d or more", intervalSamples))
-	add(apart, "have a third or more of their samples from cores that the host kept apart, which slows messages: "+
+	add(disturbed, "have half or more of their samples from cores that the host had slowed or moved apart: "+
 		"measure again later")
 	add(wide, "have an interval wider than a factor of two: stop other programs, or raise --samples")
 	add(oneLaunch, "have samples from one launch only, so their intervals may be too narrow: "+

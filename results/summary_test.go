@@ -211,17 +211,17 @@ func TestEverySavedSettingIsShown(t *testing.T) {
 		"grid 2x2", "block 8", "batch 3", "order naive", "pace 100", "ring", "delay 500 µs", "congestion", "placement spread"})
 }
 
-func TestSamplesOnCoresThatWereApartCountAndAreReported(t *testing.T) {
+func TestSamplesOnDisturbedCoresCountAndAreReported(t *testing.T) {
 	run := runOf(synthetic.Around(1)...)
 	before := results.Summarise(run)[0].Cells[0]
 	for _, record := range run.Records {
 		if record.Sample != nil {
-			record.Sample.CoresApart = true
+			record.Sample.Disturbed = true
 		}
 	}
 	after := results.Summarise(run)[0]
 	same(t, "median", after.Cells[0].Median, before.Median)
-	same(t, "samples apart", after.Cells[0].SamplesApart, len(before.Samples))
-	same(t, "weaknesses", after.Weaknesses(), []string{"1 of 1 cells have a third or more of their samples " +
-		"from cores that the host kept apart, which slows messages: measure again later"})
+	same(t, "disturbed samples", after.Cells[0].Disturbed, len(before.Samples))
+	same(t, "weaknesses", after.Weaknesses(), []string{"1 of 1 cells have half or more of their samples " +
+		"from cores that the host had slowed or moved apart: measure again later"})
 }

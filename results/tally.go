@@ -18,9 +18,9 @@ type tally struct {
 }
 
 type timing struct {
-	launch  int
-	seconds float64
-	apart   bool
+	launch    int
+	seconds   float64
+	disturbed bool
 }
 
 // An estimate is the numbers of a Calibration, without its machine. NaN stands for nil.
@@ -63,7 +63,7 @@ func (t *tally) absorb(later *tally) {
 		if _, seen := numbers[sample.launch]; !seen {
 			numbers[sample.launch] = first + i
 		}
-		t.timings = append(t.timings, timing{numbers[sample.launch], sample.seconds, sample.apart})
+		t.timings = append(t.timings, timing{numbers[sample.launch], sample.seconds, sample.disturbed})
 	}
 }
 
@@ -73,8 +73,8 @@ func (t *tally) fill(r *Result) {
 		r.LaunchMedians = append(r.LaunchMedians, median(secondsOf(launch)))
 	}
 	for _, sample := range t.timings {
-		if sample.apart {
-			r.SamplesApart++
+		if sample.disturbed {
+			r.Disturbed++
 		}
 	}
 	r.Launches, r.Verified = len(r.LaunchMedians), len(r.Samples) > 0 && len(r.Failures) == 0

@@ -14,7 +14,7 @@ func TestALineThatNobodyPassesOnEndsTheReading(t *testing.T) {
 }
 
 func TestLinesGoRoundAllTheCPUs(t *testing.T) {
-	if !CanGather() {
+	if !Readable() {
 		t.Skip("needs two to eight CPUs")
 	}
 	var l lines

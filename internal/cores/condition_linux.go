@@ -2,6 +2,7 @@ package cores
 
 import (
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,7 +13,7 @@ import (
 // mostNeighbours is the most CPUs that a host can be expected to keep under one cache.
 const mostNeighbours = 8
 
-// ring returns the CPUs whose distance can be measured, or none.
+// ring returns the CPUs whose condition can be measured, or none.
 func ring() []int {
 	cpus := Own().CPUs
 	if len(cpus) < 2 || len(cpus) > min(mostNeighbours, Available()) {
@@ -21,8 +22,8 @@ func ring() []int {
 	return cpus
 }
 
-// CanGather reports whether Distance and Gather work here: on two to eight CPUs, with no quota.
-func CanGather() bool { return ring() != nil }
+// Readable reports whether Read and Gather work here: on two to eight CPUs, with no quota.
+func Readable() bool { return ring() != nil }
 
 // onEach runs the function on all the CPUs at once, with each one's place among them.
 func onEach(cpus []int, run func(place int)) {
@@ -36,18 +37,20 @@ func onEach(cpus []int, run func(place int)) {
 	all.Wait()
 }
 
-// Distance returns the seconds that a cache line takes from one of this process's CPUs to the next. It is 0 where that
-// cannot be measured, as while another program keeps one of them.
-func Distance() (seconds float64) {
+// Read measures the CPUs' condition in about a tenth of a millisecond.
+func Read() Condition {
 	const patience = 2 * time.Millisecond
 	var lines lines
 	cpus, deadline := ring(), time.Now().Add(patience)
+	distances, paces := make([]float64, len(cpus)), make([]float64, len(cpus))
 	onEach(cpus, func(place int) {
-		if pass := lines.circulate(place, len(cpus), deadline); place == 0 {
-			seconds = pass
-		}
+		distances[place] = lines.circulate(place, len(cpus), deadline)
+		paces[place] = Pace()
 	})
-	return seconds
+	if cpus == nil || slices.Contains(distances, 0) {
+		return Condition{}
+	}
+	return Condition{distances[0], paces}
 }
 
 // lines are a few cache lines, since their times differ by where the shared cache keeps them.
