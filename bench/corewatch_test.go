@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -128,6 +129,26 @@ func TestCellsFindTheCoresAsTheirSavedMachineDid(t *testing.T) {
 		near, fullSpeed, watched := c.suite.conditions()
 		if near != c.near || fullSpeed != c.fullSpeed || watched != c.watched {
 			t.Errorf("%s: got %g, %v and %v", name, near, fullSpeed, watched)
+		}
+	}
+}
+
+func TestFlagsThatDifferFromTheProbesAreNamed(t *testing.T) {
+	gathered, fullSpeed := &models.Probed{CoreDistance: together}, &models.Probed{CoreDistance: together, FullSpeed: true}
+	for _, c := range []struct {
+		suite  Suite
+		probed *models.Probed
+		flag   string
+	}{
+		{Suite{NoGather: true}, gathered, "--no-gather"},
+		{Suite{FullSpeed: true}, gathered, "--full-speed"},
+		{Suite{FullSpeed: true}, fullSpeed, ""},
+		{Suite{}, fullSpeed, ""},
+		{Suite{NoGather: true}, &models.Probed{}, ""},
+	} {
+		got := strings.Join(c.suite.unlike(c.probed), "")
+		if !strings.Contains(got, c.flag) || c.flag == "" && got != "" {
+			t.Errorf("%+v on %+v warns %q", c.suite, c.probed, got)
 		}
 	}
 }

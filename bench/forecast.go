@@ -80,7 +80,20 @@ func (h *Harness) Forecast(ctx context.Context, suite Suite, file string, source
 			return nil, context.Cause(ctx)
 		}
 	}
+	f.warn(suite.unlike(f.probedHere())...)
 	return f, nil
+}
+
+// unlike warns if the suite is not to find the cores as the probe did. A probe that could not read them says nothing.
+func (s Suite) unlike(probed *models.Probed) []string {
+	switch {
+	case probed == nil || probed.CoreDistance == 0:
+	case s.NoGather:
+		return []string{"the machine was probed without --no-gather, so its forecasts may be too fast"}
+	case s.FullSpeed && !probed.FullSpeed:
+		return []string{"the machine was probed without --full-speed, so its forecasts may be too slow"}
+	}
+	return nil
 }
 
 func (e Experiment) forecastable() bool { return !e.Simulated() && e.Runner != kernels.Sequential }

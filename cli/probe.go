@@ -75,7 +75,9 @@ func (o *probeOptions) run(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if len(older) > 0 && older[0].Probed != nil && older[0].Probed.FullSpeed != plan.FullSpeed {
+	if slices.ContainsFunc(older, func(m models.Machine) bool {
+		return m.Probed != nil && m.Probed.CoreDistance > 0 && m.Probed.FullSpeed != plan.FullSpeed
+	}) {
 		return usage.Errorf("cannot add to %s: give --full-speed either to both probes or to neither", o.out)
 	}
 	warnOfShortDelays(command, plan.Experiments...)
@@ -120,6 +122,9 @@ func probeInto(
 	if busy := probes[0].Machine.Probed.Busy; busy > predict.BusyShare {
 		warn(command, fmt.Sprintf("the machine was busy: other programs took %.0f%% of its cores. "+
 			"Stop them and probe again, or the forecasts will be too slow", 100*busy))
+	}
+	if plan.FullSpeed && !probes[0].Machine.Probed.FullSpeed {
+		warn(command, "--full-speed had no effect: it needs Linux, two to eight idle cores, no quota and no launcher")
 	}
 	if slices.ContainsFunc(probes, func(p bench.Probe) bool { return p.Classic.BSP.G == 0 || p.Classic.BSP.L == 0 }) {
 		warn(command, "noise has hidden g or l, which is given as 0: probe again on an idle machine")
