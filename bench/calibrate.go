@@ -191,7 +191,7 @@ func delayedLast(tasks []task) []task {
 // keeps a jump between two sizes where it is.
 func (c *calibration) time(t task) float64 {
 	own, i := c.observations.time(t), slices.Index(c.sizes, t.Pattern.Words)
-	if !c.thorough || t.Pattern.Words <= roundWords || i < 1 || i == len(c.sizes)-1 || c.sizes[i-1] <= roundWords {
+	if !c.thorough || i < 1 || i == len(c.sizes)-1 || c.sizes[i-1] <= roundWords {
 		return own
 	}
 	var perWord []float64

@@ -26,10 +26,9 @@ type coreWatch struct {
 	// fullSpeed says that slowed cores are waited for too. That can take far longer than gathering them.
 	fullSpeed bool
 
-	// Waiting may take the allowance, and so many times as long as the work has taken since the start.
-	waitsPerWork      time.Duration
-	started           time.Time
-	allowance, waited time.Duration
+	started time.Time
+	// expected is how long all the work is to take, without the waiting.
+	expected, waited time.Duration
 }
 
 const (
@@ -94,9 +93,7 @@ func (w *coreWatch) start(ctx context.Context, near float64, work time.Duration)
 	if near > 0 {
 		w.distance = bestReadings{least: slices.Repeat([]float64{near}, savedSeconds), usual: near}
 	}
-	if w.started, w.allowance, w.waitsPerWork = w.now(), work/10, 1; w.fullSpeed {
-		w.allowance, w.waitsPerWork = work, 8
-	}
+	w.started, w.expected = w.now(), work
 	for (near == 0 || w.fullSpeed) && w.now().Sub(w.started) < min(longestSearch, work/25) && ctx.Err() == nil {
 		w.gather(4 * gatheringSlice)
 		w.apart()
@@ -137,13 +134,16 @@ func (w *coreWatch) slowedPace() (pace float64) {
 	return pace
 }
 
-// patience returns how long the next job may wait.
+// patience returns how long the next job may wait. Its allowance grows with the work done.
 func (w *coreWatch) patience() time.Duration {
 	if w == nil {
 		return 0
 	}
 	worked := w.now().Sub(w.started) - w.waited
-	return max(0, w.allowance+w.waitsPerWork*worked-w.waited)
+	if w.fullSpeed {
+		return max(0, w.expected+8*worked-w.waited)
+	}
+	return max(0, w.expected/10+worked-w.waited)
 }
 
 // spend notes a wait.

@@ -73,6 +73,7 @@ func (h *Harness) ProbeAll(ctx context.Context, plan ProbePlan, progress func())
 		return nil, err
 	}
 	err = s.run(ctx, progress)
+	s.correctSlowdowns()
 	probes, fitErr := s.probes(context.WithoutCancel(ctx))
 	return probes, errors.Join(err, fitErr)
 }
@@ -269,10 +270,8 @@ func (s *survey) probes(ctx context.Context) (probes []Probe, err error) {
 		if site.launches == 0 {
 			continue
 		}
-		links := site.atFullSpeed(s.cores.slowedPace())
 		classic := fitBSPBench(site.Transport, site.P, site.bspbench).Machine
 		for _, c := range site.links {
-			c.observations = links
 			m, err := s.machine(ctx, site, c, &classic)
 			if err != nil {
 				return probes, err
@@ -293,9 +292,7 @@ func (s *survey) machine(
 	m, probed := classic.Clone(), s.record
 	probed.P, probed.Launches, probed.Gate = site.P, site.launches, c.gate()
 	probed.Eviction = c.eviction()
-	steps := *site.steps
-	steps.observations = steps.atFullSpeed(s.cores.slowedPace())
-	steps.fit(m, &probed)
+	site.steps.fit(m, &probed)
 	if err := c.fitCommunication(ctx, m); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,20 @@ import (
 	"github.com/gongbench/gong/results"
 )
 
+// correctSlowdowns puts all that the survey has observed at full speed. Sites may share their steps.
+func (s *survey) correctSlowdowns() {
+	slowedPace := s.cores.slowedPace()
+	for _, site := range s.sites {
+		links := site.atFullSpeed(slowedPace)
+		for _, c := range site.links {
+			c.observations = links
+		}
+		if site.steps != nil && site.steps.first == site {
+			site.steps.observations = site.steps.atFullSpeed(slowedPace)
+		}
+	}
+}
+
 // atFullSpeed returns the observations as cores that no other guest slows would have made them. Samples wait for such
 // cores, but a probe has too little time for that. So a task with few measurements at full speed keeps its slowed ones,
 // divided by how much the probes that are like it were slowed. A core is slowed beyond the pace, unless that is 0.
@@ -17,15 +31,14 @@ func (o observations) atFullSpeed(slowedPace float64) observations {
 	slowed := func(m measurement) bool { return m.Pace > slowedPace }
 	var tasks []task
 	var all []float64
+	inFamily := map[family][]float64{}
 	for t := range o {
-		tasks, all = append(tasks, t), append(all, slowdowns(o.trusted(t), slowed)...)
+		own := slowdowns(o.trusted(t), slowed)
+		tasks, all, inFamily[t.family()] = append(tasks, t), append(all, own...), append(inFamily[t.family()], own...)
 	}
 	corrected := observations{}
 	for _, alike := range results.GroupBy(tasks, task.family) {
-		var factors []float64
-		for _, t := range alike {
-			factors = append(factors, slowdowns(o.trusted(t), slowed)...)
-		}
+		factors := inFamily[alike[0].family()]
 		if len(factors) < enoughAlike {
 			factors = all
 		}
@@ -53,9 +66,13 @@ func slowdowns(measured []measurement, slowed func(measurement) bool) (factors [
 			slow = append(slow, m.Seconds)
 		}
 	}
+	if slow == nil {
+		return nil
+	}
+	usual := median(slow)
 	for _, m := range measured {
-		if !slowed(m) && slow != nil && m.Seconds > 0 {
-			factors = append(factors, median(slow)/m.Seconds)
+		if !slowed(m) && m.Seconds > 0 {
+			factors = append(factors, usual/m.Seconds)
 		}
 	}
 	return factors

@@ -105,7 +105,7 @@ type measurement struct {
 	Elapsed float64        `json:",omitempty"`
 	Answer  kernels.Answer `json:",omitempty"`
 	Wrong   string         `json:",omitempty"`
-	// Pace is that of the slowest core just before the task or just after, if it was read.
+	// Pace is that of the slowest core before the task or after, if it was read. Only a probe's is used.
 	Pace float64 `json:",omitempty"`
 	// Waited is the seconds for which a sample waited for cores at full speed.
 	Waited float64 `json:",omitempty"`
@@ -160,7 +160,6 @@ func (h *Harness) perform(ep transport.Endpoint, r request) []measurement {
 		var slowed bool
 		if t.isSample() && r.Pacing.Slowed > 0 {
 			waited, slowed = r.Pacing.awaitFullSpeed(ep, r.Busy)
-			pace = r.Pacing.read(ep, r.Busy)
 		}
 		start := time.Now()
 		switch {
